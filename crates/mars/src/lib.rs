@@ -1,0 +1,1 @@
+//! The Memory Array Redcode Simulator.
