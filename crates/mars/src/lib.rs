@@ -1,1 +1,29 @@
-//! The Memory Array Redcode Simulator.
+//! A Core War simulator with the results of pMARS.
+//!
+//! ```
+//! use mars::{Battle, Outcome, Placement, Settings};
+//! use redcode::Warrior;
+//!
+//! let imp = Warrior::from_canonical("ORG 0\nMOV.I $0, $1\n", 8000).unwrap();
+//! let duck = Warrior::from_canonical("ORG 0\nDAT.F #0, #0\n", 8000).unwrap();
+//! let mut battle = Battle::new(Settings::STANDARD, &[&imp, &duck], Placement::Seed(4000))?;
+//! assert_eq!(battle.play_round_for_first(), Outcome::Win);
+//! # Ok::<(), mars::Error>(())
+//! ```
+
+mod battle;
+mod general;
+mod observer;
+mod outcome;
+mod placement;
+mod pspace;
+mod settings;
+
+pub use battle::Battle;
+pub use observer::Observer;
+pub use outcome::{Outcome, Survivors};
+pub use placement::Placement;
+pub use settings::{Error, MAX_WARRIORS, Settings};
+
+/// Rises whenever some battle's result changes, and only then.
+pub const BEHAVIOUR_VERSION: u32 = 1;

@@ -1,0 +1,161 @@
+//! Where warriors are loaded and who moves first, round by round, exactly as in pMARS.
+
+use redcode::{Mode, Warrior};
+
+use crate::settings::check_range;
+use crate::{Error, Settings};
+
+const MAX_SEED: u32 = 1 << 30;
+const MODULUS: u64 = (1 << 31) - 1;
+const CLASHES_PER_ATTEMPT: u32 = 21;
+const ATTEMPTS: u32 = 5;
+
+/// How the series of load positions is chosen.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Placement {
+    /// `-F n`: a duel's first round has the second warrior at `n`, which seeds the rest.
+    Seed(u32),
+    /// `-f`: the seed comes from the warriors' code.
+    Checksum,
+    /// `-P -F n`: a duel takes every position and both openers, in an order seeded by `n`.
+    PermutedSeed(u32),
+    /// `-P -f`: the same, in an order that comes from the warriors' code.
+    PermutedChecksum,
+}
+
+/// How one round begins.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Opening {
+    /// Each warrior's first cell.
+    pub positions: Vec<u32>,
+    /// The warrior that moves first.
+    pub opener: usize,
+}
+
+/// Deals one battle's openings.
+#[derive(Clone, Debug)]
+pub(crate) struct Dealer {
+    warriors: usize,
+    core_size: u32,
+    distance: u32,
+    state: u32,
+    opener: usize,
+    /// Under `-P`, the openings not yet dealt, as twice the position plus the opener.
+    deck: Option<Vec<u32>>,
+}
+
+impl Dealer {
+    pub fn new(
+        settings: &Settings,
+        warriors: &[&Warrior],
+        placement: Placement,
+    ) -> Result<Self, Error> {
+        let distance = settings.min_distance;
+        let offset =
+            |seed| check_range("position seed", seed, distance, MAX_SEED).map(|()| seed - distance);
+        let state = match placement {
+            Placement::Seed(seed) => offset(seed)?,
+            Placement::PermutedSeed(seed) => 2 * offset(seed)?,
+            Placement::Checksum | Placement::PermutedChecksum => step(checksum(warriors)),
+        };
+        let permuted =
+            matches!(placement, Placement::PermutedSeed(_) | Placement::PermutedChecksum);
+        if permuted {
+            check_range("number of warriors with permuted positions", warriors.len() as u32, 2, 2)?;
+        }
+        let (core_size, deck) = (settings.core_size, permuted.then(Vec::new));
+        Ok(Self { warriors: warriors.len(), core_size, distance, state, opener: 0, deck })
+    }
+
+    pub fn deal(&mut self) -> Opening {
+        let mut opener = self.opener;
+        self.opener = (opener + 1) % self.warriors;
+        let positions = match self.warriors {
+            1 => vec![0],
+            2 => {
+                let places = self.places();
+                let offset = if let Some(deck) = &mut self.deck {
+                    if deck.is_empty() {
+                        deck.extend(0..2 * places);
+                    }
+                    let card = deck.swap_remove(self.state as usize % deck.len());
+                    opener = card as usize % 2;
+                    card / 2
+                } else {
+                    self.state % places
+                };
+                self.state = step(self.state);
+                vec![0, self.distance + offset]
+            }
+            _ => self.scatter().unwrap_or_else(|| self.spread()),
+        };
+        Opening { positions, opener }
+    }
+
+    /// How many positions keep their distance from the first warrior.
+    fn places(&self) -> u32 {
+        self.core_size - 2 * self.distance + 1
+    }
+
+    fn draw(&mut self, below: u32) -> u32 {
+        self.state = step(self.state);
+        self.state % below
+    }
+
+    /// Draws positions until none clash, and gives up if the core is too crowded for that.
+    fn scatter(&mut self) -> Option<Vec<u32>> {
+        let mut positions = vec![0];
+        let mut clashes = 0;
+        while positions.len() < self.warriors {
+            let position = self.distance + self.draw(self.places());
+            let too_near = |other: &u32| other.abs_diff(position) < self.distance;
+            let Some(neighbour) = positions.iter().position(too_near) else {
+                positions.push(position);
+                continue;
+            };
+            if clashes == (ATTEMPTS - 1) * CLASHES_PER_ATTEMPT {
+                return None;
+            }
+            clashes += 1;
+            if clashes % CLASHES_PER_ATTEMPT == 0 {
+                positions.truncate(neighbour);
+            }
+        }
+        Some(positions)
+    }
+
+    /// Shares out the free cells between the warriors, then shuffles them.
+    fn spread(&mut self) -> Vec<u32> {
+        let free = self.core_size - self.warriors as u32 * self.distance;
+        let mut positions = vec![0];
+        positions.extend((1..self.warriors).map(|_| self.draw(free + 1)));
+        positions.sort_unstable();
+        for (index, position) in (0..).zip(&mut positions) {
+            *position += index * self.distance;
+        }
+        for index in 1..self.warriors {
+            let other = index + self.draw((self.warriors - index) as u32) as usize;
+            positions.swap(index, other);
+        }
+        positions
+    }
+}
+
+/// The minimal standard generator of Park and Miller.
+fn step(state: u32) -> u32 {
+    (u64::from(state) * 16807 % MODULUS) as u32
+}
+
+fn checksum(warriors: &[&Warrior]) -> u32 {
+    let mode_number = |mode| match mode {
+        Mode::AIndirect => 130,
+        Mode::APredecrement => 131,
+        Mode::APostincrement => 132,
+        _ => mode as u32,
+    };
+    let numbers = warriors.iter().flat_map(|warrior| &warrior.code).flat_map(|cell| {
+        let operation = 8 * cell.opcode as u32 + cell.modifier as u32;
+        [operation, mode_number(cell.a_mode), mode_number(cell.b_mode), cell.a, cell.b]
+    });
+    numbers.zip(0..).fold(0, |sum: u32, (number, index)| sum.wrapping_add(number ^ index))
+}
