@@ -1,0 +1,12 @@
+//! The rules of bouts and runs.
+
+mod bouts;
+mod draws;
+mod intake;
+mod runs;
+
+use proptest::test_runner::{Config, RngSeed};
+
+fn seeded(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(1984), failure_persistence: None, ..Config::default() }
+}
