@@ -1,0 +1,139 @@
+//! Messages for the common mistakes, with a guess at what was meant.
+
+use super::{
+    Assembler, Fault,
+    expression::Use,
+    lexer::{Span, Token},
+    names::{Keyword, Meaning, Name},
+};
+use crate::Opcode;
+
+/// How many names are searched for a likeness, so that a fault costs a bounded time.
+const MAX_CANDIDATES: usize = 300;
+
+impl Assembler<'_> {
+    /// A line went on with `token` where only a label or an opcode can stand.
+    pub(super) fn no_opcode(&mut self, token: Token) -> Fault {
+        if let Some(Some(equ)) = self.nesting.last().filter(|_| !self.is_on_line(token.span)) {
+            let message = format!(
+                "{} is an EQU already, so it cannot be defined again",
+                self.names.quote(*equ)
+            );
+            let help = "its text is put in its place, and is neither a label nor an instruction";
+            return Fault::error(message).at(self.line).help(help);
+        }
+        if token.is(':') {
+            return Fault::error("a colon must touch its label, and stand only once")
+                .at(token.span);
+        }
+        let first = self.pending.iter().position(|(_, at)| self.is_on_line(*at));
+        let Some(first) = first else { return self.stray_text(token) };
+        let likeness = |index: usize| similar_keyword(self.names.spelling(self.pending[index].0));
+        let last = self.pending.len() - 1;
+        let suspect = (first..=last).find(|index| likeness(*index).is_some()).unwrap_or(last);
+        let help = match likeness(suspect) {
+            Some(keyword) => format!("did you mean {keyword}?"),
+            None => {
+                "labels are followed by an opcode such as MOV; a comment needs a `;`".to_owned()
+            }
+        };
+        let (name, at) = self.pending[suspect];
+        // The words before it are labels, and using them should not be a second error.
+        self.pending.truncate(suspect);
+        self.define_pending(Meaning::Label(self.length));
+        Fault::error(format!("{} is not an opcode", self.names.quote(name))).at(at).help(help)
+    }
+
+    fn stray_text(&self, token: Token) -> Fault {
+        let message = format!("a line cannot begin with {}", self.quote(token.span));
+        let help = "a comment needs a `;`, and text below the warrior needs an END before it";
+        Fault::error(message).at(token.span).help(help)
+    }
+
+    fn is_on_line(&self, span: Span) -> bool {
+        self.line.range().contains(&span.range().start)
+    }
+
+    pub(super) fn redefinition(&self, name: Name, at: Span) -> Fault {
+        let name = self.names.quote(name);
+        let help = match self.nesting.contains(&None) {
+            true => "inside a FOR block, join the counter to a label: `name&counter`",
+            false => "rename one of the two",
+        };
+        let message = format!("{name} is defined already, so this whole line is dropped");
+        Fault::warning(message).at(at).help(help)
+    }
+
+    pub(super) fn cycle(&self, name: Name, at: Span) -> Fault {
+        Fault::error(format!("the EQU {} is defined by itself", self.names.quote(name))).at(at)
+    }
+
+    /// A name is left in an expression, and is no register.
+    pub(super) fn undefined(&self, name: Name, at: Span, purpose: Use) -> Fault {
+        let (spelling, quoted) = (self.names.spelling(name), self.names.quote(name));
+        let fault = |message: String| Fault::error(message).at(at);
+        match self.names.meaning(name) {
+            Meaning::Keyword(_) => {
+                return fault(format!(
+                    "{quoted} is a reserved word, and cannot stand in an operand"
+                ))
+                .help("each instruction needs a line of its own");
+            }
+            Meaning::CurLine => {
+                return fault("CURLINE is not known here".to_owned())
+                    .help("it needs a blank after the opcode, and an EQU with it must come first");
+            }
+            _ if matches!(purpose, Use::Count | Use::Truth) => {
+                return fault(format!("{quoted} is not defined above this line"));
+            }
+            _ => {}
+        }
+        let fault = fault(format!("the label {quoted} is not defined"));
+        let upper_case = spelling.to_ascii_uppercase();
+        if upper_case == "CURLINE" || self.options.predefined(&upper_case).is_some() {
+            return fault.help(format!("write {upper_case} in capitals"));
+        }
+        match self.names.defined().take(MAX_CANDIDATES).find(|other| is_typo(spelling, other)) {
+            Some(other) => fault.help(format!("did you mean {}?", crate::quote(other))),
+            None => fault,
+        }
+    }
+}
+
+/// `sign` stands in an expression where `wanted` should.
+pub(super) fn misplaced(sign: char, wanted: &str, at: Span) -> Fault {
+    let shown = match sign.is_ascii_graphic() {
+        true => format!("`{sign}`"),
+        false => format!("the character U+{:04X}", u32::from(sign)),
+    };
+    let fault = Fault::error(format!("expected {wanted}, but found {shown}")).at(at);
+    match sign {
+        '#' | '$' | '@' | '{' | '}' => fault.help("a mode opens an operand; is a comma missing?"),
+        '&' | '|' | '^' | '~' => fault.help("there are no bit operators, only `&&`, `||` and `!`"),
+        '\u{2010}'..='\u{2015}' | '\u{2212}' => fault.help("write a plain minus sign: `-`"),
+        '\\' => fault.help("a backslash joins lines only as the last character, with a line below"),
+        '.' => fault.help("numbers are whole, and a modifier belongs to its opcode"),
+        _ => fault,
+    }
+}
+
+fn similar_keyword(word: &str) -> Option<&'static str> {
+    let opcodes = Opcode::ALL.into_iter().map(Opcode::as_str);
+    opcodes.chain(Keyword::PSEUDO_OPS.map(|(text, _)| text)).find(|keyword| is_typo(word, keyword))
+}
+
+/// Whether two words differ only in case and by one wrong, missing or swapped letter.
+fn is_typo(a: &str, b: &str) -> bool {
+    if a.len().abs_diff(b.len()) > 1 || a.len() > 40 {
+        return false;
+    }
+    let same = |(a, b): &(u8, u8)| a.eq_ignore_ascii_case(b);
+    let start = a.bytes().zip(b.bytes()).take_while(same).count();
+    let (a, b) = (&a.as_bytes()[start..], &b.as_bytes()[start..]);
+    let end = a.iter().copied().rev().zip(b.iter().copied().rev()).take_while(same).count();
+    match (&a[..a.len() - end], &b[..b.len() - end]) {
+        ([] | [_], [] | [_]) => true,
+        (&[first, second], swapped) => [second, first].eq_ignore_ascii_case(swapped),
+        _ => false,
+    }
+}

@@ -1,0 +1,305 @@
+//! Evaluates expressions, in which only the one-letter registers are still names.
+
+use super::{
+    Assembler, Fault, MAX_NESTING,
+    lexer::{Kind, Span, Token},
+    names::Name,
+};
+use crate::Topic;
+
+/// pMARS reduces a field by subtraction, and never finishes with one of this size.
+const STALLING_VALUE: u64 = 1_000_000_000_000_000;
+
+/// What a value is for, and so which differences in it matter.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Use {
+    Field,
+    Count,
+    Truth,
+    Pin,
+}
+
+/// The registers `a` to `z`.
+#[derive(Clone, Copy)]
+pub(super) struct Registers {
+    values: [i64; 26],
+    /// One bit for each register that has been set, or warned about.
+    known: u32,
+}
+
+impl Registers {
+    pub fn new(w_and_s: i64) -> Self {
+        let mut values = [0; 26];
+        for letter in [b'w', b's'] {
+            values[usize::from(letter - b'a')] = w_and_s;
+        }
+        Self { values, known: 0 }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Operator {
+    Multiply,
+    Divide,
+    Remainder,
+    Add,
+    Subtract,
+    Less,
+    Greater,
+    AtMost,
+    AtLeast,
+    Equal,
+    Unequal,
+    And,
+    Or,
+}
+
+impl Operator {
+    /// The operator that `tokens` begin with, and how many of them it takes.
+    fn read(tokens: &[Token]) -> Option<(Self, usize)> {
+        let sign = |index: usize| match tokens.get(index).map(|token| token.kind) {
+            Some(Kind::Sign(sign)) => sign,
+            _ => ' ',
+        };
+        Some(match (sign(0), sign(1)) {
+            ('<', '=') => (Self::AtMost, 2),
+            ('>', '=') => (Self::AtLeast, 2),
+            ('=', '=') => (Self::Equal, 2),
+            ('!', '=') => (Self::Unequal, 2),
+            ('&', '&') => (Self::And, 2),
+            ('|', '|') => (Self::Or, 2),
+            ('*', _) => (Self::Multiply, 1),
+            ('/', _) => (Self::Divide, 1),
+            ('%', _) => (Self::Remainder, 1),
+            ('+', _) => (Self::Add, 1),
+            ('-', _) => (Self::Subtract, 1),
+            ('<', _) => (Self::Less, 1),
+            ('>', _) => (Self::Greater, 1),
+            _ => return None,
+        })
+    }
+
+    fn tightness(self) -> u8 {
+        match self {
+            Self::Multiply | Self::Divide | Self::Remainder => 5,
+            Self::Add | Self::Subtract => 4,
+            Self::And => 2,
+            Self::Or => 1,
+            _ => 3,
+        }
+    }
+
+    /// The result and whether it wrapped, unless the division is impossible.
+    fn apply(self, left: i64, right: i64) -> Option<(i64, bool)> {
+        let truth = |holds: bool| (i64::from(holds), false);
+        Some(match self {
+            Self::Multiply => left.overflowing_mul(right),
+            Self::Divide => (left.checked_div(right)?, false),
+            Self::Remainder => (left.checked_rem(right)?, false),
+            Self::Add => left.overflowing_add(right),
+            Self::Subtract => left.overflowing_sub(right),
+            Self::Less => truth(left < right),
+            Self::Greater => truth(left > right),
+            Self::AtMost => truth(left <= right),
+            Self::AtLeast => truth(left >= right),
+            Self::Equal => truth(left == right),
+            Self::Unequal => truth(left != right),
+            Self::And => truth(left != 0 && right != 0),
+            Self::Or => truth(left != 0 || right != 0),
+        })
+    }
+}
+
+impl Assembler<'_> {
+    /// `at` is blamed if there are no tokens.
+    pub(super) fn evaluate(
+        &mut self,
+        tokens: &[Token],
+        at: Span,
+        purpose: Use,
+    ) -> Result<i64, Fault> {
+        self.spend(4 + 2 * tokens.len())?;
+        let mut parser = Parser::new(self, tokens, at, purpose);
+        let value = parser.whole()?;
+        let Parser { registers, mut warnings, regrouped, .. } = parser;
+        let at = tokens.first().map_or(at, |first| first.span);
+        if regrouped {
+            let old =
+                Parser { old_grouping: true, ..Parser::new(self, tokens, at, purpose) }.whole();
+            warnings.extend(self.misgrouping(value, old.ok(), purpose).map(|fault| fault.at(at)));
+        }
+        self.registers = registers;
+        for warning in warnings {
+            self.complain(warning)?;
+        }
+        if purpose == Use::Field && value.unsigned_abs() >= STALLING_VALUE {
+            let message = format!("the value {value} is so large that pMARS would hang on it");
+            return Err(Fault::error(message).at(at).help("reduce it with `% CORESIZE`"));
+        }
+        Ok(value)
+    }
+
+    fn misgrouping(&self, value: i64, old: Option<i64>, purpose: Use) -> Option<Fault> {
+        let effect = |value: i64| match purpose {
+            Use::Field => value.rem_euclid(self.options.core_size.into()),
+            Use::Count => value.max(0),
+            Use::Truth => (value != 0).into(),
+            Use::Pin => value,
+        };
+        (old.map(effect) != Some(effect(value))).then(|| {
+            Fault::warning("pMARS 0.9.2 and exMARS misgroup this expression, and get another value")
+                .help("normal precedence applies here; parentheses make it the same everywhere")
+        })
+    }
+}
+
+struct Parser<'p> {
+    assembler: &'p Assembler<'p>,
+    rest: &'p [Token],
+    /// The last token taken.
+    at: Span,
+    purpose: Use,
+    registers: Registers,
+    warnings: Vec<Fault>,
+    wrapped: bool,
+    /// Groups as pMARS did before 0.9.4: once a tighter operator follows another, the first one
+    /// waits until the end of the expression.
+    old_grouping: bool,
+    /// Whether the old grouping would have gone another way.
+    regrouped: bool,
+}
+
+impl<'p> Parser<'p> {
+    fn new(assembler: &'p Assembler<'p>, rest: &'p [Token], at: Span, purpose: Use) -> Self {
+        let (registers, warnings) = (assembler.registers, Vec::new());
+        let (wrapped, old_grouping, regrouped) = (false, false, false);
+        Self { assembler, rest, at, purpose, registers, warnings, wrapped, old_grouping, regrouped }
+    }
+
+    fn take(&mut self) -> Option<Token> {
+        let token = *self.rest.split_off_first()?;
+        self.at = token.span;
+        Some(token)
+    }
+
+    fn whole(&mut self) -> Result<i64, Fault> {
+        let value = self.expression(0)?;
+        if self.rest.is_empty() { Ok(value) } else { Err(self.leftover()) }
+    }
+
+    fn expression(&mut self, depth: usize) -> Result<i64, Fault> {
+        let mut waiting: Vec<(i64, Operator, Span)> = Vec::new();
+        let mut value = self.operand(depth)?;
+        while let Some((operator, length)) = Operator::read(self.rest) {
+            let mut applied = false;
+            while let Some(&(left, earlier, at)) = waiting.last()
+                && earlier.tightness() >= operator.tightness()
+                && !(applied && self.old_grouping)
+            {
+                value = self.apply(left, earlier, value, at)?;
+                waiting.pop();
+                self.regrouped |= applied;
+                applied = true;
+            }
+            self.at = self.rest[0].span;
+            waiting.push((value, operator, self.at));
+            self.rest = &self.rest[length..];
+            value = self.operand(depth)?;
+        }
+        while let Some((left, operator, at)) = waiting.pop() {
+            value = self.apply(left, operator, value, at)?;
+        }
+        Ok(value)
+    }
+
+    fn apply(&mut self, left: i64, operator: Operator, right: i64, at: Span) -> Result<i64, Fault> {
+        let Some((value, wrapped)) = operator.apply(left, right) else {
+            let message = if right == 0 { "division by zero" } else { "this division overflows" };
+            return Err(Fault::error(message).at(at));
+        };
+        if wrapped && !std::mem::replace(&mut self.wrapped, true) {
+            self.warnings.push(Fault::warning("this overflows 64 bits, and wraps around").at(at));
+        }
+        Ok(value)
+    }
+
+    fn operand(&mut self, depth: usize) -> Result<i64, Fault> {
+        if depth > MAX_NESTING {
+            return Err(Fault::too_deep("parentheses and signs", self.at));
+        }
+        let Some(token) = self.take() else {
+            return Err(Fault::error("a number or label is missing after this").at(self.at));
+        };
+        match token.kind {
+            Kind::Number { value, .. } => Ok(value),
+            Kind::Name(name) => self.register(name, token.span, depth),
+            Kind::Sign('+') => self.operand(depth + 1),
+            Kind::Sign('-') => Ok(self.operand(depth + 1)?.wrapping_neg()),
+            Kind::Sign('!') => Ok((self.operand(depth + 1)? == 0).into()),
+            Kind::Sign('(') => {
+                let value = self.expression(depth + 1)?;
+                match self.rest.first() {
+                    Some(next) if next.is(')') => _ = self.take(),
+                    Some(_) => return Err(self.leftover()),
+                    None => return Err(Fault::error("this `(` is never closed").at(token.span)),
+                }
+                Ok(value)
+            }
+            Kind::Sign(sign) => {
+                Err(super::advice::misplaced(sign, "a number or label", token.span))
+            }
+        }
+    }
+
+    fn register(&mut self, name: Name, at: Span, depth: usize) -> Result<i64, Fault> {
+        let names = &self.assembler.names;
+        let letter = match names.spelling(name).as_bytes() {
+            [letter] if letter.is_ascii_alphabetic() => letter.to_ascii_lowercase(),
+            _ => return Err(self.assembler.undefined(name, at, self.purpose)),
+        };
+        let index = usize::from(letter - b'a');
+        if self.rest.first().is_some_and(|next| next.is('=')) && Operator::read(self.rest).is_none()
+        {
+            self.take();
+            self.registers.values[index] = self.expression(depth + 1)?;
+        } else if self.registers.known & 1 << index == 0 {
+            let (topic, value) = match letter {
+                b'w' | b's' => (Topic::LoadOrder, "whose first value depends on the load order"),
+                _ => (Topic::General, "which is 0"),
+            };
+            let name = names.quote(name);
+            let message = format!("{name} is not defined, so it is read as a register, {value}");
+            self.warnings.push(Fault::warning(message).at(at).about(topic));
+        }
+        self.registers.known |= 1 << index;
+        Ok(self.registers.values[index])
+    }
+
+    /// The fault of a token that follows a complete expression.
+    fn leftover(&self) -> Fault {
+        let token = self.rest[0];
+        match token.kind {
+            Kind::Sign('=') => {
+                let fault = Fault::error("a single `=` does not compare").help("write `==`");
+                // pMARS swallows the next character. If a number is left, it compares with that.
+                let compares = self.rest.get(1).is_some_and(|next| match next.kind {
+                    Kind::Number { digits, .. } => digits > 1,
+                    _ => next.is('<') || next.is('>'),
+                });
+                let asserts = compares && self.purpose == Use::Truth;
+                fault.at(token.span).about(if asserts {
+                    Topic::FalseAssertion
+                } else {
+                    Topic::General
+                })
+            }
+            Kind::Sign(')') => Fault::error("this `)` has no `(`").at(token.span),
+            Kind::Sign(sign) => super::advice::misplaced(sign, "an operator", token.span),
+            Kind::Name(_) | Kind::Number { .. } => {
+                let found = self.assembler.quote(token.span);
+                Fault::error(format!("a comma or an operator is missing before {found}"))
+                    .at(token.span)
+            }
+        }
+    }
+}

@@ -1,0 +1,292 @@
+//! Stage one, line by line: labels, EQU, FOR, END and assertions.
+
+use std::{ops::Range, rc::Rc};
+
+use super::{
+    Assembler, Fault, MAX_NESTING, Statement,
+    expression::Use,
+    lexer::{Kind, Line, Span, Token},
+    names::{Equ, Keyword, Meaning, Name},
+    substitute::Site,
+};
+use crate::Topic;
+
+const MAX_LABELS: usize = 7;
+/// pMARS counts turns in 16 bits, and hangs on the highest value.
+const MAX_TURNS: i64 = 65_534;
+/// What keeping a token or a statement costs, which bounds memory more tightly than time.
+pub(super) const COST_OF_STORING: usize = 8;
+
+/// Why a run of lines ended.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Flow {
+    Onward,
+    Rof,
+    Stop,
+}
+
+/// The lines of the source or of an EQU, and how far they have been read.
+struct Reader<'l> {
+    lines: &'l [Line],
+    next: usize,
+    is_source: bool,
+}
+
+impl Assembler<'_> {
+    pub(super) fn stage_one(&mut self, lines: &[Line]) -> Result<(), Fault> {
+        self.block(&mut Reader { lines, next: 0, is_source: true })?;
+        if let Some(&(name, at)) = self.pending.first() {
+            let message = format!("the label {} has no instruction", self.names.quote(name));
+            let help = "to name the cell past the code, put END after it; a comment needs a `;`";
+            self.report.add(Fault::warning(message).at(at).help(help));
+        }
+        Ok(())
+    }
+
+    fn block(&mut self, reader: &mut Reader) -> Result<Flow, Fault> {
+        while let Some(line) = reader.lines.get(reader.next) {
+            reader.next += 1;
+            if reader.is_source {
+                self.line = line.span;
+            }
+            self.spend(1 + line.tokens.len())?;
+            let result = match line.is_assertion {
+                true => self.assertion(line).map(|()| Flow::Onward),
+                false => self.code_line(line.tokens.clone(), reader),
+            };
+            if let Some(flow @ (Flow::Rof | Flow::Stop)) = self.recover(result)? {
+                return Ok(flow);
+            }
+        }
+        Ok(Flow::Onward)
+    }
+
+    /// Gathers labels up to the line's keyword, and acts on that.
+    fn code_line(&mut self, mut rest: Range<usize>, reader: &mut Reader) -> Result<Flow, Fault> {
+        while !rest.is_empty() {
+            let token = self.next_word(&mut rest)?;
+            let Kind::Name(name) = token.kind else { return Err(self.no_opcode(token)) };
+            match self.names.meaning(name) {
+                Meaning::Undefined => self.label(name, token, &mut rest)?,
+                Meaning::Keyword(keyword) => return self.keyword(keyword, token, rest, reader),
+                Meaning::Equ(equ) => return self.equ_as_lines(name, equ, token.span, rest),
+                Meaning::Label(_) | Meaning::Counter(_) => {
+                    return Err(self.redefinition(name, token.span));
+                }
+                Meaning::Predefined(_) | Meaning::CurLine => {
+                    let message = format!("{} is predefined", self.names.quote(name));
+                    return Err(Fault::error(message).at(token.span).help("choose another name"));
+                }
+            }
+        }
+        Ok(Flow::Onward)
+    }
+
+    fn label(&mut self, name: Name, token: Token, rest: &mut Range<usize>) -> Result<(), Fault> {
+        if self.pending.len() == MAX_LABELS {
+            self.pending.clear();
+            let message = format!("more than {MAX_LABELS} labels stand before one instruction");
+            let help = "plain words are read as labels; a comment needs a `;`";
+            return Err(Fault::error(message).at(token.span).help(help));
+        }
+        self.pending.push((name, token.span));
+        if self.tokens[rest.clone()].first().is_some_and(|next| next.is(':') && token.touches(next))
+        {
+            rest.start += 1;
+        }
+        Ok(())
+    }
+
+    pub(super) fn define_pending(&mut self, meaning: Meaning) {
+        for (name, _) in self.pending.drain(..) {
+            self.names.define(name, meaning);
+        }
+    }
+
+    fn keyword(
+        &mut self,
+        keyword: Keyword,
+        token: Token,
+        rest: Range<usize>,
+        reader: &mut Reader,
+    ) -> Result<Flow, Fault> {
+        let open_equ = self.open_equ.take();
+        match keyword {
+            Keyword::Equ => self.define_equ(token.span, rest, open_equ)?,
+            Keyword::For => return self.for_block(token.span, rest, reader),
+            Keyword::Rof if self.nesting.contains(&None) => return Ok(Flow::Rof),
+            Keyword::Rof => return Err(Fault::error("this ROF has no FOR").at(token.span)),
+            _ => self.statement(keyword, token, rest)?,
+        }
+        if keyword == Keyword::End {
+            self.extent.end = self.extent.end.min(self.line.range().end + 1);
+            return Ok(Flow::Stop);
+        }
+        Ok(Flow::Onward)
+    }
+
+    /// Keeps an instruction, ORG, END or PIN for stage two.
+    fn statement(
+        &mut self,
+        keyword: Keyword,
+        token: Token,
+        rest: Range<usize>,
+    ) -> Result<(), Fault> {
+        let start = self.operands.len();
+        let substituted = self.substitute_operands(keyword, token, rest);
+        let operands = self.recover(substituted)?.map(|()| start..self.operands.len());
+        self.spend(COST_OF_STORING * (2 + self.operands.len() - start))?;
+        self.statements.push(Statement { keyword, at: token.span, line: self.line, operands });
+        self.define_pending(Meaning::Label(self.length));
+        self.length += u32::from(matches!(keyword, Keyword::Opcode(_)));
+        Ok(())
+    }
+
+    fn define_equ(
+        &mut self,
+        at: Span,
+        text: Range<usize>,
+        open: Option<usize>,
+    ) -> Result<(), Fault> {
+        self.spend(COST_OF_STORING * 4)?;
+        let line = Line { tokens: text, span: self.line, is_assertion: false };
+        if !self.pending.is_empty() {
+            self.open_equ = Some(self.equs.len());
+            self.define_pending(Meaning::Equ(self.equs.len()));
+            self.equs.push(Equ { lines: Rc::new(vec![line]), expanding: false });
+        } else if let Some(equ) = open {
+            self.open_equ = open;
+            Rc::make_mut(&mut self.equs[equ].lines).push(line);
+        } else {
+            return Err(Fault::warning("this EQU has no name, and is ignored").at(at));
+        }
+        Ok(())
+    }
+
+    /// Reads an EQU that stands where a label or opcode could. `tail` extends its last line.
+    fn equ_as_lines(
+        &mut self,
+        name: Name,
+        equ: usize,
+        at: Span,
+        tail: Range<usize>,
+    ) -> Result<Flow, Fault> {
+        let mut lines = self.equs[equ].lines.to_vec();
+        self.spend(COST_OF_STORING + lines.len())?;
+        if let Some(last) = lines.last_mut().filter(|_| !tail.is_empty()) {
+            self.spend(COST_OF_STORING * (last.tokens.len() + tail.len()))?;
+            let start = self.tokens.len();
+            self.tokens.extend_from_within(last.tokens.clone());
+            self.tokens.extend_from_within(tail);
+            last.tokens = start..self.tokens.len();
+        }
+        self.enter(Some(name), at)?;
+        let flow = self.block(&mut Reader { lines: &lines, next: 0, is_source: false });
+        self.nesting.pop();
+        flow
+    }
+
+    fn enter(&mut self, equ: Option<Name>, at: Span) -> Result<(), Fault> {
+        if self.nesting.len() == MAX_NESTING {
+            return Err(match equ.filter(|_| self.nesting.contains(&equ)) {
+                Some(name) => self.cycle(name, at).about(Topic::Limit),
+                None => Fault::too_deep("FOR blocks and EQUs", at),
+            });
+        }
+        self.nesting.push(equ);
+        Ok(())
+    }
+
+    fn for_block(
+        &mut self,
+        at: Span,
+        count: Range<usize>,
+        reader: &mut Reader,
+    ) -> Result<Flow, Fault> {
+        let counter = self.pending.pop().map(|(name, _)| name);
+        self.define_pending(Meaning::Label(self.length));
+        let turns = self.turns(at, count);
+        // One turn of a block whose count is at fault still shows the faults inside it.
+        let turns = self.recover(turns)?.unwrap_or(1);
+        if turns == 0 {
+            return self.skip_block(at, reader);
+        }
+        self.enter(None, at)?;
+        let (body, mut flow) = (reader.next, Flow::Rof);
+        for turn in 1..=turns {
+            if let Some(counter) = counter {
+                self.names.define(counter, Meaning::Counter(turn));
+            }
+            reader.next = body;
+            flow = self.block(reader)?;
+            if flow != Flow::Rof {
+                break;
+            }
+        }
+        self.nesting.pop();
+        if let Some(counter) = counter {
+            self.names.define(counter, Meaning::Undefined);
+        }
+        if flow == Flow::Onward {
+            let message =
+                "this FOR has no ROF, so its block is assembled once and ends the warrior";
+            self.report.add(Fault::warning(message).at(at));
+        }
+        Ok(if flow == Flow::Rof { Flow::Onward } else { Flow::Stop })
+    }
+
+    fn turns(&mut self, at: Span, count: Range<usize>) -> Result<u32, Fault> {
+        let turns = self.evaluate_now(count, at, Site::Count, Use::Count)?;
+        if turns > MAX_TURNS {
+            let message = format!("the FOR count {turns} is over the limit of {MAX_TURNS}");
+            return Err(Fault::error(message).at(at));
+        }
+        Ok(turns.max(0) as u32)
+    }
+
+    /// Passes over a block of no turns, in which only the plain words that open a line are read.
+    fn skip_block(&mut self, at: Span, reader: &mut Reader) -> Result<Flow, Fault> {
+        let mut depth = 1_usize;
+        while let Some(line) = reader.lines.get(reader.next) {
+            reader.next += 1;
+            self.spend(1 + line.tokens.len())?;
+            let words =
+                self.tokens[line.tokens.clone()].iter().map_while(|token| match token.kind {
+                    Kind::Name(name) if !line.is_assertion => Some(self.names.meaning(name)),
+                    _ => None,
+                });
+            match words.into_iter().find(|meaning| matches!(meaning, Meaning::Keyword(_))) {
+                Some(Meaning::Keyword(Keyword::For)) => depth += 1,
+                Some(Meaning::Keyword(Keyword::Rof)) if depth == 1 => return Ok(Flow::Onward),
+                Some(Meaning::Keyword(Keyword::Rof)) => depth -= 1,
+                _ => {}
+            }
+        }
+        let message = "this FOR has no ROF, so everything after it is skipped";
+        let help = "inside a skipped block, the word `for` in a line of prose opens another block";
+        self.report.add(Fault::warning(message).at(at).help(help));
+        Ok(Flow::Stop)
+    }
+
+    fn assertion(&mut self, line: &Line) -> Result<(), Fault> {
+        self.has_assertion = true;
+        self.open_equ = None;
+        let fault =
+            match self.evaluate_now(line.tokens.clone(), line.span, Site::Assertion, Use::Truth) {
+                Ok(0) => Fault::error(format!(
+                    "this `;assert` does not hold with a core size of {}",
+                    self.options.core_size
+                ))
+                .at(line.span)
+                .about(Topic::FalseAssertion),
+                Ok(_) => return Ok(()),
+                Err(fault) if fault.is_limit() => return Err(fault),
+                Err(fault) if fault.is_false_assertion() => fault,
+                Err(fault) => {
+                    let skipped = fault.only_warn("this `;assert` is skipped: ");
+                    return Err(skipped.about(Topic::UncheckedAssertion));
+                }
+            };
+        Err(if self.options.enforce_assertions { fault } else { fault.only_warn("") })
+    }
+}

@@ -1,0 +1,117 @@
+//! Collects faults, and keeps the account of work that bounds an assembly.
+
+use super::lexer::Span;
+use crate::{Diagnostic, Severity, Topic};
+
+/// A step is about one token read or written. Real warriors stay far below.
+const MAX_STEPS: usize = 10_000_000;
+/// Errors and warnings are each cut off here, so that binary input gets a readable answer.
+const MAX_FAULTS: usize = 30;
+pub(super) const COST_OF_A_FAULT: usize = 200;
+
+/// A diagnostic whose line number has not been worked out yet.
+#[derive(Debug)]
+pub(super) struct Fault(Box<Diagnostic>);
+
+impl Fault {
+    pub fn error(message: impl Into<String>) -> Self {
+        Self(Box::new(Diagnostic::error(message)))
+    }
+
+    pub fn warning(message: impl Into<String>) -> Self {
+        Self(Box::new(Diagnostic::warning(message)))
+    }
+
+    pub fn too_deep(what: &str, at: Span) -> Self {
+        let message = format!("{what} are nested past the limit of {} levels", super::MAX_NESTING);
+        Self::error(message).at(at).about(Topic::Limit)
+    }
+
+    pub fn at(mut self, span: Span) -> Self {
+        self.0.span = Some(span.range());
+        self
+    }
+
+    pub fn help(self, help: impl Into<String>) -> Self {
+        Self(Box::new(self.0.help(help)))
+    }
+
+    pub fn about(self, topic: Topic) -> Self {
+        Self(Box::new(self.0.about(topic)))
+    }
+
+    /// Notes `line` as the place of use, if the fault lies elsewhere.
+    pub fn used_on(mut self, line: Span) -> Self {
+        if self.0.span.as_ref().is_some_and(|span| !line.range().contains(&span.start)) {
+            self.0.used_at = Some(line.range());
+        }
+        self
+    }
+
+    /// Turns an error into a warning, and puts `preface` before its message.
+    pub fn only_warn(mut self, preface: &str) -> Self {
+        self.0.severity = Severity::Warning;
+        self.0.message.insert_str(0, preface);
+        self
+    }
+
+    pub fn is_limit(&self) -> bool {
+        self.0.topic == Topic::Limit
+    }
+
+    pub fn is_false_assertion(&self) -> bool {
+        self.0.topic == Topic::FalseAssertion
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Report {
+    diagnostics: Vec<Diagnostic>,
+    steps: usize,
+    overflowed: bool,
+}
+
+impl Report {
+    /// A fault that a FOR or an EQU repeats is kept once.
+    pub fn add(&mut self, Fault(new): Fault) {
+        let same = |old: &Diagnostic| old.span == new.span && old.message == new.message;
+        if self.diagnostics.iter().any(same) {
+            return;
+        }
+        // Counted by topic, so that a flood of one kind hides nothing that a caller looks for.
+        let alike = |old: &&Diagnostic| (old.severity, old.topic) == (new.severity, new.topic);
+        if self.diagnostics.iter().filter(alike).count() < MAX_FAULTS {
+            self.diagnostics.push(*new);
+        } else {
+            self.overflowed = true;
+        }
+    }
+
+    pub fn spend(&mut self, steps: usize, line: Span) -> Result<(), Fault> {
+        self.steps += steps;
+        if self.steps <= MAX_STEPS {
+            return Ok(());
+        }
+        let message = format!("FOR and EQU expand past the limit of {MAX_STEPS} steps");
+        let help = "look for a huge FOR count, nested FOR blocks, or EQUs that double each other";
+        Err(Fault::error(message).at(line).help(help).about(Topic::Limit))
+    }
+
+    pub fn has_errors(&self) -> bool {
+        self.diagnostics.iter().any(Diagnostic::is_error)
+    }
+
+    pub fn finish(self, text: &str) -> Vec<Diagnostic> {
+        let locate = |one: Diagnostic| match one.span.clone() {
+            Some(span) => one.at(text, span),
+            None => one,
+        };
+        let mut diagnostics: Vec<_> = self.diagnostics.into_iter().map(locate).collect();
+        diagnostics.sort_by_key(|one| one.span.as_ref().map_or(usize::MAX, |span| span.start));
+        if self.overflowed {
+            let message = "there are more problems than are shown";
+            diagnostics.push(Diagnostic::new(Severity::Note, message));
+        }
+        diagnostics
+    }
+}

@@ -1,0 +1,76 @@
+//! From the bytes of a file, however it was saved, to clean text.
+
+/// What Windows-1252 puts at 0x80 to 0x9F. Its other bytes are those of Latin-1.
+const WINDOWS_1252: [char; 32] = [
+    '€', '\u{fffd}', '‚', 'ƒ', '„', '…', '†', '‡', 'ˆ', '‰', 'Š', '‹', 'Œ', '\u{fffd}', 'Ž',
+    '\u{fffd}', '\u{fffd}', '‘', '’', '“', '”', '•', '–', '—', '˜', '™', 'š', '›', 'œ', '\u{fffd}',
+    'ž', 'Ÿ',
+];
+
+/// Reads UTF-8, UTF-16 or Windows-1252, with or without a byte order mark.
+///
+/// Lines of the result end in LF, and typographic spaces are plain ones. Byte order marks and
+/// Ctrl-Z are dropped. A NUL hides the rest of its line, as in pMARS.
+pub fn decode(bytes: &[u8]) -> String {
+    let text = match utf16_order(bytes) {
+        Some(unit) => {
+            let units = bytes.as_chunks().0.iter().copied().map(unit);
+            char::decode_utf16(units).map(|c| c.unwrap_or(char::REPLACEMENT_CHARACTER)).collect()
+        }
+        None => utf8_or_windows_1252(bytes),
+    };
+    let plain = text.bytes().all(|byte| byte.is_ascii() && !matches!(byte, 0 | b'\r' | 0x1a));
+    if plain { text } else { clean(&text) }
+}
+
+/// Redcode is nearly all ASCII, so without a mark UTF-16 shows by its zero bytes.
+fn utf16_order(bytes: &[u8]) -> Option<fn([u8; 2]) -> u16> {
+    let pairs = bytes[..bytes.len().min(1024)].as_chunks::<2>().0;
+    let mostly_zero_at = |side: usize| {
+        let ascii = pairs.iter().filter(|pair| pair[side] == 0 && pair[1 - side] != 0);
+        ascii.count() * 3 > pairs.len()
+    };
+    match bytes {
+        [0xff, 0xfe, ..] => Some(u16::from_le_bytes),
+        [0xfe, 0xff, ..] => Some(u16::from_be_bytes),
+        _ if mostly_zero_at(1) => Some(u16::from_le_bytes),
+        _ if mostly_zero_at(0) => Some(u16::from_be_bytes),
+        _ => None,
+    }
+}
+
+/// Decides byte by byte, because warriors are often pasted together from several files.
+fn utf8_or_windows_1252(bytes: &[u8]) -> String {
+    let mut text = String::with_capacity(bytes.len());
+    for chunk in bytes.utf8_chunks() {
+        text.push_str(chunk.valid());
+        text.extend(chunk.invalid().iter().map(|&byte| match byte {
+            0x80..=0x9f => WINDOWS_1252[usize::from(byte - 0x80)],
+            _ => char::from(byte),
+        }));
+    }
+    text
+}
+
+fn clean(text: &str) -> String {
+    let mut clean = String::with_capacity(text.len());
+    let mut rest = text.chars().peekable();
+    while let Some(c) = rest.next() {
+        match c {
+            '\r' => {
+                // CR CR LF is a CRLF file that was converted once too often.
+                let mut returns = 1;
+                while rest.next_if_eq(&'\r').is_some() {
+                    returns += 1;
+                }
+                let lines = if rest.next_if_eq(&'\n').is_some() { 1 } else { returns };
+                clean.extend(std::iter::repeat_n('\n', lines));
+            }
+            '\0' => while rest.next_if(|c| !matches!(c, '\r' | '\n')).is_some() {},
+            '\u{1a}' | '\u{feff}' | '\u{200b}' => {}
+            '\u{a0}' | '\u{2000}'..='\u{200a}' | '\u{202f}' | '\u{3000}' => clean.push(' '),
+            _ => clean.push(c),
+        }
+    }
+    clean
+}
