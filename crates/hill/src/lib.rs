@@ -8,6 +8,7 @@
 //! assert_eq!(bouts.len(), 2800 * 15 / 2);
 //! ```
 
+pub mod entry;
 pub mod founding;
 pub mod trial;
 

@@ -7,6 +7,8 @@ pub struct Options {
     pub core_size: u32,
     /// `MAXLENGTH`. A longer warrior is an error.
     pub max_length: u32,
+    /// The most instructions allowed, where that is not `max_length`.
+    pub length_limit: Option<u32>,
     /// `MAXPROCESSES`.
     pub max_processes: u32,
     /// `MAXCYCLES`.
@@ -35,6 +37,7 @@ impl Default for Options {
         Self {
             core_size: 8000,
             max_length: 100,
+            length_limit: None,
             max_processes: 8000,
             max_cycles: 80_000,
             min_distance: 100,
@@ -50,6 +53,10 @@ impl Default for Options {
 }
 
 impl Options {
+    pub(crate) fn longest(&self) -> u32 {
+        self.length_limit.unwrap_or(self.max_length)
+    }
+
     /// The value of a predefined variable other than `CURLINE`.
     pub(crate) fn predefined(&self, name: &str) -> Option<i64> {
         Some(match name {

@@ -39,8 +39,21 @@ impl Assembler<'_> {
             let message = format!("the label {} has no instruction", self.names.quote(name));
             let help = "to name the cell past the code, put END after it; a comment needs a `;`";
             self.report.add(Fault::warning(message).at(at).help(help));
+            self.end_before_dropped_labels(lines);
         }
         Ok(())
+    }
+
+    /// Plain words below the code, such as a greeting, are no part of the warrior.
+    fn end_before_dropped_labels(&mut self, lines: &[Line]) {
+        let is_dropped = |token: &Token| self.pending.iter().any(|(_, at)| *at == token.span);
+        let only_dropped = |line: &&Line| {
+            !line.is_assertion && self.tokens[line.tokens.clone()].iter().all(is_dropped)
+        };
+        let tail = lines.iter().rev().take_while(only_dropped);
+        if let Some(first) = tail.filter(|line| !line.is_empty()).last() {
+            self.extent.end = first.span.range().start;
+        }
     }
 
     fn block(&mut self, reader: &mut Reader) -> Result<Flow, Fault> {

@@ -9,6 +9,8 @@ use super::{
 };
 use crate::{Instruction, Mode, Modifier, Opcode, Topic, Warrior};
 
+type Operand = (Mode, u32);
+
 impl Assembler<'_> {
     pub(super) fn stage_two(&mut self) -> Result<Warrior, Fault> {
         let core_size = self.options.core_size;
@@ -19,7 +21,7 @@ impl Assembler<'_> {
             self.line = statement.line;
             if let Keyword::Opcode(opcode) = statement.keyword {
                 let offset = warrior.code.len() as u32;
-                if offset == self.options.max_length {
+                if offset == self.options.longest() {
                     self.complain(self.too_long(statement.at))?;
                 }
                 let instruction = self.instruction(opcode, &statement, offset);
@@ -48,7 +50,7 @@ impl Assembler<'_> {
     }
 
     fn too_long(&self, at: Span) -> Fault {
-        let (length, limit) = (self.length, self.options.max_length);
+        let (length, limit) = (self.length, self.options.longest());
         Fault::error(format!("the warrior has {length} instructions, but the limit is {limit}"))
             .at(at)
     }
@@ -129,7 +131,7 @@ impl Assembler<'_> {
         opcode: Opcode,
         tokens: &[Token],
         at: Span,
-    ) -> Result<((Mode, u32), (Mode, u32)), Fault> {
+    ) -> Result<(Operand, Operand), Fault> {
         if tokens.is_empty() {
             return Err(Fault::error(format!("{opcode} has no operands")).at(at));
         }
@@ -149,7 +151,7 @@ impl Assembler<'_> {
         tokens: &[Token],
         at: Span,
         before_comma: bool,
-    ) -> Result<(Mode, u32), Fault> {
+    ) -> Result<Operand, Fault> {
         let Some((first, rest)) = tokens.split_first() else {
             return Err(Fault::error("the B operand is missing after the comma").at(at));
         };

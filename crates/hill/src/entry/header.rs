@@ -1,0 +1,122 @@
+//! The comment lines that speak to the hill, and the source that is published without some of them.
+
+use std::ops::Range;
+
+use redcode::{Directive, Section};
+
+use crate::Category;
+
+/// Lines that are kept and shown, wherever in the file they stand.
+const SHOWN: [&str; 5] = ["name", "author", "strategy", "evolver", "url"];
+/// `;password`, and what other hills call it.
+const SECRET: [&str; 4] = ["password", "passwd", "newpassword", "newpasswd"];
+
+pub(super) struct Header<'a> {
+    text: &'a str,
+    pub section: Section<'a>,
+    /// Every directive up to the second `;redcode` line.
+    directives: Vec<Directive<'a>>,
+}
+
+/// What the published source must say that the author's does not.
+#[derive(Default)]
+pub(super) struct Additions<'a> {
+    pub tag: Option<Category>,
+    pub name: Option<&'a str>,
+    pub author: Option<&'a str>,
+}
+
+/// Returns the text with every password blanked, and the first warrior's password.
+pub(super) fn take_password(text: &str) -> (String, Option<String>) {
+    let end = Section::of(text).span.end;
+    let (mut blanked, mut kept, mut password) = (String::with_capacity(text.len()), 0, None);
+    for secret in redcode::directives(text).filter(is_secret) {
+        blanked.push_str(&text[kept..secret.span.end - secret.value.len()]);
+        kept = secret.span.end;
+        if secret.is("password") && secret.span.start < end && !secret.value.trim().is_empty() {
+            password = Some(secret.value.trim().to_owned());
+        }
+    }
+    (blanked + &text[kept..], password)
+}
+
+/// Text as one trimmed line, or `None` if nothing is left.
+pub(super) fn one_line(text: &str) -> Option<String> {
+    let line = text.replace(|c: char| c.is_control() || matches!(c, '\u{2028}' | '\u{2029}'), " ");
+    Some(line.trim().to_owned()).filter(|line| !line.is_empty())
+}
+
+fn is_secret(directive: &Directive) -> bool {
+    SECRET.iter().any(|word| directive.is(word))
+}
+
+/// `; kill the imp` and `;test for a hit` are an author's comments, not commands.
+fn is_command(directive: &Directive) -> bool {
+    is_secret(directive) || is_test(directive) || directive.touching && directive.is("kill")
+}
+
+fn is_test(directive: &Directive) -> bool {
+    directive.is("test") && directive.value.trim().is_empty()
+}
+
+impl<'a> Header<'a> {
+    pub fn read(text: &'a str) -> Self {
+        let section = Section::of(text);
+        Self { text, directives: redcode::directives(&text[..section.span.end]).collect(), section }
+    }
+
+    pub fn has_test_line(&self) -> bool {
+        self.directives.iter().any(is_test)
+    }
+
+    /// The last line that opens with `word`, and its place.
+    pub fn last(&self, word: &str) -> Option<(String, Range<usize>)> {
+        let last = self.directives.iter().rfind(|directive| directive.is(word))?;
+        Some((one_line(last.value)?, last.span.clone()))
+    }
+
+    pub fn strategy(&self) -> String {
+        let lines = self.directives.iter().filter(|directive| directive.is("strategy"));
+        let lines: Vec<_> = lines.map(|line| one_line(line.value).unwrap_or_default()).collect();
+        lines.join("\n").trim().to_owned()
+    }
+
+    /// The bytes `extent` less the hill's commands, under one tag and with every shown line.
+    pub fn publish(&self, extent: Range<usize>, additions: &Additions) -> String {
+        let mut source = match (additions.tag, &self.section.tag) {
+            (Some(category), _) => format!(";redcode-{category}\n"),
+            (None, Some(tag)) => format!("{}\n", &self.text[tag.span.clone()]),
+            (None, None) => String::new(),
+        };
+        let added = [("name", additions.name), ("author", additions.author)];
+        for (word, value) in added.iter().filter_map(|(word, value)| Some((word, (*value)?))) {
+            let guard = if value.ends_with('\\') { " " } else { "" };
+            source += &format!(";{word} {value}{guard}\n");
+        }
+        // Of several `;name` lines the last counts, and an added one must be the only one.
+        let is_overruled = |directive: &Directive| {
+            added.iter().any(|(word, value)| value.is_some() && directive.is(word))
+        };
+        let shown_outside = |side: Range<usize>| {
+            let is_shown = |directive: &&Directive| SHOWN.iter().any(|word| directive.is(word));
+            let lines = self.directives.iter().filter(is_shown);
+            lines
+                .filter(|line| side.contains(&line.span.start) && !is_overruled(line))
+                .flat_map(|line| [&self.text[line.span.clone()], "\n"])
+                .collect::<String>()
+        };
+        source += &shown_outside(0..extent.start);
+
+        let mut kept = extent.start;
+        let inside = self.directives.iter().filter(|line| extent.contains(&line.span.start));
+        for line in inside.filter(|line| line.is_tag() || is_command(line) || is_overruled(line)) {
+            source += &self.text[kept..line.span.start];
+            // A backslash above would otherwise join the line below.
+            let gap = usize::from(!source.ends_with("\\\n"));
+            kept = extent.end.min(line.span.end + gap);
+        }
+        source += &self.text[kept..extent.end];
+        source.truncate(source.trim_end().len());
+        source + "\n" + &shown_outside(extent.end..self.text.len())
+    }
+}

@@ -1,0 +1,187 @@
+//! Puts the entry rules together, for authors' entries and for imports.
+
+use std::ops::Range;
+
+use redcode::quote;
+
+use super::{
+    Check, Entry, MAX_NAME_CHARS, MAX_SOURCE_BYTES, Problem, Severity, Supplied, Verbosity,
+    code::{self, Code, Origin},
+    header::{self, Additions, Header},
+    tag::{TAGS, Tag, Wish},
+};
+use crate::Category;
+
+pub(super) fn judge(source: &[u8], supplied: &Supplied, origin: Origin) -> Check {
+    if source.len() > MAX_SOURCE_BYTES {
+        let message = format!("the source is over the limit of {} KiB", MAX_SOURCE_BYTES / 1024);
+        return Check { problems: vec![Problem::error(message)], ..Check::default() };
+    }
+    let (text, password) = header::take_password(&redcode::decode(source));
+    let header = Header::read(&text);
+    let tag = header.section.tag.as_ref().map(|line| Tag::read(line.value));
+    let mut judge = Judge { text: &text, header, tag, origin, problems: Vec::new() };
+    let mut check = judge.verdict(supplied, password);
+    check.problems = judge.problems;
+    check.problems.sort_by_key(|problem| (problem.severity, problem.line));
+    Check { text, ..check }
+}
+
+struct Judge<'a> {
+    text: &'a str,
+    header: Header<'a>,
+    tag: Option<Tag<'a>>,
+    origin: Origin,
+    problems: Vec<Problem>,
+}
+
+impl<'a> Judge<'a> {
+    fn verdict(&mut self, supplied: &Supplied, password: Option<String>) -> Check {
+        let by_author = self.origin == Origin::Author;
+        let name = self.required_line("name", supplied.name.as_deref());
+        let author = self.required_line("author", supplied.author.as_deref());
+        let wish = self.wish(supplied.category);
+        // Without a category the code is still read, so that all its problems come at once.
+        let asked = wish.and_then(Wish::category);
+        let mut code = code::assemble(self.text, asked.unwrap_or(Category::Draft94), self.origin);
+        self.problems.append(&mut code.problems);
+        let category = wish.and_then(|wish| self.place(wish, &code));
+        self.warn_of_ignored_text();
+
+        let tag = self.tag.as_ref().filter(|_| by_author);
+        let test = by_author && (self.header.has_test_line() || tag.is_some_and(|tag| tag.test));
+        let mut check = Check { entry: None, test, category, name, author, ..Check::default() };
+        if !self.problems.iter().any(Problem::is_error)
+            && let (Some(category), Some(name), Some(author), Some(warrior)) =
+                (category, &check.name, &check.author, code.warrior)
+        {
+            check.entry = Some(Entry {
+                category,
+                name: name.clone(),
+                author: author.clone(),
+                strategy: self.header.strategy(),
+                evolver: self.header.last("evolver").map(|(value, _)| value),
+                url: self.header.last("url").map(|(value, _)| value),
+                source: self.publish(code.extent, category, name, author),
+                md5: warrior.fingerprint(),
+                warrior,
+                nano: code.nano,
+                verbosity: tag.map_or(Verbosity::Normal, |tag| tag.verbosity),
+                password: password.filter(|_| by_author),
+            });
+        }
+        check
+    }
+
+    /// The name or the author.
+    fn required_line(&mut self, word: &str, supplied: Option<&str>) -> Option<String> {
+        let (written, span) = self.header.last(word).unzip();
+        let Some(value) = written.or_else(|| header::one_line(&redcode::decode(supplied?.as_bytes())))
+        else {
+            let example = if word == "name" { "Dwarf" } else { "A. K. Dewdney" };
+            let help = format!("add a line such as `;{word} {example}`");
+            self.problems.push(Problem::error(format!("the `;{word}` line is missing")).help(help));
+            return None;
+        };
+        let length = value.chars().count();
+        if length > MAX_NAME_CHARS && self.origin == Origin::Author {
+            let message = format!("the {word} has {length} characters, but the limit is {MAX_NAME_CHARS}");
+            self.add(Problem::error(message), span);
+        }
+        Some(value.chars().take(MAX_NAME_CHARS).collect())
+    }
+
+    /// Weighs the tag against the category from the form, the command line or the folder.
+    fn wish(&mut self, supplied: Option<Category>) -> Option<Wish<'a>> {
+        let tagged = self.tag.as_ref().map(|tag| tag.wish);
+        let message = match (tagged, supplied) {
+            (_, Some(category)) if self.origin == Origin::Archive => return Some(Wish::ByContent(category)),
+            (None | Some(Wish::Bare | Wish::Unknown(_)), Some(category)) => {
+                return Some(Wish::Exactly(category));
+            }
+            (None, None) => "there is no `;redcode` line to name the category".to_owned(),
+            (Some(Wish::Unknown(word)), None) => format!("the tag {} is not of this hill", quote(word)),
+            (Some(wish), _) => {
+                let family = |category: Category| category.sibling(false);
+                if supplied.is_some_and(|chosen| Some(family(chosen)) != wish.category().map(family)) {
+                    self.note_on_tag("this tag counts, not the category that was chosen beside it");
+                }
+                return Some(wish);
+            }
+        };
+        let help = match self.origin {
+            Origin::Author => "make one of them the warrior's first line",
+            Origin::Archive => "use --category, or put the file in a folder named for its category",
+        };
+        self.add(Problem::error(format!("{message}; {TAGS}")).help(help), self.tag_span());
+        None
+    }
+
+    /// The category that fits both the wish and the code.
+    fn place(&mut self, wish: Wish, code: &Code) -> Option<Category> {
+        let asked = wish.category()?;
+        let fitting = asked.sibling(code.pspace_span.is_some());
+        match wish {
+            _ if self.origin == Origin::Archive => {}
+            Wish::Exactly(_) if fitting != asked && code.pspace_span.is_some() => {
+                let message = format!(
+                    "category {asked} has no p-space; LDP and STP need the tag `;redcode-{fitting}`"
+                );
+                self.add(Problem::error(message), code.pspace_span.clone());
+                return Some(asked);
+            }
+            _ if code.warrior.is_none() => return Some(asked),
+            Wish::Exactly(_) if fitting != asked => {
+                self.note_on_tag(&format!("the code has no LDP or STP, so it enters {fitting}, not {asked}"));
+            }
+            Wish::Bare if code::is_icws88(self.text) => self.note_on_tag(
+                "this is valid ICWS '88 code; under `;redcode-88` it would get the '88 bonus",
+            ),
+            _ => {}
+        }
+        Some(fitting)
+    }
+
+    fn warn_of_ignored_text(&mut self) {
+        let stray = self.tag.as_ref().and_then(|tag| tag.stray);
+        if let Some(word) = stray.filter(|_| self.origin == Origin::Author) {
+            let warning = Problem::warning(format!("{} after the tag is ignored", quote(word)));
+            self.add(warning.help("a tag may be followed by quiet, verbose or test"), self.tag_span());
+        }
+        let end = self.header.section.span.end;
+        if let Some(line) = self.text[end..].lines().next() {
+            let message = "a second `;redcode` line ends the warrior, and the rest is ignored";
+            self.add(Problem::warning(message), Some(end..end + line.len()));
+        }
+    }
+
+    fn publish(&self, extent: Range<usize>, category: Category, name: &str, author: &str) -> String {
+        let tag_fits = self.tag.as_ref().is_some_and(|tag| {
+            let family = tag.wish.category().map(|tagged| tagged.sibling(false));
+            let refused = matches!(tag.wish, Wish::Exactly(tagged)
+                if tagged != category && tagged == category.sibling(false));
+            family == Some(category.sibling(false)) && !refused && !tag.test
+        });
+        let additions = Additions {
+            tag: (!tag_fits).then_some(category),
+            name: self.header.last("name").is_none().then_some(name),
+            author: self.header.last("author").is_none().then_some(author),
+        };
+        self.header.publish(extent, &additions)
+    }
+
+    fn tag_span(&self) -> Option<Range<usize>> {
+        self.header.section.tag.as_ref().map(|line| line.span.clone())
+    }
+
+    fn note_on_tag(&mut self, message: &str) {
+        self.add(Problem::new(Severity::Note, message), self.tag_span());
+    }
+
+    fn add(&mut self, problem: Problem, span: Option<Range<usize>>) {
+        self.problems.push(match span {
+            Some(span) => problem.at(self.text, span),
+            None => problem,
+        });
+    }
+}

@@ -1,0 +1,66 @@
+//! The `;redcode` line: the category that it asks for, and the words after it.
+
+use super::Verbosity;
+use crate::Category;
+
+/// For the message that refuses a tag.
+pub(super) const TAGS: &str = "the tags are ;redcode-94, -PW, -88, -ln, -lp, -DS, -DN and -NW";
+
+/// What a tag asks for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Wish<'a> {
+    /// `;redcode` alone.
+    Bare,
+    /// A tag that says whether the code uses p-space.
+    Exactly(Category),
+    /// Another hill's tag that does not: this category or its sibling.
+    ByContent(Category),
+    Unknown(&'a str),
+}
+
+pub(super) struct Tag<'a> {
+    pub wish: Wish<'a>,
+    pub verbosity: Verbosity,
+    pub test: bool,
+    /// The first word after the tag that means nothing here.
+    pub stray: Option<&'a str>,
+}
+
+impl<'a> Tag<'a> {
+    /// Reads what follows `;redcode`.
+    pub fn read(text: &'a str) -> Self {
+        let mut tag = Self { wish: Wish::Bare, verbosity: Verbosity::Normal, test: false, stray: None };
+        let words = text.split([' ', '\t', ',', ';']).filter(|word| !word.is_empty());
+        for (index, word) in words.enumerate() {
+            match &*word.trim_start_matches('-').to_ascii_lowercase() {
+                "quiet" => tag.verbosity = Verbosity::Quiet,
+                "verbose" => tag.verbosity = Verbosity::Verbose,
+                "test" => tag.test = true,
+                suffix if index == 0 => tag.wish = wish(suffix).unwrap_or(Wish::Unknown(word)),
+                _ => tag.stray = tag.stray.or(Some(word)),
+            }
+        }
+        tag
+    }
+}
+
+impl Wish<'_> {
+    /// The category that it starts from, before the code is looked at.
+    pub fn category(self) -> Option<Category> {
+        match self {
+            Self::Bare => Some(Category::Draft94),
+            Self::Exactly(category) | Self::ByContent(category) => Some(category),
+            Self::Unknown(_) => None,
+        }
+    }
+}
+
+fn wish(suffix: &str) -> Option<Wish<'static>> {
+    Some(match suffix {
+        "94b" | "b" => Wish::ByContent(Category::Draft94),
+        "94lp" => Wish::ByContent(Category::Limited),
+        "94nop" => Wish::Exactly(Category::Draft94),
+        "nano" => Wish::Exactly(Category::Nano),
+        code => Wish::Exactly(code.parse().ok()?),
+    })
+}
