@@ -38,7 +38,8 @@ pub(super) fn assemble(text: &str, category: Category, origin: Origin) -> Code {
         nano = small.warrior;
     }
     if origin == Origin::Archive {
-        problems.retain(|one| !matches!(one.topic, Topic::FalseAssertion | Topic::UncheckedAssertion));
+        problems
+            .retain(|one| !matches!(one.topic, Topic::FalseAssertion | Topic::UncheckedAssertion));
     }
     for problem in &mut problems {
         if matches!(problem.topic, Topic::FalseAssertion | Topic::Empty | Topic::LoadOrder) {
@@ -50,7 +51,13 @@ pub(super) fn assemble(text: &str, category: Category, origin: Origin) -> Code {
         problems.push(Problem::error("PIN is not allowed").at(text, span).help(help));
     }
     problems.extend(exmars_warnings(text, &full));
-    Code { warrior: full.warrior, nano, pspace_span: full.pspace_span, extent: full.extent, problems }
+    Code {
+        warrior: full.warrior,
+        nano,
+        pspace_span: full.pspace_span,
+        extent: full.extent,
+        problems,
+    }
 }
 
 /// Whether the source would be accepted under `;redcode-88`, as far as its code goes.
@@ -93,7 +100,8 @@ fn merge(small: Vec<Problem>, full: Vec<Problem>) -> Vec<Problem> {
                 if !other.iter().any(|twin| is_false(twin) && twin.span == problem.span) {
                     continue;
                 }
-                problem.message = "this `;assert` holds with neither core size, 80 or 8000".to_owned();
+                problem.message =
+                    "this `;assert` holds with neither core size, 80 or 8000".to_owned();
             } else if !other.contains(&problem) {
                 problem.message += &format!(" (with a core size of {core_size})");
             }

@@ -76,7 +76,8 @@ impl<'a> Judge<'a> {
     /// The name or the author.
     fn required_line(&mut self, word: &str, supplied: Option<&str>) -> Option<String> {
         let (written, span) = self.header.last(word).unzip();
-        let Some(value) = written.or_else(|| header::one_line(&redcode::decode(supplied?.as_bytes())))
+        let Some(value) =
+            written.or_else(|| header::one_line(&redcode::decode(supplied?.as_bytes())))
         else {
             let example = if word == "name" { "Dwarf" } else { "A. K. Dewdney" };
             let help = format!("add a line such as `;{word} {example}`");
@@ -85,7 +86,8 @@ impl<'a> Judge<'a> {
         };
         let length = value.chars().count();
         if length > MAX_NAME_CHARS && self.origin == Origin::Author {
-            let message = format!("the {word} has {length} characters, but the limit is {MAX_NAME_CHARS}");
+            let message =
+                format!("the {word} has {length} characters, but the limit is {MAX_NAME_CHARS}");
             self.add(Problem::error(message), span);
         }
         Some(value.chars().take(MAX_NAME_CHARS).collect())
@@ -95,15 +97,21 @@ impl<'a> Judge<'a> {
     fn wish(&mut self, supplied: Option<Category>) -> Option<Wish<'a>> {
         let tagged = self.tag.as_ref().map(|tag| tag.wish);
         let message = match (tagged, supplied) {
-            (_, Some(category)) if self.origin == Origin::Archive => return Some(Wish::ByContent(category)),
+            (_, Some(category)) if self.origin == Origin::Archive => {
+                return Some(Wish::ByContent(category));
+            }
             (None | Some(Wish::Bare | Wish::Unknown(_)), Some(category)) => {
                 return Some(Wish::Exactly(category));
             }
             (None, None) => "there is no `;redcode` line to name the category".to_owned(),
-            (Some(Wish::Unknown(word)), None) => format!("the tag {} is not of this hill", quote(word)),
+            (Some(Wish::Unknown(word)), None) => {
+                format!("the tag {} is not of this hill", quote(word))
+            }
             (Some(wish), _) => {
                 let family = |category: Category| category.sibling(false);
-                if supplied.is_some_and(|chosen| Some(family(chosen)) != wish.category().map(family)) {
+                if supplied
+                    .is_some_and(|chosen| Some(family(chosen)) != wish.category().map(family))
+                {
                     self.note_on_tag("this tag counts, not the category that was chosen beside it");
                 }
                 return Some(wish);
@@ -132,7 +140,9 @@ impl<'a> Judge<'a> {
             }
             _ if code.warrior.is_none() => return Some(asked),
             Wish::Exactly(_) if fitting != asked => {
-                self.note_on_tag(&format!("the code has no LDP or STP, so it enters {fitting}, not {asked}"));
+                self.note_on_tag(&format!(
+                    "the code has no LDP or STP, so it enters {fitting}, not {asked}"
+                ));
             }
             Wish::Bare if code::is_icws88(self.text) => self.note_on_tag(
                 "this is valid ICWS '88 code; under `;redcode-88` it would get the '88 bonus",
@@ -146,7 +156,10 @@ impl<'a> Judge<'a> {
         let stray = self.tag.as_ref().and_then(|tag| tag.stray);
         if let Some(word) = stray.filter(|_| self.origin == Origin::Author) {
             let warning = Problem::warning(format!("{} after the tag is ignored", quote(word)));
-            self.add(warning.help("a tag may be followed by quiet, verbose or test"), self.tag_span());
+            self.add(
+                warning.help("a tag may be followed by quiet, verbose or test"),
+                self.tag_span(),
+            );
         }
         let end = self.header.section.span.end;
         if let Some(line) = self.text[end..].lines().next() {
@@ -155,7 +168,13 @@ impl<'a> Judge<'a> {
         }
     }
 
-    fn publish(&self, extent: Range<usize>, category: Category, name: &str, author: &str) -> String {
+    fn publish(
+        &self,
+        extent: Range<usize>,
+        category: Category,
+        name: &str,
+        author: &str,
+    ) -> String {
         let tag_fits = self.tag.as_ref().is_some_and(|tag| {
             let family = tag.wish.category().map(|tagged| tagged.sibling(false));
             let refused = matches!(tag.wish, Wish::Exactly(tagged)

@@ -15,8 +15,8 @@ mod tag;
 
 use std::fmt;
 
-pub use redcode::{Diagnostic as Problem, Severity};
 use redcode::Warrior;
+pub use redcode::{Diagnostic as Problem, Severity};
 use serde::{Serialize, Serializer, ser::SerializeStruct};
 
 use crate::Category;
@@ -143,7 +143,10 @@ impl Entry {
     pub fn hide_address(&mut self, address: &str) {
         const MASK: &str = "(address hidden)";
         // No operand holds an `@` in its middle, so with one the code cannot be touched.
-        if !address.split_once('@').is_some_and(|(user, host)| !user.is_empty() && host.contains('.')) {
+        if !address
+            .split_once('@')
+            .is_some_and(|(user, host)| !user.is_empty() && host.contains('.'))
+        {
             return;
         }
         let address = address.to_ascii_lowercase();

@@ -29,7 +29,8 @@ pub(super) struct Tag<'a> {
 impl<'a> Tag<'a> {
     /// Reads what follows `;redcode`.
     pub fn read(text: &'a str) -> Self {
-        let mut tag = Self { wish: Wish::Bare, verbosity: Verbosity::Normal, test: false, stray: None };
+        let mut tag =
+            Self { wish: Wish::Bare, verbosity: Verbosity::Normal, test: false, stray: None };
         let words = text.split([' ', '\t', ',', ';']).filter(|word| !word.is_empty());
         for (index, word) in words.enumerate() {
             match &*word.trim_start_matches('-').to_ascii_lowercase() {

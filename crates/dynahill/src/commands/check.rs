@@ -1,0 +1,75 @@
+//! `dynahill check`: the entry rules, without a database.
+
+use std::{
+    fs::File,
+    io::{self, Read, Write},
+    path::{Path, PathBuf},
+    process::ExitCode,
+};
+
+use anyhow::Context;
+use hill::entry::{self, Check, MAX_SOURCE_BYTES, Supplied};
+
+/// Checks a warrior against the entry rules, and enters nothing
+///
+/// Exits with 0 if the hill would accept it, and with 1 if not. Only a hill knows whether it
+/// already has the same code.
+#[derive(clap::Args)]
+pub struct Args {
+    /// The warrior's source; `-` is standard input
+    file: PathBuf,
+    /// Print the verdict as one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+    let source = read_source(&args.file)?;
+    let check = entry::check(&source, &Supplied::default());
+    let report = match args.json {
+        true => serde_json::to_string(&check)? + "\n",
+        false => describe(&check, &display_name(&args.file)),
+    };
+    io::stdout().write_all(report.as_bytes())?;
+    Ok(if check.entry.is_some() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+/// Reads one byte past the limit at most, so that an endless input is refused too.
+fn read_source(path: &Path) -> anyhow::Result<Vec<u8>> {
+    let mut source = Vec::new();
+    let mut read =
+        |input: &mut dyn Read| input.take(MAX_SOURCE_BYTES as u64 + 1).read_to_end(&mut source);
+    match path == Path::new("-") {
+        true => read(&mut io::stdin()),
+        false => File::open(path).and_then(|mut file| read(&mut file)),
+    }
+    .with_context(|| format!("cannot read {}", display_name(path)))?;
+    Ok(source)
+}
+
+fn display_name(path: &Path) -> String {
+    if path == Path::new("-") { "standard input".to_owned() } else { path.display().to_string() }
+}
+
+fn describe(check: &Check, file_name: &str) -> String {
+    let count =
+        |count: usize, what: &str| format!("{count} {what}{}", if count == 1 { "" } else { "s" });
+    let verdict = match &check.entry {
+        Some(entry) => format!(
+            "Accepted{}: {} by {}\nCategory {} ({}), {}, md5 {}\n",
+            if check.test { " as a test, which is never entered" } else { "" },
+            entry.name,
+            entry.author,
+            entry.category,
+            entry.category.title(),
+            count(entry.warrior.code.len(), "instruction"),
+            entry.md5,
+        ),
+        None => {
+            let errors = check.problems.iter().filter(|problem| problem.is_error()).count();
+            format!("Refused: {}\n", count(errors, "error"))
+        }
+    };
+    let problems = check.render(file_name);
+    if problems.is_empty() { verdict } else { format!("{problems}\n{verdict}") }
+}
