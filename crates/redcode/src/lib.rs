@@ -16,7 +16,7 @@ mod options;
 mod source;
 mod warrior;
 
-pub use assembler::{Assembly, assemble};
+pub use assembler::{Assembly, assemble, offset_of};
 pub use decode::decode;
 pub use diagnostic::{Diagnostic, Severity, Topic, quote};
 pub use instruction::{Instruction, Mode, Modifier, Opcode};

@@ -16,9 +16,9 @@ mod substitute;
 use std::ops::Range;
 
 use crate::{Diagnostic, Metadata, Options, Section, Topic, Warrior};
-use expression::Registers;
-use lexer::{Line, Span, Token};
-use names::{Equ, Keyword, Name, Names};
+use expression::{Registers, Use};
+use lexer::{Kind, Line, Span, Token};
+use names::{Equ, Keyword, Meaning, Name, Names};
 use report::{Fault, Report};
 
 /// The most text that is read at all.
@@ -71,6 +71,22 @@ pub fn assemble(text: &str, options: &Options) -> Assembly {
         extent: assembler.extent,
         diagnostics: assembler.report.finish(text),
     }
+}
+
+/// How far from the first instruction `name`, a label or an EQU of one, points. `None` if the
+/// source does not assemble, or does not define it.
+pub fn offset_of(name: &str, text: &str, options: &Options) -> Option<u32> {
+    let mut assembler = Assembler::new(text, options, Section::of(text).span);
+    assembler.run().ok().filter(|_| !assembler.report.has_errors())?;
+    let name = assembler.names.intern(name.to_owned().into());
+    if !matches!(assembler.names.meaning(name), Meaning::Label(_) | Meaning::Equ(_)) {
+        return None;
+    }
+    let (span, start) = (Span::default(), assembler.operands.len());
+    assembler.operands.push(Token { kind: Kind::Name(name), span, line: 0, blank_after: false });
+    let tokens = assembler.substitute_rest(start..start + 1, 0).ok()?;
+    let value = assembler.evaluate(&tokens, span, Use::Field).ok()?;
+    Some(assembler.reduce(value))
 }
 
 impl Assembly {

@@ -55,7 +55,7 @@ impl Assembler<'_> {
             .at(at)
     }
 
-    fn reduce(&self, value: i64) -> u32 {
+    pub(super) fn reduce(&self, value: i64) -> u32 {
         value.rem_euclid(self.options.core_size.into()) as u32
     }
 

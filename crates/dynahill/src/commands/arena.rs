@@ -1,0 +1,148 @@
+//! What `benchmark` and `tune` share: pMARS's settings as flags, and a folder of opponents.
+
+use std::{
+    fs,
+    io::Read,
+    path::{Path, PathBuf},
+};
+
+use anyhow::{Context, bail, ensure};
+use hill::entry::MAX_SOURCE_BYTES;
+use indicatif::{ProgressBar, ProgressStyle};
+use mars::Settings;
+use redcode::{Options, Warrior};
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Battle settings, as in pMARS")]
+pub struct Arena {
+    /// Cells in the core
+    #[arg(short = 's', value_name = "N", default_value_t = Settings::STANDARD.core_size)]
+    core_size: u32,
+    /// Cycles until a tie
+    #[arg(short = 'c', value_name = "N", default_value_t = Settings::STANDARD.cycles)]
+    cycles: u32,
+    /// The most processes of a warrior
+    #[arg(short = 'p', value_name = "N", default_value_t = Settings::STANDARD.max_processes)]
+    max_processes: u32,
+    /// The most instructions of a warrior
+    #[arg(short = 'l', value_name = "N", default_value_t = 100)]
+    max_length: u32,
+    /// The least distance between warriors [default: as -l]
+    #[arg(short = 'd', value_name = "N")]
+    min_distance: Option<u32>,
+    /// Cells of p-space [default: about a sixteenth of the core]
+    #[arg(short = 'S', value_name = "N")]
+    pspace_size: Option<u32>,
+    /// Take ICWS '88 only
+    #[arg(short = '8')]
+    icws88: bool,
+}
+
+/// A warrior from a file.
+pub struct Loaded {
+    pub file: PathBuf,
+    pub name: String,
+    pub warrior: Warrior,
+}
+
+impl Arena {
+    pub fn settings(&self) -> anyhow::Result<Settings> {
+        let min_distance = self.min_distance.unwrap_or(self.max_length);
+        let length = self.max_length;
+        ensure!(min_distance >= length, "-d is {min_distance}, but must be at least -l, {length}");
+        let settings = Settings {
+            core_size: self.core_size,
+            cycles: self.cycles,
+            max_processes: self.max_processes,
+            min_distance,
+            pspace_size: self.pspace_size.unwrap_or(Settings::default_pspace_size(self.core_size)),
+        };
+        settings.check(2)?;
+        Ok(settings)
+    }
+
+    /// How the first warrior of a duel of so many rounds is assembled.
+    pub fn options(&self, rounds: u32) -> anyhow::Result<Options> {
+        let Settings { core_size, cycles, max_processes, min_distance, pspace_size } =
+            self.settings()?;
+        Ok(Options {
+            core_size,
+            max_length: self.max_length,
+            max_processes,
+            max_cycles: cycles.into(),
+            min_distance,
+            pspace_size,
+            warriors: 2,
+            rounds,
+            icws88: self.icws88,
+            ..Options::default()
+        })
+    }
+}
+
+pub fn read_text(file: &Path) -> anyhow::Result<String> {
+    let mut bytes = Vec::new();
+    fs::File::open(file)
+        .and_then(|open| open.take(MAX_SOURCE_BYTES as u64 + 1).read_to_end(&mut bytes))
+        .with_context(|| format!("cannot read {}", file.display()))?;
+    let limit = MAX_SOURCE_BYTES / 1024;
+    ensure!(bytes.len() <= MAX_SOURCE_BYTES, "{} is over the limit of {limit} KiB", file.display());
+    Ok(redcode::decode(&bytes))
+}
+
+pub fn assemble(text: &str, file: &Path, options: &Options) -> anyhow::Result<Loaded> {
+    let assembly = redcode::assemble(text, options);
+    let problems = || assembly.render(text, &file.display().to_string());
+    match assembly.warrior.clone().filter(|warrior| !warrior.code.is_empty()) {
+        Some(warrior) => {
+            let name = assembly.metadata.name().replace(char::is_control, " ").trim().to_owned();
+            Ok(Loaded { file: file.to_owned(), name, warrior })
+        }
+        None => bail!("{} is no warrior\n\n{}", file.display(), problems().trim_end()),
+    }
+}
+
+/// Assembles every opponent under `path`, in path order. A set with a hole in it would give a
+/// score that compares with no other, so a bad file is an error unless `skip_bad` is set.
+pub fn opponents(path: &Path, options: &Options, skip_bad: bool) -> anyhow::Result<Vec<Loaded>> {
+    let options = Options { first_file: false, ..options.clone() };
+    let mut loaded = Vec::new();
+    for file in warrior_files(path)? {
+        match read_text(&file).and_then(|text| assemble(&text, &file, &options)) {
+            Ok(opponent) => loaded.push(opponent),
+            Err(_) if skip_bad => eprintln!("skipped {}: it does not assemble", file.display()),
+            Err(error) => return Err(error),
+        }
+    }
+    ensure!(!loaded.is_empty(), "there is no warrior (a .red or .rc file) in {}", path.display());
+    Ok(loaded)
+}
+
+/// `path` itself, or the Redcode files in it and its folders. Links to folders are not followed.
+fn warrior_files(path: &Path) -> anyhow::Result<Vec<PathBuf>> {
+    let unreadable = || format!("cannot read {}", path.display());
+    if !fs::metadata(path).with_context(unreadable)?.is_dir() {
+        return Ok(vec![path.to_owned()]);
+    }
+    let mut files = Vec::new();
+    for entry in fs::read_dir(path).with_context(unreadable)? {
+        let entry = entry.with_context(unreadable)?;
+        let ending = entry.path().extension().unwrap_or_default().to_ascii_lowercase();
+        if entry.file_name().as_encoded_bytes().starts_with(b".") {
+            continue;
+        } else if entry.file_type().with_context(unreadable)?.is_dir() {
+            files.extend(warrior_files(&entry.path())?);
+        } else if ending == "red" || ending == "rc" {
+            files.push(entry.path());
+        }
+    }
+    files.sort();
+    Ok(files)
+}
+
+/// A bar of rounds on standard error, if that is a terminal.
+pub fn progress_bar(rounds: u64) -> anyhow::Result<ProgressBar> {
+    let style =
+        ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len} rounds, {eta} {msg}")?;
+    Ok(ProgressBar::new(rounds).with_style(style))
+}

@@ -1,0 +1,133 @@
+//! Searches a template's constants for the best score.
+//!
+//! Rounds are the cost, and most candidates are poor. So a candidate meets the opponents one
+//! round each at a time, and is dropped as soon as it is unlikely to catch up with the best.
+
+use std::collections::HashSet;
+
+use hill::{Dice, Seed};
+use mars::{Battle, Placement, Settings};
+use rayon::prelude::*;
+use redcode::{Options, Warrior};
+
+use crate::{
+    benchmark::{Benchmark, Tally},
+    template::{Constants, Template, pick},
+};
+
+/// How many of the best candidates are kept, and bred from.
+const ELITE: usize = 6;
+/// The spread of one round's score, in points per 100 rounds, for an even match with some ties.
+const SPREAD: f64 = 120.0;
+/// So many draws in a row that are known or do not assemble mean that there are no others.
+const MAX_BLANKS: u32 = 2000;
+
+/// What to search, and for how long.
+#[derive(Clone, Debug)]
+pub struct Search<'a> {
+    /// The warrior and its constants.
+    pub template: &'a Template,
+    /// How candidates are assembled. One that fails, as by an `;assert`, is passed over.
+    pub options: &'a Options,
+    /// The core and its limits.
+    pub settings: Settings,
+    /// Whom candidates fight.
+    pub opponents: &'a [Warrior],
+    /// About how many rounds to play in all.
+    pub budget: u64,
+    /// The same seed gives the same result, on any number of threads.
+    pub seed: u64,
+}
+
+/// Constants, and how they fared.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Candidate {
+    /// The values.
+    pub constants: Constants,
+    /// The warrior that they give.
+    pub warrior: Warrior,
+    /// Its rounds against all the opponents.
+    pub tally: Tally,
+}
+
+impl Search<'_> {
+    /// The best candidates, best first. `progress` hears the rounds played and the best score.
+    ///
+    /// The tallies are from a last trial at new positions: those of the search favour the lucky.
+    pub fn run(&self, mut progress: impl FnMut(u64, f64)) -> Result<Vec<Candidate>, mars::Error> {
+        let mut dice = Seed([0; 32]).dice("tune", self.seed);
+        let search_budget =
+            self.budget - (2 * ELITE as u64 * self.full_trial()).min(self.budget / 2);
+        let (mut elite, mut seen) = (Vec::<Candidate>::new(), HashSet::new());
+        let (mut played, mut blanks) = (0, 0);
+        while (played < search_budget || elite.is_empty()) && blanks < MAX_BLANKS {
+            let exploring = played < search_budget / 5 || dice.below(10) == 0;
+            let constants = match &elite[..] {
+                [] if blanks == 0 => self.template.written(),
+                [_, ..] if !exploring => {
+                    self.template.vary(&pick(&elite, &mut dice).constants, &mut dice)
+                }
+                _ => self.template.draw(&mut dice),
+            };
+            let assembly = redcode::assemble(&self.template.source(&constants), self.options);
+            let Some(warrior) = assembly.warrior.filter(|new| seen.insert(new.fingerprint()))
+            else {
+                blanks += 1;
+                continue;
+            };
+            let bar = elite.get(ELITE - 1).map_or(0.0, |last| last.tally.score());
+            let tally = self.race(&warrior, bar, &mut dice)?;
+            (played, blanks) = (played + tally.rounds().max(1), 0);
+            elite.push(Candidate { constants, warrior, tally });
+            rank(&mut elite);
+            progress(played, elite[0].tally.score());
+        }
+        self.retry(&mut elite, self.placement(&mut dice))?;
+        Ok(elite)
+    }
+
+    /// The rounds that a candidate must last to join the elite: more, the larger the budget.
+    fn full_trial(&self) -> u64 {
+        (self.budget / 150).clamp(200, 20_000)
+    }
+
+    /// Rounds against each opponent that make up `rounds`; even, so that both open as often.
+    fn each(&self, rounds: u64) -> u32 {
+        rounds.div_ceil(self.opponents.len().max(1) as u64).next_multiple_of(2) as u32
+    }
+
+    fn placement(&self, dice: &mut Dice) -> Placement {
+        Placement::Seed(self.settings.min_distance + dice.within(1..=1 << 29))
+    }
+
+    /// Plays until the trial is over, or the score is clearly below `bar`.
+    fn race(&self, warrior: &Warrior, bar: f64, dice: &mut Dice) -> Result<Tally, mars::Error> {
+        let battle =
+            |opponent| Battle::new(self.settings, &[warrior, opponent], self.placement(dice));
+        let mut battles = self.opponents.iter().map(battle).collect::<Result<Vec<_>, _>>()?;
+        let mut tally = Tally::default();
+        for _ in 0..self.each(self.full_trial()) {
+            tally = tally + battles.par_iter_mut().map(|battle| Tally::play(battle, 1)).sum();
+            if tally.score() + 0.8 * SPREAD / (tally.rounds() as f64).sqrt() < bar {
+                break;
+            }
+        }
+        Ok(tally)
+    }
+
+    fn retry(&self, elite: &mut Vec<Candidate>, placement: Placement) -> Result<(), mars::Error> {
+        let rounds = self.each(2 * self.full_trial());
+        let benchmark = Benchmark { settings: self.settings, placement, rounds };
+        for candidate in elite.iter_mut() {
+            candidate.tally =
+                benchmark.run(&candidate.warrior, self.opponents, drop)?.into_iter().sum();
+        }
+        rank(elite);
+        Ok(())
+    }
+}
+
+fn rank(elite: &mut Vec<Candidate>) {
+    elite.sort_by(|a, b| b.tally.score().total_cmp(&a.tally.score()));
+    elite.truncate(ELITE);
+}
