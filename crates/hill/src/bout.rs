@@ -4,7 +4,7 @@ use mars::{Battle, Outcome, Placement};
 use redcode::Warrior;
 use serde::{Deserialize, Serialize};
 
-use crate::{Bonus, Category, Dice, Format, Scoring, Verdict};
+use crate::{Bonus, Category, Dice, Format, Scoring, Verdict, entry::Entry};
 
 /// A warrior as the rules see it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -52,6 +52,12 @@ pub struct Series {
     pub wins: [u32; 2],
     /// Rounds won by neither.
     pub ties: u32,
+}
+
+impl From<&Entry> for Fighter {
+    fn from(entry: &Entry) -> Self {
+        Self { category: entry.category, warrior: entry.warrior.clone(), nano: entry.nano.clone() }
+    }
 }
 
 impl Bout {

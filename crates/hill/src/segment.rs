@@ -26,6 +26,11 @@ pub enum Segment {
     Maezumo,
 }
 
+/// A number that no segment has.
+#[derive(Debug, thiserror::Error)]
+#[error("there is no segment number {0}")]
+pub struct UnknownSegment(i16);
+
 impl Segment {
     /// Every segment, from the top.
     pub const ALL: [Self; 7] = [
@@ -47,6 +52,15 @@ impl Segment {
     /// Reads a name in any letter case.
     pub fn parse(name: &str) -> Option<Self> {
         Self::ALL.into_iter().find(|segment| segment.name().eq_ignore_ascii_case(name))
+    }
+}
+
+/// Reads the number from the top, which is 0 for Makuuchi.
+impl TryFrom<i16> for Segment {
+    type Error = UnknownSegment;
+
+    fn try_from(number: i16) -> Result<Self, UnknownSegment> {
+        Self::ALL.get(number as usize).copied().ok_or(UnknownSegment(number))
     }
 }
 

@@ -1,0 +1,83 @@
+//! The job queue, which hands batches to workers.
+//!
+//! The `batches` table is the truth; jobs only point into it. So a lost job is simply queued
+//! again, and backups leave the queue's schema out.
+
+use serde::Serialize;
+
+use crate::{Result, Time, Tx};
+
+/// Where graphile_worker keeps its tables. The queries here spell it out.
+pub const SCHEMA: &str = "graphile_worker";
+
+/// The task that fights one batch. Its payload is `{"revision", "first_index"}`.
+pub const FIGHT_BATCH: &str = "fight_batch";
+
+/// A batch is parked after failing this often, which takes about half a minute.
+const MAX_ATTEMPTS: i32 = 4;
+
+/// A batch that kept failing.
+#[derive(Clone, Debug, Serialize, sqlx::FromRow)]
+pub struct Parked {
+    /// The run that it belongs to.
+    pub run: i32,
+    /// Its first bout's index.
+    pub first_index: i32,
+    /// What went wrong the last time.
+    pub error: String,
+    /// When.
+    pub at: Time,
+}
+
+impl Tx {
+    /// Queues a job for each batch that has none, and drops the jobs of batches that are gone.
+    pub async fn queue_batches(&mut self) -> Result<()> {
+        sqlx::query(
+            "SELECT count(graphile_worker.remove_job(key)) FROM (
+                SELECT key FROM graphile_worker.jobs WHERE task_identifier = $1 AND locked_at IS NULL
+                EXCEPT SELECT revision_id || '/' || first_index FROM batches
+             ) AS stale WHERE key IS NOT NULL",
+        )
+        .bind(FIGHT_BATCH)
+        .execute(self.db())
+        .await?;
+        // The priority keeps the days in order, also when a dead worker's batch comes back.
+        sqlx::query(
+            "SELECT count(graphile_worker.add_job($1,
+                json_build_object('revision', revision_id, 'first_index', first_index),
+                max_attempts => $2, job_key => key, priority => day))
+             FROM (
+                SELECT revision_id, first_index, days[1] AS day, revision_id || '/' || first_index AS key
+                FROM batches ORDER BY first_index
+             ) AS wanted
+             WHERE NOT EXISTS (SELECT FROM graphile_worker.jobs WHERE jobs.key = wanted.key)",
+        )
+        .bind(FIGHT_BATCH)
+        .bind(MAX_ATTEMPTS)
+        .execute(self.db())
+        .await?;
+        Ok(())
+    }
+
+    /// The batches that wait for the admin.
+    pub async fn parked_batches(&mut self) -> Result<Vec<Parked>> {
+        let select = sqlx::query_as(
+            "SELECT revision_id / 1000 AS run, first_index, coalesce(last_error, '') AS error,
+                updated_at AS at
+             FROM graphile_worker.jobs JOIN batches ON key = revision_id || '/' || first_index
+             WHERE attempts >= max_attempts AND locked_at IS NULL ORDER BY first_index",
+        );
+        Ok(select.fetch_all(self.db()).await?)
+    }
+
+    /// Gives each parked batch new attempts, and returns how many there were.
+    pub async fn retry_parked_batches(&mut self) -> Result<i64> {
+        let retry = sqlx::query_scalar(
+            "SELECT count(*) FROM graphile_worker.reschedule_jobs(
+                ARRAY(SELECT id FROM graphile_worker.jobs
+                      WHERE task_identifier = $1 AND attempts >= max_attempts AND locked_at IS NULL),
+                run_at => now(), attempts => 0)",
+        );
+        Ok(retry.bind(FIGHT_BATCH).fetch_one(self.db()).await?)
+    }
+}

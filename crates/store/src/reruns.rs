@@ -1,0 +1,87 @@
+//! Reruns: stretches of runs that are fought again.
+
+use serde::Serialize;
+
+use crate::{Result, Revision, Time, Tx, WarriorId};
+
+/// How far a rerun has come.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, sqlx::Type)]
+#[serde(rename_all = "lowercase")]
+#[sqlx(type_name = "text", rename_all = "lowercase")]
+pub enum RerunState {
+    /// One of its revisions is under way.
+    Running,
+    /// Its revisions have been published.
+    Finished,
+    /// It was given up.
+    Cancelled,
+}
+
+/// The admin's order to fight runs again.
+#[derive(Clone, Debug, Serialize, sqlx::FromRow)]
+pub struct Rerun {
+    /// Its number.
+    pub id: i32,
+    /// The first run that it replays.
+    pub first_run: i32,
+    /// The last, which was the latest when it began.
+    pub last_run: i32,
+    /// Whether the runs get new seeds.
+    pub new_seed: bool,
+    /// Why, in the admin's words.
+    pub reason: String,
+    /// The warriors that were disqualified when it began.
+    pub without: Vec<WarriorId>,
+    /// How far it has come.
+    pub state: RerunState,
+    /// When it began.
+    pub started_at: Time,
+    /// When it was published or cancelled.
+    pub ended_at: Option<Time>,
+}
+
+impl Tx {
+    /// Begins a rerun from `first_run` to the latest. Needs the hill's lock.
+    pub async fn add_rerun(
+        &mut self,
+        first_run: i32,
+        new_seed: bool,
+        reason: &str,
+    ) -> Result<Rerun> {
+        let insert = sqlx::query_as(
+            "INSERT INTO reruns (id, first_run, last_run, new_seed, reason, without, state)
+             VALUES ((SELECT coalesce(max(id), 0) + 1 FROM reruns), $1, (SELECT max(number) FROM runs),
+                $2, $3, ARRAY(SELECT id FROM warriors WHERE disqualified ORDER BY id), 'running')
+             RETURNING *",
+        );
+        Ok(insert.bind(first_run).bind(new_seed).bind(reason).fetch_one(self.db()).await?)
+    }
+
+    /// The rerun with this number.
+    pub async fn rerun(&mut self, id: i32) -> Result<Option<Rerun>> {
+        let select = sqlx::query_as("SELECT * FROM reruns WHERE id = $1");
+        Ok(select.bind(id).fetch_optional(self.db()).await?)
+    }
+
+    /// The revisions that a rerun has planned so far, by run.
+    pub async fn rerun_revisions(&mut self, id: i32) -> Result<Vec<Revision>> {
+        let select = sqlx::query_as("SELECT * FROM revisions WHERE rerun = $1 ORDER BY id");
+        Ok(select.bind(id).fetch_all(self.db()).await?)
+    }
+
+    /// How long the current revisions took, from `first_run` on.
+    pub async fn seconds_from(&mut self, first_run: i32) -> Result<f64> {
+        let sum = sqlx::query_scalar(
+            "SELECT coalesce(sum(seconds), 0) FROM runs JOIN revisions ON id = revision_id
+             WHERE number >= $1",
+        );
+        Ok(sum.bind(first_run).fetch_one(self.db()).await?)
+    }
+
+    /// Closes a rerun.
+    pub async fn end_rerun(&mut self, id: i32, state: RerunState) -> Result<()> {
+        let update = sqlx::query("UPDATE reruns SET state = $2, ended_at = now() WHERE id = $1");
+        update.bind(id).bind(state).execute(self.db()).await?;
+        self.drop_empty_sums().await
+    }
+}

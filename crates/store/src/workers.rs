@@ -1,0 +1,49 @@
+//! Who is fighting batches, for the admin to see.
+
+use serde::Serialize;
+
+use crate::{Result, Time, Tx};
+
+/// A worker that has been heard from in the last few seconds.
+#[derive(Clone, Debug, Serialize, sqlx::FromRow)]
+pub struct WorkerSeen {
+    /// Its host and process id.
+    pub id: String,
+    /// How many bouts it fights at once.
+    pub threads: i32,
+    /// How many it has stored.
+    pub bouts: i64,
+    /// When it joined.
+    pub started_at: Time,
+}
+
+impl Tx {
+    /// Notes that a worker is alive, and forgets those that are long gone.
+    pub async fn note_worker(&mut self, id: &str, threads: i32, bouts: i64) -> Result<()> {
+        sqlx::query(
+            "WITH gone AS (DELETE FROM workers WHERE id <> $1 AND seen_at < now() - interval '1 hour')
+             INSERT INTO workers (id, threads, bouts) VALUES ($1, $2, $3)
+             ON CONFLICT (id) DO UPDATE SET threads = $2, bouts = $3, seen_at = now()",
+        )
+        .bind(id)
+        .bind(threads)
+        .bind(bouts)
+        .execute(self.db())
+        .await?;
+        Ok(())
+    }
+
+    /// Forgets a worker that is leaving.
+    pub async fn forget_worker(&mut self, id: &str) -> Result<()> {
+        sqlx::query("DELETE FROM workers WHERE id = $1").bind(id).execute(self.db()).await?;
+        Ok(())
+    }
+
+    /// The living workers, the oldest first.
+    pub async fn workers(&mut self) -> Result<Vec<WorkerSeen>> {
+        let select = sqlx::query_as(
+            "SELECT * FROM workers WHERE seen_at > now() - interval '10 seconds' ORDER BY started_at",
+        );
+        Ok(select.fetch_all(self.db()).await?)
+    }
+}
