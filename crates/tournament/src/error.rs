@@ -1,0 +1,105 @@
+//! Why something could not be done.
+
+use std::time::Duration;
+
+use hill::{BEHAVIOUR_VERSION, MAX_WAITING, MAX_WAITING_PER_SUBMITTER, MIN_WARRIORS};
+use store::{Warrior, WarriorState};
+
+/// A result of the tournament.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// A refusal, in words for whoever asked, or a failure. After a refusal a transaction may go on.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    /// Another warrior has the same code.
+    #[error("{}", twin_message(.0))]
+    Twin(Box<Warrior>),
+    /// The submitter has too many entries waiting. It holds the time until one joins.
+    #[error(
+        "you have {MAX_WAITING_PER_SUBMITTER} entries waiting, which is the limit; try again in {}",
+        in_words(*.0)
+    )]
+    TooManyWaiting(Duration),
+    /// The queue is full. It holds the time until the next intake.
+    #[error("the queue is full, with {MAX_WAITING} entries; try again in {}", in_words(*.0))]
+    QueueFull(Duration),
+    /// The key or password does not fit.
+    #[error("that is neither the warrior's key nor its password")]
+    WrongSecret,
+    /// What was named does not exist.
+    #[error("{0}")]
+    NotFound(String),
+    /// A run or rerun is under way.
+    #[error("{0}; only one run or rerun can be under way at a time")]
+    Busy(String),
+    /// A run would have this many warriors, which is too few.
+    #[error(
+        "a run needs at least {MIN_WARRIORS} warriors, and would have {0}; \
+         `dynahill pool import --seat` adds more"
+    )]
+    TooFewWarriors(u32),
+    /// It makes no sense as things stand, such as cancelling when nothing runs.
+    #[error("{0}")]
+    Conflict(String),
+    /// A value that is not allowed.
+    #[error("{0}")]
+    Invalid(String),
+    /// Too many trials and replays are waiting.
+    #[error("too many trials and replays are under way; try again in a few seconds")]
+    Overloaded,
+    /// This process would not fight as the hill does.
+    #[error(
+        "this program has behaviour version {BEHAVIOUR_VERSION}, but {0}; results would differ"
+    )]
+    OtherBehaviour(String),
+    /// A fault of this program.
+    #[error("{0}")]
+    Fault(String),
+    /// A failure of the database. Its words are for the log.
+    #[error(transparent)]
+    Store(#[from] store::Error),
+}
+
+impl Error {
+    /// Whether this is an answer to the request, fit to show to anyone, and not a failure.
+    pub fn is_refusal(&self) -> bool {
+        !matches!(self, Self::OtherBehaviour(_) | Self::Fault(_) | Self::Store(_))
+    }
+
+    /// Whether the database is away, busy or out of space, so that a later try may succeed.
+    pub fn is_passing(&self) -> bool {
+        matches!(self, Self::Store(error) if error.is_passing())
+    }
+
+    pub(crate) fn no_warrior(id: store::WarriorId) -> Self {
+        Self::NotFound(format!("there is no warrior {id}"))
+    }
+}
+
+impl From<mars::Error> for Error {
+    fn from(error: mars::Error) -> Self {
+        Self::Fault(format!("the simulator refused a bout: {error}"))
+    }
+}
+
+fn twin_message(twin: &Warrior) -> String {
+    let Warrior { id, name, author, md5, .. } = twin;
+    let advice = match twin.state {
+        WarriorState::Retired if !twin.disqualified => {
+            "; it has retired, and its author may enter it again with its key as the ;password"
+        }
+        _ => "",
+    };
+    format!("this code is a twin of warrior {id}, {name} by {author} (md5 {md5}){advice}")
+}
+
+/// A waiting time, rounded up to a unit that suits it.
+pub fn in_words(time: Duration) -> String {
+    let (count, unit) = match time.as_secs().max(1) {
+        seconds @ ..90 => (seconds, "second"),
+        seconds @ ..5400 => (seconds.div_ceil(60), "minute"),
+        seconds @ ..172_800 => (seconds.div_ceil(3600), "hour"),
+        seconds => (seconds.div_ceil(86_400), "day"),
+    };
+    format!("{count} {unit}{}", if count == 1 { "" } else { "s" })
+}

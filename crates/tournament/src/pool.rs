@@ -1,0 +1,220 @@
+//! Stocking the pool, with the house's warriors and with imports.
+
+use std::{
+    fmt,
+    sync::{Arc, atomic::AtomicUsize},
+};
+
+use hill::{
+    Category, Fighter, INTAKE, Segment,
+    entry::{self, Entry, Severity},
+};
+use serde::Serialize;
+use store::{Credentials, NewWarrior, Origin, Tx, WarriorId};
+
+use crate::{Error, Reason, Result, Tournament, admin::act};
+
+/// A file to import, checked against the rules for imports.
+pub struct ImportFile {
+    path: String,
+    entry: Result<Entry, String>,
+}
+
+/// What an import did.
+#[derive(Debug, Serialize)]
+pub struct Imported {
+    /// How many warriors were added.
+    pub added: usize,
+    /// The files that were not, in the order given.
+    pub skipped: Vec<Skipped>,
+    /// When the added ones will enter.
+    pub admission: Admission,
+}
+
+/// A file that was not imported.
+#[derive(Debug, Serialize)]
+pub struct Skipped {
+    /// Its path as given.
+    pub path: String,
+    /// Why.
+    pub cause: String,
+    /// The warrior that already has its code, if that is why.
+    pub twin: Option<WarriorId>,
+}
+
+/// When imported warriors enter the hill.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(tag = "way", rename_all = "lowercase")]
+pub enum Admission {
+    /// The hill has had no run, and is founded on imports first.
+    Founding {
+        /// How many warriors the founding takes.
+        places: usize,
+    },
+    /// At their gauntlet's places, all at once.
+    Seated {
+        /// The run that they join.
+        run: i32,
+    },
+    /// From the front of the reserve, as the intakes have room.
+    Reserve {
+        /// The earliest run that the first can join.
+        first_run: i32,
+        /// The earliest that the last can.
+        last_run: i32,
+    },
+}
+
+impl ImportFile {
+    /// Checks a file's bytes. `category` is the operator's choice, or else its folder's.
+    pub fn check(path: String, bytes: &[u8], category: Option<Category>) -> Self {
+        let check = entry::import(bytes, path.rsplit('/').next().unwrap_or_default(), category);
+        let errors = check.problems.iter().filter(|problem| problem.severity == Severity::Error);
+        let causes = errors.take(3).map(|problem| match problem.line {
+            Some(line) => format!("line {line}: {}", problem.message),
+            None => problem.message.clone(),
+        });
+        let cause = causes.collect::<Vec<_>>().join("; ");
+        Self { path, entry: check.entry.ok_or(cause) }
+    }
+
+    /// A file that could not be read, to be reported with the rest.
+    pub fn unreadable(path: String, cause: String) -> Self {
+        Self { path, entry: Err(cause) }
+    }
+}
+
+/// The counts, and when the added warriors enter.
+impl fmt::Display for Imported {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let counted = |count: usize, what: &str| {
+            format!("{count} {what}{}", if count == 1 { "" } else { "s" })
+        };
+        let twins = self.skipped.iter().filter(|skipped| skipped.twin.is_some()).count();
+        let (added, bad) =
+            (counted(self.added, "warrior"), counted(self.skipped.len() - twins, "bad file"));
+        write!(f, "Imported {added}; skipped {} and {bad}.", counted(twins, "twin"))?;
+        if self.added > 0 { write!(f, "\n{}", self.admission) } else { Ok(()) }
+    }
+}
+
+impl fmt::Display for Admission {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Founding { places } => write!(
+                f,
+                "They enter at the founding, before run 1, which takes up to {places} warriors, \
+                 imports first. Any beyond that wait at the front of the reserve."
+            ),
+            Self::Seated { run } => write!(f, "They take their seats at the intake of run {run}."),
+            Self::Reserve { first_run, last_run } => write!(
+                f,
+                "They wait at the front of the reserve, and join at the bottom, up to {INTAKE} a run \
+                 after the waiting entries: from run {first_run} until run {last_run} at the \
+                 earliest. Importing with --seat places an archive at once."
+            ),
+        }
+    }
+}
+
+impl Tournament {
+    /// Gives a hill that is not yet founded the house's warriors. A founded one keeps what it has.
+    pub async fn stock_pool(&self) -> Result<()> {
+        let wanted = self.settings.builtin_pool;
+        let mut tx = self.store.write().await?;
+        let is_new = tx.hill().await?.founding_seed().is_none();
+        if !is_new || tx.count_warriors(Origin::BuiltIn).await? >= wanted as i64 {
+            return Ok(());
+        }
+        let pool = self.cores.map(vec![wanted], |count| Ok(forge::pool(count))).await?.concat();
+        tx.lock_hill().await?;
+        for (place, entry) in (0..).zip(&pool) {
+            add(&mut tx, entry, Origin::BuiltIn, place, None).await?;
+        }
+        Ok(tx.commit().await?)
+    }
+
+    /// Adds files to the pool, all or none, skipping the bad ones and the twins. With `seat`, it
+    /// first puts each through the gauntlet, and counts them in `progress`.
+    pub async fn import(
+        &self,
+        files: Vec<ImportFile>,
+        seat: bool,
+        reason: &Reason,
+        progress: Arc<AtomicUsize>,
+    ) -> Result<Imported> {
+        let mut scores = Vec::new();
+        if seat && self.status().await?.next_run > 1 {
+            let entries = files.iter().filter_map(|file| file.entry.as_ref().ok());
+            scores = self.seat_scores(entries.map(Fighter::from).collect(), progress).await?;
+        }
+        let is_seated = !scores.is_empty();
+        let mut scores = scores.into_iter();
+
+        let mut tx = self.store.write().await?;
+        tx.lock_hill().await?;
+        let front = tx.reserve_front().await? - files.len() as i32;
+        let (mut added, mut skipped) = (0, Vec::new());
+        for (place, ImportFile { path, entry }) in (front..).zip(files) {
+            let (cause, twin) = match entry {
+                Err(cause) => (cause, None),
+                Ok(entry) if add(&mut tx, &entry, Origin::Import, place, scores.next()).await? => {
+                    added += 1;
+                    continue;
+                }
+                Ok(entry) => {
+                    let twin = tx.twin(&entry.md5).await?;
+                    let twin =
+                        twin.ok_or_else(|| Error::Fault("a twin has vanished".to_owned()))?;
+                    let cause =
+                        format!("a twin of warrior {}, {} by {}", twin.id, twin.name, twin.author);
+                    (cause, Some(twin.id))
+                }
+            };
+            skipped.push(Skipped { path, cause, twin });
+        }
+
+        let status = self.status_in(&mut tx).await?;
+        let admission = if status.next_run == 1 {
+            tx.unfound().await?;
+            Admission::Founding {
+                places: Segment::ALL.len() * self.settings.rules.segment_size as usize,
+            }
+        } else if is_seated {
+            Admission::Seated { run: status.next_run }
+        } else {
+            let waiting = tx.queue().await?.len() as u32;
+            let [first_run, last_run] =
+                [1, added as u32].map(|n| status.run_for_place(waiting + n));
+            Admission::Reserve { first_run, last_run }
+        };
+        if added > 0 {
+            let seated = if is_seated { ", to be seated" } else { "" };
+            tx.log(&act("import", format!("Imported {added} pool warriors{seated}"), reason))
+                .await?;
+            tx.commit().await?;
+            self.nudge.notify_one();
+        }
+        Ok(Imported { added, skipped, admission })
+    }
+}
+
+/// Whether it was added, and not a twin.
+async fn add(
+    tx: &mut Tx,
+    entry: &Entry,
+    origin: Origin,
+    place: i32,
+    seat_score: Option<i32>,
+) -> Result<bool> {
+    let new = NewWarrior {
+        entry,
+        origin,
+        reserve_place: Some(place),
+        seat_score,
+        submitter: None,
+        credentials: &Credentials::default(),
+        predecessor: None,
+    };
+    Ok(tx.add_warrior(new).await?.is_some())
+}

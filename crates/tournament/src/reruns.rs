@@ -1,0 +1,192 @@
+//! Fighting past runs again.
+
+use std::{collections::HashMap, fmt, time::Duration};
+
+use serde::Serialize;
+use store::{
+    Act, HillState, Plan, Rerun, RerunState, Revision, RevisionId, Standing, StoredBout, Tx,
+    WarriorId,
+};
+
+use crate::{
+    Error, Reason, Result, Tournament,
+    admin::{act, refuse_if_busy},
+    in_words,
+    planning::{line_up, next_revision, store_plan},
+};
+
+/// What a rerun would do.
+#[derive(Clone, Debug, Serialize)]
+pub struct RerunPreview {
+    /// The first run that it replaces.
+    pub first_run: i32,
+    /// The last.
+    pub last_run: i32,
+    /// How long those runs took, which is about how long it will.
+    pub seconds: f64,
+    /// The disqualified warriors that it leaves out.
+    pub without: Vec<WarriorId>,
+}
+
+/// How a run's revision differs from the one that it replaced.
+#[derive(Clone, Debug)]
+pub struct RunChanges {
+    /// Warriors whose new rank changed, by that rank: before and after. One may be missing.
+    pub ranks: Vec<[Option<Standing>; 2]>,
+    /// Pairs that met in both revisions, with different verdicts: before and after.
+    pub verdicts: Vec<[StoredBout; 2]>,
+    /// How many bouts are between warriors that did not meet in the replaced revision.
+    pub new_pairings: usize,
+}
+
+impl Tournament {
+    /// What a rerun from `first_run` would do, or why it is refused.
+    pub async fn preview_rerun(&self, first_run: i32) -> Result<RerunPreview> {
+        preview(&mut self.store.read().await?, first_run).await
+    }
+
+    /// Starts to replay `first_run` and every later run.
+    pub async fn rerun(&self, first_run: i32, new_seed: bool, reason: &Reason) -> Result<Rerun> {
+        let mut tx = self.store.write().await?;
+        let hill = tx.lock_hill().await?;
+        refuse_if_busy(&self.status_in(&mut tx).await?)?;
+        let last_run = preview(&mut tx, first_run).await?.last_run;
+        let rerun = tx.add_rerun(first_run, new_seed, reason.as_str()).await?;
+        let parent = current(&mut tx, first_run).await?.plan.parent;
+        self.plan_again(&mut tx, &hill, &rerun, parent).await?;
+        let runs = match last_run - first_run {
+            0 => format!("run {first_run}"),
+            _ => format!("runs {first_run} to {last_run}"),
+        };
+        let seeds = if new_seed { "new seeds" } else { "the same seeds" };
+        let summary = format!("Began a rerun of {runs}, with {seeds}");
+        tx.log(&Act { rerun: Some(rerun.id), ..act("rerun", summary, reason) }).await?;
+        tx.commit().await?;
+        Ok(rerun)
+    }
+
+    /// After one of a rerun's revisions: plans the next, or publishes them all.
+    pub(crate) async fn continue_rerun(
+        &self,
+        tx: &mut Tx,
+        hill: &HillState,
+        rerun: i32,
+        done: RevisionId,
+    ) -> Result<()> {
+        let rerun = tx
+            .rerun(rerun)
+            .await?
+            .ok_or_else(|| Error::Fault("a rerun has vanished".to_owned()))?;
+        if done.run() < rerun.last_run {
+            return self.plan_again(tx, hill, &rerun, Some(done)).await;
+        }
+        for revision in tx.rerun_revisions(rerun.id).await? {
+            tx.publish(&revision.plan).await?;
+        }
+        Ok(tx.end_rerun(rerun.id, RerunState::Finished).await?)
+    }
+
+    /// Plans the run after `parent` with its own settings and intake.
+    async fn plan_again(
+        &self,
+        tx: &mut Tx,
+        hill: &HillState,
+        rerun: &Rerun,
+        parent: Option<RevisionId>,
+    ) -> Result<()> {
+        let run = parent.map_or(1, |parent| parent.run() + 1);
+        let old = current(tx, run).await?.plan;
+        let (id, attempt) = next_revision(run, &tx.revisions_of(run).await?)?;
+        let mut plan = Plan { id, parent, replaces: Some(old.id), rerun: Some(rerun.id), ..old };
+        if rerun.new_seed {
+            (plan.attempt, plan.seed) = (attempt, self.seed(hill, run, attempt));
+        }
+        let order =
+            line_up(&tx.order_after(parent).await?, &tx.intake(run).await?, &rerun.without)?;
+        store_plan(tx, &plan, &order).await
+    }
+}
+
+impl RunChanges {
+    /// Compares two finished revisions of one run.
+    pub async fn between(tx: &mut Tx, before: RevisionId, after: RevisionId) -> Result<Self> {
+        let mut standings: HashMap<WarriorId, [Option<Standing>; 2]> = HashMap::new();
+        for (side, revision) in [before, after].into_iter().enumerate() {
+            for standing in tx.standings(revision).await? {
+                let warrior = standing.warrior;
+                standings.entry(warrior).or_default()[side] = Some(standing);
+            }
+        }
+        let next_ranks =
+            |pair: &[Option<Standing>; 2]| pair.each_ref().map(|one| one.as_ref()?.next_rank);
+        let mut ranks: Vec<_> = standings.into_values().collect();
+        ranks.retain(|pair| matches!(next_ranks(pair), [old, new] if old != new));
+        ranks.sort_by_key(|pair| (next_ranks(pair)[1], next_ranks(pair)[0]));
+
+        let pair = |bout: &StoredBout| {
+            let [first, second] = bout.planned.warriors;
+            (first.min(second), first.max(second))
+        };
+        let mut old: HashMap<_, _> =
+            tx.bouts(before).await?.into_iter().map(|bout| (pair(&bout), bout)).collect();
+        let (mut verdicts, mut new_pairings) = (Vec::new(), 0);
+        for bout in tx.bouts(after).await? {
+            match old.remove(&pair(&bout)) {
+                Some(earlier) if earlier.winner() != bout.winner() => {
+                    verdicts.push([earlier, bout])
+                }
+                Some(_) => {}
+                None => new_pairings += 1,
+            }
+        }
+        Ok(Self { ranks, verdicts, new_pairings })
+    }
+}
+
+/// The current revision of a run that must be finished.
+pub(crate) async fn current(tx: &mut Tx, run: i32) -> Result<Revision> {
+    if let Some(revision) = tx.current_revision(run).await? {
+        return Ok(revision);
+    }
+    let is_running = tx.running_revision().await?.is_some_and(|it| it.plan.id.run() == run);
+    Err(Error::NotFound(match tx.latest_revision().await? {
+        _ if is_running => format!("run {run} is still under way"),
+        Some(latest) => format!("there is no run {run}; the latest is {}", latest.plan.id.run()),
+        None => format!("there is no run {run}; none has finished yet"),
+    }))
+}
+
+async fn preview(tx: &mut Tx, first_run: i32) -> Result<RerunPreview> {
+    let parent = current(tx, first_run).await?.plan.parent;
+    let last_run = tx.latest_revision().await?.map_or(first_run, |latest| latest.plan.id.run());
+    let without = tx.disqualified().await?;
+    // Who takes part does not depend on the results, so a shortfall shows before any bout.
+    let mut order = tx.order_after(parent).await?;
+    for run in first_run..=last_run {
+        next_revision(run, &tx.revisions_of(run).await?)?;
+        order = line_up(&order, &tx.intake(run).await?, &without).map_err(|_| {
+            let least = hill::MIN_WARRIORS;
+            Error::Conflict(format!(
+                "without the disqualified, run {run} would have under {least} warriors"
+            ))
+        })?;
+    }
+    Ok(RerunPreview { first_run, last_run, seconds: tx.seconds_from(first_run).await?, without })
+}
+
+impl fmt::Display for RerunPreview {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { first_run, last_run, .. } = self;
+        match last_run - first_run + 1 {
+            1 => write!(f, "This replaces 1 run, number {first_run},")?,
+            runs => write!(f, "This replaces {runs} runs, {first_run} to {last_run},")?,
+        }
+        let time = Duration::try_from_secs_f64(self.seconds).unwrap_or_default();
+        write!(f, " and should take about {}.", in_words(time))?;
+        match self.without.len() {
+            0 => Ok(()),
+            1 => write!(f, " It leaves out 1 disqualified warrior."),
+            count => write!(f, " It leaves out {count} disqualified warriors."),
+        }
+    }
+}
