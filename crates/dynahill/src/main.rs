@@ -1,21 +1,38 @@
 //! The `dynahill` command.
 
 mod commands;
+mod logging;
+mod runtime;
+mod settings;
+mod terminal;
 
-use std::process::ExitCode;
+use std::{io, process::ExitCode};
 
 use clap::Parser;
 
-/// A Core War tournament server with sumo rankings.
+use crate::commands::Command;
+
+/// A Core War tournament server with sumo rankings. With no command, it serves.
 #[derive(Parser)]
-#[command(version)]
+#[command(name = "dynahill", version, args_conflicts_with_subcommands = true)]
 struct Cli {
     #[command(subcommand)]
-    command: commands::Command,
+    command: Option<Command>,
+
+    #[command(flatten)]
+    serve: commands::serve::Args,
 }
 
 fn main() -> ExitCode {
-    Cli::parse().command.run().unwrap_or_else(|error| {
+    let Cli { command, serve } = Cli::parse();
+    command.unwrap_or(Command::Serve(serve)).run().unwrap_or_else(|error| {
+        // A reader such as `head` has seen enough.
+        if error
+            .downcast_ref::<io::Error>()
+            .is_some_and(|it| it.kind() == io::ErrorKind::BrokenPipe)
+        {
+            return ExitCode::SUCCESS;
+        }
         eprintln!("error: {error:#}");
         ExitCode::FAILURE
     })

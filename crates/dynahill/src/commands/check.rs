@@ -35,7 +35,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
 }
 
 /// Reads one byte past the limit at most, so that an endless input is refused too.
-fn read_source(path: &Path) -> anyhow::Result<Vec<u8>> {
+pub(super) fn read_source(path: &Path) -> anyhow::Result<Vec<u8>> {
     let mut source = Vec::new();
     let mut read =
         |input: &mut dyn Read| input.take(MAX_SOURCE_BYTES as u64 + 1).read_to_end(&mut source);

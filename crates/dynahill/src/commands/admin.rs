@@ -1,0 +1,173 @@
+//! `dynahill admin`: what the admin's pages do, for whoever can reach the database.
+
+use std::{
+    io::{self, Write},
+    process::ExitCode,
+};
+
+use anyhow::Result;
+use store::{IfMissing, WarriorId};
+use tournament::{Hidden, Reason, Tournament, secrets};
+
+use crate::{runtime, settings::Flags, terminal::plain};
+
+/// Steer runs and the timer, and rule on warriors; each act goes into the public log
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Show progress, workers, speed, the queue, and what is parked
+    Status(Flags),
+    /// Print the public log, the newest act first
+    Log(Flags),
+    /// Start a run now, for the server's workers to fight
+    Start(Why),
+    /// Cancel the run or rerun under way; a run's intake goes back to the queue
+    Cancel(Why),
+    /// Pause the timer; a run under way goes on
+    Pause(Why),
+    /// Resume the timer
+    Resume(Why),
+    /// Try the parked batches and mails again
+    Retry(Why),
+    /// Take a waiting entry out of the queue
+    Reject(Ruling),
+    /// Bar a warrior from the next intake on, and from reruns
+    Disqualify(Ruling),
+    /// Lift a disqualification
+    Reinstate(Ruling),
+    /// Hide texts of a warrior; its load file then stands in for its source
+    Hide {
+        /// What to hide; what is not named is shown
+        #[arg(long, value_enum, value_delimiter = ',', required = true)]
+        what: Vec<Part>,
+        #[command(flatten)]
+        ruling: Ruling,
+    },
+    /// Show a warrior's hidden texts again
+    Show(Ruling),
+    /// Print a new key for a warrior's author; the old key and password stop working
+    NewKey(Ruling),
+    /// Credit the warriors of one spelling of an author's name to another, now and in future
+    MergeAuthors {
+        /// The spelling to give up
+        spelling: String,
+        /// The one to keep
+        author: String,
+        #[command(flatten)]
+        why: Why,
+    },
+    /// Make and print a new password for /admin, which signs every browser out
+    ResetPassword {
+        /// Read the new password from standard input
+        #[arg(long)]
+        stdin: bool,
+        #[command(flatten)]
+        flags: Flags,
+    },
+}
+
+#[derive(clap::Args)]
+pub struct Why {
+    /// Why, for the public log
+    #[arg(long, value_name = "TEXT")]
+    reason: Reason,
+    #[command(flatten)]
+    flags: Flags,
+}
+
+#[derive(clap::Args)]
+pub struct Ruling {
+    /// The warrior's number
+    id: WarriorId,
+    #[command(flatten)]
+    why: Why,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+pub enum Part {
+    /// Its name
+    Name,
+    /// Its author
+    Author,
+    /// Its strategy, evolver and url
+    Text,
+}
+
+pub fn run(command: Command) -> Result<ExitCode> {
+    let answer = runtime::with_hill(command.flags(), IfMissing::Fail, async |hill| {
+        command.act(&hill).await
+    })?;
+    writeln!(io::stdout(), "{answer}")?;
+    Ok(ExitCode::SUCCESS)
+}
+
+impl Command {
+    fn flags(&self) -> &Flags {
+        match self {
+            Self::Status(flags) | Self::Log(flags) | Self::ResetPassword { flags, .. } => flags,
+            Self::Start(why)
+            | Self::Cancel(why)
+            | Self::Pause(why)
+            | Self::Resume(why)
+            | Self::Retry(why)
+            | Self::MergeAuthors { why, .. } => &why.flags,
+            Self::Reject(ruling)
+            | Self::Disqualify(ruling)
+            | Self::Reinstate(ruling)
+            | Self::Show(ruling)
+            | Self::NewKey(ruling)
+            | Self::Hide { ruling, .. } => &ruling.why.flags,
+        }
+    }
+
+    async fn act(&self, hill: &Tournament) -> Result<String> {
+        let done = match self {
+            Self::Status(_) => return super::status::describe(hill).await,
+            Self::Log(_) => return log(hill).await,
+            Self::ResetPassword { stdin, .. } => return reset_password(hill, *stdin).await,
+            Self::NewKey(Ruling { id, why }) => return Ok(hill.new_key(*id, &why.reason).await?),
+            Self::Start(why) => {
+                hill.start_run(&why.reason).await.map(|run| format!("Started run {run}"))
+            }
+            Self::Cancel(why) => hill.cancel(&why.reason).await,
+            Self::Pause(why) => hill.pause_timer(true, &why.reason).await,
+            Self::Resume(why) => hill.pause_timer(false, &why.reason).await,
+            Self::Retry(why) => hill.retry_parked(&why.reason).await,
+            Self::Reject(Ruling { id, why }) => hill.reject(*id, &why.reason).await,
+            Self::Disqualify(Ruling { id, why }) => hill.disqualify(*id, &why.reason).await,
+            Self::Reinstate(Ruling { id, why }) => hill.reinstate(*id, &why.reason).await,
+            Self::Show(Ruling { id, why }) => hill.hide(*id, Hidden::default(), &why.reason).await,
+            Self::Hide { what, ruling: Ruling { id, why } } => {
+                let [name, author, text] =
+                    [Part::Name, Part::Author, Part::Text].map(|it| what.contains(&it));
+                hill.hide(*id, Hidden { name, author, text }, &why.reason).await
+            }
+            Self::MergeAuthors { spelling, author, why } => {
+                hill.merge_authors(spelling, author, &why.reason).await
+            }
+        };
+        Ok(done? + ".")
+    }
+}
+
+async fn log(hill: &Tournament) -> Result<String> {
+    let (acts, _) = hill.store().read().await?.admin_log(0, i64::MAX).await?;
+    let lines = acts.iter().map(|it| {
+        plain(&format!("{:.19}  {}: {}", it.at.to_string(), it.act.summary, it.act.reason))
+    });
+    Ok(if acts.is_empty() {
+        "The log is empty.".to_owned()
+    } else {
+        lines.collect::<Vec<_>>().join("\n")
+    })
+}
+
+async fn reset_password(hill: &Tournament, from_stdin: bool) -> Result<String> {
+    if from_stdin {
+        let line = io::stdin().lines().next().transpose()?.unwrap_or_default();
+        hill.set_admin_password(&line).await?;
+        return Ok("The password is set.".to_owned());
+    }
+    let password = secrets::new_key();
+    hill.set_admin_password(&password).await?;
+    Ok(password)
+}

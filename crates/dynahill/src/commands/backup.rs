@@ -1,0 +1,94 @@
+//! `dynahill backup` and `dynahill restore`.
+
+use std::{
+    fs::File,
+    io::{self, BufReader, BufWriter, IsTerminal, Read, Write},
+    path::{Path, PathBuf},
+    process::ExitCode,
+};
+
+use anyhow::{Context, Result, bail};
+use flate2::{Compression, read::GzDecoder, write::GzEncoder};
+use store::{IfMissing, Origin, Store};
+
+use crate::{runtime, settings::Flags};
+
+/// Save the whole hill, secrets included, to one file; the hill may go on meanwhile
+#[derive(clap::Args)]
+pub struct Args {
+    /// The file to write, or - for standard output
+    file: PathBuf,
+
+    #[command(flatten)]
+    flags: Flags,
+}
+
+/// Load a backup, of this or an earlier release, all or nothing
+#[derive(clap::Args)]
+pub struct RestoreArgs {
+    /// The file to read, or - for standard input
+    file: PathBuf,
+
+    /// Overwrite a hill that already holds warriors, even while it is being served
+    #[arg(long)]
+    replace: bool,
+
+    #[command(flatten)]
+    flags: Flags,
+}
+
+pub fn back_up(args: Args) -> Result<ExitCode> {
+    runtime::with_hill(&args.flags, IfMissing::Fail, async |tournament| {
+        if args.file == Path::new("-") {
+            if io::stdout().is_terminal() {
+                bail!("a backup is not text; name a file, or send the output to one");
+            }
+            return write(tournament.store(), io::stdout()).await;
+        }
+        // An earlier backup of that name stays whole until the new one is on disk.
+        let failed = || format!("cannot write {}", args.file.display());
+        let path = std::path::absolute(&args.file).with_context(failed)?;
+        let folder = path.parent().with_context(failed)?;
+        let draft = tempfile::NamedTempFile::new_in(folder).with_context(failed)?;
+        write(tournament.store(), draft.as_file()).await?;
+        draft.as_file().sync_all().with_context(failed)?;
+        draft.persist(&path).with_context(failed)?;
+        File::open(folder).and_then(|folder| folder.sync_all()).with_context(failed)?;
+        eprintln!("Saved the hill to {}.", args.file.display());
+        Ok(())
+    })?;
+    Ok(ExitCode::SUCCESS)
+}
+
+pub fn restore(args: RestoreArgs) -> Result<ExitCode> {
+    let input: Box<dyn Read + Send> = match args.file == Path::new("-") {
+        true => Box::new(io::stdin()),
+        false => Box::new(
+            File::open(&args.file)
+                .with_context(|| format!("cannot read {}", args.file.display()))?,
+        ),
+    };
+    let backup = store::Backup::open(BufReader::new(GzDecoder::new(input)))?;
+    runtime::with_hill(&args.flags, IfMissing::Create, async |tournament| {
+        let mut tx = tournament.store().write().await?;
+        tx.lock_hill().await?;
+        for origin in [Origin::BuiltIn, Origin::Import, Origin::Entry] {
+            if !args.replace && tx.count_warriors(origin).await? > 0 {
+                bail!("there is a hill here already; --replace overwrites it with the backup");
+            }
+        }
+        tx.restore(backup).await?;
+        let runs = tx.latest_revision().await?.map_or(0, |latest| latest.plan.id.run());
+        tx.commit().await?;
+        eprintln!("Restored the hill, up to run {runs}.");
+        Ok(())
+    })?;
+    Ok(ExitCode::SUCCESS)
+}
+
+async fn write(store: &Store, out: impl Write + Send) -> Result<()> {
+    let mut out = BufWriter::new(GzEncoder::new(out, Compression::fast()));
+    store.back_up(&mut out).await?;
+    let finished = out.into_inner().map_err(io::Error::from).and_then(|out| out.finish()?.flush());
+    finished.context("cannot write the backup")
+}

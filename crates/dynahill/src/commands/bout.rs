@@ -1,0 +1,105 @@
+//! `dynahill bout`: one bout under the hill's rules.
+
+use std::{
+    io::{self, Write},
+    path::{Path, PathBuf},
+    process::ExitCode,
+};
+
+use anyhow::{Result, bail};
+use hill::{
+    Bout, Category, Fighter, Format, Length, Scoring, Seed, Verdict,
+    entry::{self, Entry, Supplied},
+};
+
+use crate::{settings::parse, terminal::plain};
+
+/// Fight one bout between two warriors under the hill's rules, without a database
+#[derive(clap::Args)]
+pub struct Args {
+    /// A warrior's source; its tag gives its category, and an archive's file without one is '94
+    a: PathBuf,
+
+    /// Its opponent's
+    b: PathBuf,
+
+    /// What the process limit, bonus and positions are drawn from [default: random]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+
+    /// Rounds in the bout, an even number
+    #[arg(long, value_name = "N", env = "DYNAHILL_ROUNDS", default_value = "250", value_parser = parse::rounds)]
+    rounds: u32,
+}
+
+pub fn run(args: Args) -> Result<ExitCode> {
+    let entries = Format::load_order([load(&args.a)?, load(&args.b)?], |entry| entry.category);
+    let fighters = entries.each_ref().map(Fighter::from);
+    let seed = args.seed.unwrap_or_else(|| {
+        use std::hash::{BuildHasher, RandomState};
+        RandomState::new().hash_one(0) % 1_000_000
+    });
+    let dice = Seed([0; 32]).dice("bout", seed);
+    let bout = Bout::fight(fighters.each_ref(), args.rounds, Length::Full, dice)?;
+    let categories = entries.each_ref().map(|entry| entry.category);
+    let scoring = Scoring { categories, bonus: bout.bonus, scheduled: args.rounds };
+    let names = entries.each_ref().map(|entry| plain(&entry.name));
+
+    let mut out = io::stdout().lock();
+    writeln!(out, "{} ({}) against {} ({})", names[0], categories[0], names[1], categories[1])?;
+    writeln!(out, "Seed {seed}, at most {} processes", bout.max_processes)?;
+    for series in &bout.series {
+        let [wins, losses] = series.wins;
+        let copies = if series.copies > 1 {
+            format!(" against {} copies", series.copies)
+        } else {
+            String::new()
+        };
+        writeln!(
+            out,
+            "{} rounds{copies}: {wins} won, {losses} lost, {} tied",
+            series.rounds, series.ties
+        )?;
+        let options = Format::of(categories).pmars_options(
+            bout.max_processes,
+            series.position_seed,
+            series.rounds,
+        );
+        writeln!(out, "  pmars {options}")?;
+    }
+    for side in (0..2).filter(|&side| categories[side] == Category::Icws88) {
+        let (Some(bonus), wins) = (bout.bonus, bout.wins()[side]) else { continue };
+        let worth = f64::from(scoring.worth(side, wins)) / 100.0;
+        let (name, of_wins, of_rounds) = (&names[side], bonus.of_wins, bonus.of_rounds);
+        writeln!(
+            out,
+            "'88 bonus for {name}: {wins} wins + {of_wins}% + {of_rounds}% of the rounds = {worth}"
+        )?;
+    }
+    match (scoring.verdict(bout.wins()), bout.winner) {
+        (Verdict::Level, Some(side)) => {
+            writeln!(out, "{} wins by the coin, as wins are equal.", names[side])?
+        }
+        (_, Some(side)) => writeln!(out, "{} wins.", names[side])?,
+        (_, None) => writeln!(out, "Both lose, as every round was a tie.")?,
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+/// Reads a file as an entry or, failing that, as a warrior from an archive.
+fn load(path: &Path) -> Result<Entry> {
+    let (source, shown) = (super::check::read_source(path)?, path.display().to_string());
+    if let Some(entry) = entry::check(&source, &Supplied::default()).entry {
+        return Ok(entry);
+    }
+    let file_name = path.file_name().unwrap_or_default().to_string_lossy();
+    let of_folder = path.parent().and_then(|folder| folder.file_name()?.to_str()?.parse().ok());
+    let mut check = entry::import(&source, &file_name, of_folder);
+    if check.category.is_none() {
+        check = entry::import(&source, &file_name, Some(Category::Draft94));
+    }
+    match check.entry {
+        Some(entry) => Ok(entry),
+        None => bail!("{shown} cannot fight\n{}", check.render(&shown).trim_end()),
+    }
+}

@@ -1,0 +1,64 @@
+//! `dynahill serve`: the whole hill in one process.
+
+use std::{
+    io::{self, Write},
+    process::ExitCode,
+};
+
+use anyhow::{Context, Result};
+use store::IfMissing;
+use tokio::net::TcpListener;
+use tokio_util::sync::CancellationToken;
+
+use crate::{
+    runtime,
+    settings::{Flags, Settings, local_url},
+};
+
+/// Serve the site, take mail, and fight a run on every tick of the timer (the default command)
+#[derive(clap::Args)]
+pub struct Args {
+    /// A small hill in its own folder, whose runs take seconds and follow each other
+    #[arg(long)]
+    demo: bool,
+
+    #[command(flatten)]
+    flags: Flags,
+}
+
+pub fn run(args: Args) -> Result<ExitCode> {
+    let settings = if args.demo { args.flags.load_demo() } else { args.flags.load() }?;
+    settings.logging.start();
+    runtime::block_on(runtime::until_signal(async |stop| serve(&settings, stop).await))?;
+    Ok(ExitCode::SUCCESS)
+}
+
+async fn serve(settings: &Settings, stop: CancellationToken) -> Result<()> {
+    // A port in use should fail before a hill is made.
+    let listener = TcpListener::bind(settings.listen).await.with_context(|| {
+        format!("cannot listen on {} (the setting `listen` moves the site)", settings.listen)
+    })?;
+    let listening = listener.local_addr()?;
+    let tournament = runtime::open(settings, IfMissing::Create).await?;
+    tournament.take_charge().await?;
+    tournament.stock_pool().await?;
+
+    tracing::info!(hill = %settings.location, %listening, "serving");
+    let mut news = format!("DynaHill is at {}/\n", local_url(listening));
+    if let Some(password) = tournament.first_admin_password().await? {
+        news += &format!("The password for /admin, shown only this once: {password}\n");
+    }
+    // A server goes on when nobody reads its output.
+    let _ = io::stdout().write_all(news.as_bytes());
+
+    let site = web::serve(listener, tournament.clone(), settings.web(listening), stop.clone());
+    tokio::try_join!(
+        async { site.await.context("the site stopped") },
+        async { anyhow::Ok(tournament.work(stop.clone()).await?) },
+        async {
+            tournament.conduct(stop.clone()).await;
+            Ok(())
+        },
+    )?;
+    Ok(())
+}

@@ -1,0 +1,63 @@
+//! What every command on a hill begins and ends with.
+
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use store::{IfMissing, Store};
+use tokio::signal::unix::{SignalKind, signal};
+use tokio_util::sync::CancellationToken;
+use tournament::Tournament;
+
+use crate::settings::{Flags, Settings};
+
+/// After a signal, work in hand gets this long. With the cluster's stop it stays under 10 seconds.
+const GRACE: Duration = Duration::from_secs(4);
+
+/// Runs async work to its end, and then lets go of the database.
+pub fn block_on<T>(work: impl Future<Output = Result<T>>) -> Result<T> {
+    let runtime = tokio::runtime::Runtime::new().context("cannot start the program's threads")?;
+    let outcome = runtime.block_on(work);
+    runtime.shutdown_timeout(Duration::from_secs(5));
+    outcome
+}
+
+/// Connects to the hill that the settings name.
+pub async fn open(settings: &Settings, if_missing: IfMissing) -> Result<Tournament> {
+    let store = Store::open(&settings.location, if_missing).await?;
+    Ok(Tournament::open(store, settings.tournament.clone()).await?)
+}
+
+/// Runs a short command on the hill that the flags lead to.
+pub fn with_hill<T>(
+    flags: &Flags,
+    if_missing: IfMissing,
+    work: impl AsyncFnOnce(Tournament) -> Result<T>,
+) -> Result<T> {
+    let settings = flags.load()?;
+    settings.logging.quieter().start();
+    block_on(async { work(open(&settings, if_missing).await?).await })
+}
+
+/// Runs `work` with a token that SIGTERM or Ctrl-C cancels. Work that outstays its grace is
+/// dropped, which loses nothing: whatever was acknowledged has been committed.
+pub async fn until_signal<T>(
+    work: impl AsyncFnOnce(CancellationToken) -> Result<T>,
+) -> Result<Option<T>> {
+    let mut terminate = signal(SignalKind::terminate())?;
+    let mut interrupt = signal(SignalKind::interrupt())?;
+    let stop = CancellationToken::new();
+    let overdue = async {
+        tokio::select! {
+            _ = terminate.recv() => {}
+            _ = interrupt.recv() => {}
+            () = stop.cancelled() => {}
+        }
+        tracing::info!("stopping");
+        stop.cancel();
+        tokio::time::sleep(GRACE).await;
+    };
+    tokio::select! {
+        outcome = work(stop.clone()) => outcome.map(Some),
+        () = overdue => Ok(None),
+    }
+}

@@ -1,0 +1,113 @@
+//! Every setting, once. Its flag, its variable and its key in the file all derive from its name.
+
+/// One setting.
+pub struct Setting {
+    /// Its key in the file, such as `segment_size`.
+    pub name: &'static str,
+    /// What `--help` calls its value.
+    pub value_name: &'static str,
+    pub default: Option<&'static str>,
+    /// What `--demo` takes in place of the file's value and the default.
+    pub demo: Option<&'static str>,
+    /// Whether its value must stay out of messages.
+    pub is_secret: bool,
+    pub help: &'static str,
+}
+
+pub const SETTINGS: &[Setting] = &[
+    new(
+        "data",
+        "DIR",
+        "The data folder [default: ~/.local/share/dynahill; /var/lib/dynahill for root]",
+    ),
+    new(
+        "database_url",
+        "URL",
+        "A PostgreSQL database to use in place of a private one in the data folder",
+    )
+    .secret(),
+    new("listen", "ADDRESS", "Where the site listens").default("127.0.0.1:8080"),
+    new(
+        "public_url",
+        "URL",
+        "The site's address as visitors see it, for links [default: from --listen]",
+    ),
+    new("admin_token", "TOKEN", "The admin API's bearer token; without one that API is off")
+        .secret(),
+    new("interval", "TIME", "The time between the starts of runs, or `off` for manual runs only")
+        .default("6h")
+        .demo("15s"),
+    new("rounds", "N", "Rounds in a bout, an even number").default("250").demo("20"),
+    new(
+        "full_bouts",
+        "BOOL",
+        "Play every round between pool warriors, even once the verdict is certain",
+    )
+    .default("false"),
+    new(
+        "segment_size",
+        "N",
+        "Warriors in each segment but the last, an even number of at least 16",
+    )
+    .default("400")
+    .demo("16"),
+    new("builtin_pool", "N", "How many house warriors a new hill is stocked with")
+        .default("4000")
+        .demo("400"),
+    new("seed", "TEXT", "What all runs' seeds derive from [default: random and secret]").secret(),
+    new("threads", "N", "How many bouts to fight at once [default: one for each core]"),
+    new("log_level", "LEVEL", "How much a server or worker logs: error, warn, info or debug")
+        .default("info"),
+    new("log_format", "FORMAT", "How it logs: text or json").default("text"),
+];
+
+const fn new(name: &'static str, value_name: &'static str, help: &'static str) -> Setting {
+    Setting { name, value_name, default: None, demo: None, is_secret: false, help }
+}
+
+impl Setting {
+    const fn default(self, value: &'static str) -> Self {
+        Self { default: Some(value), ..self }
+    }
+
+    const fn demo(self, value: &'static str) -> Self {
+        Self { demo: Some(value), ..self }
+    }
+
+    const fn secret(self) -> Self {
+        Self { is_secret: true, ..self }
+    }
+
+    /// Its flag, without the dashes in front.
+    pub fn flag(&self) -> String {
+        self.name.replace('_', "-")
+    }
+
+    /// Its environment variable.
+    pub fn variable(&self) -> String {
+        match self.name {
+            "database_url" => "DATABASE_URL".to_owned(),
+            name => format!("DYNAHILL_{}", name.to_uppercase()),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::SETTINGS;
+
+    #[test]
+    fn the_sample_file_and_the_manual_give_every_setting_with_its_default() {
+        let sample = include_str!("../../../../config/dynahill.toml");
+        let manual = include_str!("../../../../docs/settings.md");
+        let values: toml::Table = sample.parse().unwrap();
+        for setting in SETTINGS {
+            let name = setting.name;
+            let given = values.get(name).map(|value| value.to_string().replace('"', ""));
+            assert_eq!(given.as_deref(), setting.default, "{name} in the sample file");
+            assert!(given.is_some() || sample.contains(&format!("\n# {name} = ")), "{name}");
+            let default = setting.default.map(|value| format!(" `{value}` |")).unwrap_or_default();
+            assert!(manual.contains(&format!("| `{name}` |{default}")), "{name} in the manual");
+        }
+    }
+}

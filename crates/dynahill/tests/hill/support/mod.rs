@@ -1,0 +1,193 @@
+//! A small hill in a temporary folder, and the processes that work on it.
+
+pub mod http;
+mod process;
+
+use std::{
+    env,
+    ffi::OsStr,
+    fs,
+    path::{Path, PathBuf},
+    process::{Command, Stdio},
+    thread,
+    time::{Duration, Instant},
+};
+
+use serde_json::Value;
+use store::{IfMissing, Location, Store};
+use tempfile::TempDir;
+
+pub use self::process::{Process, Server};
+
+pub const ADMIN_TOKEN: &str = "token-for-the-tests";
+
+/// Only a hang should reach it, however busy the machine.
+const PATIENCE: Duration = Duration::from_secs(180);
+
+/// Three segments of 16 and bouts of 4 rounds, with a fixed seed and no timer.
+pub struct Hill {
+    folder: TempDir,
+    settings: Vec<(String, String)>,
+}
+
+impl Hill {
+    pub fn new() -> Self {
+        let hill = Self { folder: TempDir::new().unwrap(), settings: Vec::new() };
+        let data = hill.path("data");
+        hill.with("DATA", data.to_str().unwrap())
+            .with("LISTEN", "127.0.0.1:0")
+            .with("INTERVAL", "off")
+            .with("ROUNDS", "4")
+            .with("SEGMENT_SIZE", "16")
+            .with("BUILTIN_POOL", "48")
+            .with("SEED", "tests")
+            .with("ADMIN_TOKEN", ADMIN_TOKEN)
+    }
+
+    /// Sets `DYNAHILL_` + `name` for every later command.
+    pub fn with(mut self, name: &str, value: &str) -> Self {
+        self.settings.push((format!("DYNAHILL_{name}"), value.to_owned()));
+        self
+    }
+
+    /// A path in the commands' working folder.
+    pub fn path(&self, name: impl AsRef<Path>) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    /// Writes a file into the commands' working folder.
+    pub fn write(&self, name: &str, content: impl AsRef<[u8]>) {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), content).unwrap();
+    }
+
+    /// `dynahill` with this hill's settings, and none of the developer's.
+    pub fn command(&self, arguments: &[impl AsRef<OsStr>]) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_dynahill"));
+        command.args(arguments).current_dir(self.folder.path()).stdin(Stdio::null()).env_clear();
+        command.envs(env::var_os("PATH").map(|path| ("PATH", path)));
+        command.env("DYNAHILL_CONFIG", "/dev/null").envs(self.settings.iter().cloned());
+        command
+    }
+
+    /// Runs a command that must succeed, and returns what it printed.
+    #[track_caller]
+    pub fn ok(&self, arguments: &[&str]) -> String {
+        succeeds(&mut self.command(arguments))
+    }
+
+    /// Runs a command that must fail, and returns its complaint.
+    #[track_caller]
+    pub fn fails(&self, arguments: &[&str]) -> String {
+        fails(&mut self.command(arguments))
+    }
+
+    pub fn spawn(&self, arguments: &[&str]) -> Process {
+        Process::spawn(&mut self.command(arguments))
+    }
+
+    /// Starts `dynahill serve`, and waits until it listens.
+    pub fn serve(&self) -> Server {
+        Server::spawn(&mut self.command(&["serve"]))
+    }
+
+    /// The record of a run's current revision.
+    #[track_caller]
+    pub fn record(&self, run: i32) -> Value {
+        serde_json::from_str(&self.ok(&["export", &run.to_string()])).unwrap()
+    }
+
+    /// A connection to the hill's database, which keeps that up for as long as it lives.
+    pub fn database(&self) -> Database {
+        let runtime = tokio::runtime::Runtime::new().unwrap();
+        let location = Location::Private(self.path("data"));
+        let store = runtime.block_on(Store::open(&location, IfMissing::Create)).unwrap();
+        Database { store, runtime }
+    }
+
+    /// The process id of the hill's PostgreSQL, if it has left its pid file.
+    pub fn postmaster(&self) -> Option<i32> {
+        let file = fs::read_to_string(self.path("data/postgres/data/postmaster.pid")).ok()?;
+        file.lines().next()?.parse().ok()
+    }
+}
+
+/// For looking behind the pages, and for doing damage.
+pub struct Database {
+    store: Store,
+    runtime: tokio::runtime::Runtime,
+}
+
+impl Database {
+    /// The first column of the first row, as text; empty if there is none.
+    #[track_caller]
+    pub fn query(&self, sql: &str) -> String {
+        self.try_query(sql).unwrap()
+    }
+
+    pub fn try_query(&self, sql: &str) -> sqlx::Result<String> {
+        use sqlx::Row;
+        let query = sqlx::raw_sql(sqlx::AssertSqlSafe(sql.to_owned()));
+        let rows = self.runtime.block_on(query.fetch_all(self.store.pool()))?;
+        Ok(rows.first().and_then(|row| row.get_unchecked(0)).unwrap_or_default())
+    }
+
+    /// Waits until a condition in SQL holds.
+    #[track_caller]
+    pub fn wait_for(&self, condition: &str) {
+        let sql = format!("SELECT {condition}");
+        wait_for(condition, || self.try_query(&sql).ok().filter(|answer| answer == "t"));
+    }
+
+    /// Waits until a run has finished.
+    #[track_caller]
+    pub fn wait_for_run(&self, run: i32) {
+        self.wait_for(&format!("EXISTS (SELECT FROM runs WHERE number = {run})"));
+    }
+}
+
+#[track_caller]
+pub fn succeeds(command: &mut Command) -> String {
+    let (status, printed, complaint) = Process::spawn(command).finish();
+    assert!(status.success(), "{:?}: {status}\n{printed}{complaint}", command.get_args());
+    printed
+}
+
+#[track_caller]
+pub fn fails(command: &mut Command) -> String {
+    let (status, printed, complaint) = Process::spawn(command).finish();
+    assert!(
+        matches!(status.code(), Some(1..=99)),
+        "{:?}: {status}\n{printed}{complaint}",
+        command.get_args()
+    );
+    complaint
+}
+
+/// Looks again and again until there is something.
+#[track_caller]
+pub fn wait_for<T>(what: &str, mut look: impl FnMut() -> Option<T>) -> T {
+    let deadline = Instant::now() + PATIENCE;
+    loop {
+        if let Some(found) = look() {
+            return found;
+        }
+        assert!(Instant::now() < deadline, "gave up waiting for {what}");
+        thread::sleep(Duration::from_millis(20));
+    }
+}
+
+/// A valid entry. Each `step` gives other code.
+pub fn warrior(name: &str, step: u32) -> String {
+    format!(
+        ";redcode-94\n;name {name}\n;author Test Author\n;assert 1\n\
+         top  spl #{step}, <-3\nloop mov bomb, @aim\naim  add #{step}, loop+{step}\n     jmp loop\n\
+         bomb dat >-1, >1\n     end top\n"
+    )
+}
+
+/// Fails with the whole text, so that a miss is easy to read.
+#[track_caller]
+pub fn assert_says(text: &str, words: &str) {
+    assert!(text.contains(words), "`{words}` is not in:\n{text}");
+}
