@@ -1,19 +1,37 @@
 //! A series of rounds between the same warriors.
 
+use std::collections::HashMap;
+
 use redcode::{Opcode, Warrior};
 
-use crate::general::General;
-use crate::observer::Unobserved;
-use crate::placement::Dealer;
+use crate::interpreter::{Interpreter, Watched};
+use crate::placement::{Dealer, Opening};
 use crate::pspace::PSpace;
+use crate::round::{self, Engine, Until};
 use crate::{Error, Observer, Outcome, Placement, Settings, Survivors};
 
 /// What one pMARS command fights: warriors, their p-space, and a series of load positions.
 pub struct Battle {
+    settings: Settings,
     warriors: Vec<Warrior>,
+    independent: bool,
     dealer: Dealer,
     pspace: PSpace,
-    general: General,
+    /// Made when first needed: a battle that is only skipped and watched has no use for it.
+    engine: Option<Box<dyn Engine + Send>>,
+    /// A duel's results by position and opener, if its rounds are independent.
+    known: HashMap<(u32, usize), Survivors>,
+    /// Present while the other warriors' p-space is out of date.
+    debt: Option<Debt>,
+    instructions: u64,
+}
+
+/// Melee rounds were ended when the first warrior died, so the others never learnt how those went.
+/// That is harmless unless one of them executes LDP, and then the rounds are played again in full.
+struct Debt {
+    /// As it was before the first of the rounds.
+    pspace: PSpace,
+    rounds: Vec<Opening>,
 }
 
 impl Battle {
@@ -24,37 +42,67 @@ impl Battle {
         placement: Placement,
     ) -> Result<Self, Error> {
         settings.check_warriors(warriors)?;
+        let mut code = warriors.iter().flat_map(|warrior| &warrior.code);
         Ok(Self {
+            settings,
+            warriors: warriors.iter().copied().cloned().collect(),
+            independent: code.all(|instruction| instruction.opcode != Opcode::Ldp),
             dealer: Dealer::new(&settings, warriors, placement)?,
             pspace: PSpace::new(&settings, warriors),
-            warriors: warriors.iter().copied().cloned().collect(),
-            general: General::new(settings),
+            engine: None,
+            known: HashMap::new(),
+            debt: None,
+            instructions: 0,
         })
+    }
+
+    /// Uses the portable interpreter even where machine code could be made. Results are the same.
+    #[must_use]
+    pub fn interpreted(mut self) -> Self {
+        self.engine = Some(Box::new(Interpreter::new(&self.settings, &self.warriors)));
+        self
     }
 
     /// Whether no round can depend on an earlier one, so that skipping rounds costs nothing.
     pub fn rounds_are_independent(&self) -> bool {
-        self.warriors
-            .iter()
-            .flat_map(|warrior| &warrior.code)
-            .all(|cell| cell.opcode != Opcode::Ldp)
+        self.independent
+    }
+
+    /// How many instructions have really been executed so far.
+    pub fn instructions(&self) -> u64 {
+        self.instructions
     }
 
     /// Plays the next round to its end.
     pub fn play_round(&mut self) -> Survivors {
-        self.play(false, &mut Unobserved)
+        self.settle();
+        let opening = self.dealer.deal();
+        self.recall_or_play(&opening, Until::End)
     }
 
     /// Plays as much of the next round as it takes to know how the first warrior fares.
     pub fn play_round_for_first(&mut self) -> Outcome {
-        self.play(self.rounds_are_independent(), &mut Unobserved).for_first()
+        let opening = self.dealer.deal();
+        if self.independent || self.warriors.len() <= 2 {
+            return self.recall_or_play(&opening, Until::FirstDies).for_first();
+        }
+        if !self.pspace.others_matter() {
+            self.debt
+                .get_or_insert_with(|| Debt { pspace: self.pspace.clone(), rounds: Vec::new() });
+            let outcome = self.play(&opening, Until::FirstDies).for_first();
+            if !self.pspace.others_matter() {
+                self.owe(opening, outcome);
+                return outcome;
+            }
+            self.settle();
+        }
+        self.play(&opening, Until::End).for_first()
     }
 
     /// Moves past the next rounds, playing them only if p-space makes that necessary.
     pub fn skip_rounds(&mut self, count: u32) {
-        let independent = self.rounds_are_independent();
         for _ in 0..count {
-            if independent {
+            if self.independent {
                 self.dealer.deal();
             } else {
                 self.play_round();
@@ -69,14 +117,60 @@ impl Battle {
 
     /// Not generic, so that it is compiled with this crate's optimisation.
     fn watch(&mut self, observer: &mut dyn Observer) -> Survivors {
-        self.play(false, observer)
+        self.settle();
+        let mut interpreter = Interpreter::new(&self.settings, &self.warriors);
+        let (mut engine, opening) = (Watched(&mut interpreter, observer), self.dealer.deal());
+        let played =
+            round::play(&mut engine, &self.settings, &opening, &mut self.pspace, Until::End);
+        self.instructions += played.instructions;
+        played.survivors
     }
 
-    fn play(&mut self, first_only: bool, observer: &mut (impl Observer + ?Sized)) -> Survivors {
-        let opening = self.dealer.deal();
-        let survivors =
-            self.general.play(&self.warriors, &opening, &mut self.pspace, first_only, observer);
-        self.pspace.record(survivors);
+    fn recall_or_play(&mut self, opening: &Opening, until: Until) -> Survivors {
+        let (true, &[_, position]) = (self.independent, &opening.positions[..]) else {
+            return self.play(opening, until);
+        };
+        if let Some(survivors) = self.known.get(&(position, opening.opener)) {
+            return *survivors;
+        }
+        let survivors = self.play(opening, until);
+        self.known.insert((position, opening.opener), survivors);
         survivors
     }
+
+    fn play(&mut self, opening: &Opening, until: Until) -> Survivors {
+        let engine =
+            self.engine.get_or_insert_with(|| fastest_engine(&self.settings, &self.warriors));
+        let played = round::play(engine.as_mut(), &self.settings, opening, &mut self.pspace, until);
+        self.instructions += played.instructions;
+        played.survivors
+    }
+
+    /// Adds a round to the debt, which only begins with a round that was cut short.
+    fn owe(&mut self, opening: Opening, outcome: Outcome) {
+        match &mut self.debt {
+            Some(debt) if outcome == Outcome::Loss || !debt.rounds.is_empty() => {
+                debt.rounds.push(opening)
+            }
+            _ => self.debt = None,
+        }
+    }
+
+    /// Brings every warrior's p-space up to date.
+    fn settle(&mut self) {
+        if let Some(debt) = self.debt.take() {
+            self.pspace = debt.pspace;
+            for opening in &debt.rounds {
+                self.play(opening, Until::End);
+            }
+        }
+    }
+}
+
+fn fastest_engine(settings: &Settings, warriors: &[Warrior]) -> Box<dyn Engine + Send> {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(native) = crate::native::Native::new(settings, warriors) {
+        return Box::new(native);
+    }
+    Box::new(Interpreter::new(settings, warriors))
 }

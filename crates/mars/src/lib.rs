@@ -12,12 +12,19 @@
 //! ```
 
 mod battle;
-mod general;
+mod interpreter;
+#[cfg(target_arch = "x86_64")]
+mod native;
 mod observer;
 mod outcome;
+mod palette;
 mod placement;
 mod pspace;
+mod round;
+mod semantics;
 mod settings;
+#[cfg(test)]
+mod tests;
 
 pub use battle::Battle;
 pub use observer::Observer;

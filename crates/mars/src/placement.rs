@@ -60,8 +60,8 @@ impl Dealer {
         };
         let permuted =
             matches!(placement, Placement::PermutedSeed(_) | Placement::PermutedChecksum);
-        if permuted {
-            check_range("number of warriors with permuted positions", warriors.len() as u32, 2, 2)?;
+        if permuted && warriors.len() != 2 {
+            return Err(Error::NotADuel { warriors: warriors.len() });
         }
         let (core_size, deck) = (settings.core_size, permuted.then(Vec::new));
         Ok(Self { warriors: warriors.len(), core_size, distance, state, opener: 0, deck })

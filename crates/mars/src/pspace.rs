@@ -13,6 +13,8 @@ pub(crate) struct PSpace {
     cells: Vec<u32>,
     /// Where each warrior's block begins.
     blocks: Vec<usize>,
+    /// Whether a warrior other than the first has ever executed LDP.
+    others_loaded: bool,
 }
 
 impl PSpace {
@@ -31,10 +33,17 @@ impl PSpace {
         }
         let mut cells = vec![0; length];
         cells[..warriors.len()].fill(settings.core_size - 1);
-        Self { size: settings.pspace_size, core_size: settings.core_size, cells, blocks }
+        Self {
+            size: settings.pspace_size,
+            core_size: settings.core_size,
+            cells,
+            blocks,
+            others_loaded: false,
+        }
     }
 
-    pub fn load(&self, warrior: usize, index: u32) -> u32 {
+    pub fn load(&mut self, warrior: usize, index: u32) -> u32 {
+        self.note_load(warrior);
         self.cells[self.place(warrior, index)]
     }
 
@@ -49,6 +58,26 @@ impl PSpace {
         for (warrior, cell) in self.cells[..self.blocks.len()].iter_mut().enumerate() {
             *cell = if survivors.contains(warrior) { count } else { 0 };
         }
+    }
+
+    pub fn note_load(&mut self, warrior: usize) {
+        self.others_loaded |= warrior != 0;
+    }
+
+    /// Whether the other warriors' p-space can have had any effect so far.
+    pub fn others_matter(&self) -> bool {
+        self.others_loaded || self.blocks[1..].contains(&self.blocks[0])
+    }
+
+    /// For machine code. A warrior's cell 0 is at its own number, and the rest from its block on.
+    #[cfg(target_arch = "x86_64")]
+    pub fn as_mut_ptr(&mut self) -> *mut u32 {
+        self.cells.as_mut_ptr()
+    }
+
+    #[cfg(target_arch = "x86_64")]
+    pub fn block(&self, warrior: usize) -> usize {
+        self.blocks[warrior]
     }
 
     fn place(&self, warrior: usize, index: u32) -> usize {

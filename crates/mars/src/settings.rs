@@ -39,6 +39,12 @@ pub enum Error {
         /// The most that is allowed.
         max: u64,
     },
+    /// `-P` was asked for, but is defined only for duels.
+    #[error("permuted positions need two warriors, not {warriors}")]
+    NotADuel {
+        /// How many there are.
+        warriors: usize,
+    },
     /// A warrior's numbers belong to another core.
     #[error("warrior {} was not assembled for core size {core_size}", index + 1)]
     WrongCoreSize {

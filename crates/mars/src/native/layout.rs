@@ -1,0 +1,192 @@
+//! Where the machine code finds things. Rust and the generated code both go by this file.
+//!
+//! ```text
+//! words:  | core ... | wrap wrap stop | globals | seats ... | jump tables ... | counts ... |
+//!                    ^ BASE
+//! queues: | seat 0: ... head, others ... | seat 1: ... head, others ... | ...
+//!                       ^ HEAD                         ^ HEAD + stride
+//! ```
+//!
+//! Addresses count back from `BASE`: cell 0 is at minus the core size. Adding a field to one then
+//! carries exactly when it passes the core's end, which saves a comparison.
+//!
+//! A *seat* is a place in the order of turns, with its own copy of the code. Every warrior takes
+//! one process off its queue in each cycle, so all queues share one head, and a queue's tail is
+//! just the head plus a count that only SPL and DAT change.
+
+use super::x86::Place;
+use super::x86::Register::{self, *};
+use crate::Settings;
+use crate::semantics::Field;
+
+/// A queued address.
+pub(super) type Entry = i32;
+pub(super) const ENTRY_BYTES: u8 = size_of::<Entry>() as u8;
+
+/// Holds the argument of the generated function, as the System V convention has it.
+pub(super) const BASE: Register = Rdi;
+pub(super) const HEAD: Register = Rsi;
+/// Holds the number of the handler to run next. Division needs this register too.
+pub(super) const HANDLER: Register = Rdx;
+/// Hold values within one instruction. `rax` is scratch within one step.
+pub(super) const SPARE: [Register; 7] = [R11, R10, R9, R8, Rbp, Rbx, Rcx];
+/// What the generated function must hand back unchanged.
+pub(super) const CALLEE_SAVED: [Register; 6] = [Rbx, Rbp, R12, R13, R14, R15];
+
+/// The cells past the core's end. Running into one is rare, so "next address" needs no wrapping.
+pub(super) const WRAP_CELLS: [usize; 2] = [0, 1];
+/// Executing this cell pauses the round.
+pub(super) const STOP_CELL: usize = 2;
+
+/// What the generated function returns if nobody died. Otherwise it returns the seat.
+pub(super) const PAUSED: i32 = -1;
+
+/// A word after `BASE`.
+#[derive(Clone, Copy)]
+pub(super) enum Global {
+    Zero = STOP_CELL as isize + 1,
+    CoreSize,
+    LargestNumber,
+    PSpaceSize,
+    /// `HEAD` on the way in and out.
+    Head,
+    /// The value of `HEAD` at which to pause.
+    Pause,
+    /// The code that begins the first turn.
+    Entrance,
+    /// The code that begins a turn of the second living warrior.
+    Second,
+}
+
+/// A word that each seat has.
+#[derive(Clone, Copy)]
+pub(super) enum Own {
+    /// The number of processes, less one.
+    Others,
+    /// Points to p-space cell 0.
+    PrivateCell,
+    /// Points to the rest of p-space.
+    PrivateBlock,
+    /// Not zero once LDP has run.
+    HasLoaded,
+}
+
+const FIRST_SEAT: usize = Global::Second as usize + 1;
+const SEAT_WORDS: usize = Own::HasLoaded as usize + 1;
+
+/// Packs a cell. The form makes `.I` comparisons exact; forms that act alike share a handler.
+pub(super) fn cell(a: u32, b: u32, handler: u16, form: u16) -> u64 {
+    u64::from(a) | u64::from(b) << 16 | u64::from(handler) << 32 | u64::from(form) << 48
+}
+
+pub(super) fn cell_at(address: Register) -> Place {
+    BASE.indexed(address, 8, 0)
+}
+
+pub(super) fn field_at(address: Register, field: Field) -> Place {
+    BASE.indexed(address, 8, 2 * field as i32)
+}
+
+pub(super) fn handler_at(address: Register) -> Place {
+    BASE.indexed(address, 8, 4)
+}
+
+pub(super) fn word(index: usize) -> Place {
+    BASE.plus(8 * index as i32)
+}
+
+pub(super) fn global(global: Global) -> Place {
+    word(global as usize)
+}
+
+pub(super) fn own_word(seat: usize, own: Own) -> usize {
+    FIRST_SEAT + seat * SEAT_WORDS + own as usize
+}
+
+/// The sizes that one battle's code is made for.
+pub(super) struct Layout {
+    pub core_size: i32,
+    pub max_processes: usize,
+    pub seats: usize,
+    /// One for each recipe, then one that wraps and one that stops.
+    pub handlers: usize,
+    /// Cycles between two moves of the queues back to their beginning.
+    pub lap: usize,
+    /// Entries from one seat's queue to the next.
+    pub stride: usize,
+}
+
+impl Layout {
+    /// Returns nothing for a battle that the interpreter should have.
+    pub fn new(settings: &Settings, seats: usize, recipes: usize) -> Option<Self> {
+        // A warrior gains at most one process a turn.
+        let reachable = (settings.cycles as usize + 1).min(settings.max_processes as usize);
+        let suits = seats >= 2
+            && settings.core_size <= 1 << 16
+            && reachable * seats <= 1 << 22
+            && recipes * seats <= 1 << 14;
+        let lap = reachable.max(4096);
+        suits.then_some(Self {
+            core_size: settings.core_size as i32,
+            max_processes: reachable,
+            seats,
+            handlers: recipes + 2,
+            lap,
+            // An odd number of cache lines, so that the heads do not compete for one cache set.
+            stride: (lap + reachable + 4).next_multiple_of(1024)
+                + 7 * 64 / usize::from(ENTRY_BYTES),
+        })
+    }
+
+    pub fn wrap_handler(&self) -> usize {
+        self.handlers - 2
+    }
+
+    pub fn stop_handler(&self) -> usize {
+        self.handlers - 1
+    }
+
+    pub fn is_duel(&self) -> bool {
+        self.seats == 2
+    }
+
+    /// The seat whose turn comes next, while every seat is taken.
+    pub fn following(&self, seat: usize) -> usize {
+        (seat + 1) % self.seats
+    }
+
+    /// The word that holds the address of a seat's first handler. The others follow.
+    pub fn jump_table(&self, seat: usize) -> usize {
+        FIRST_SEAT + self.seats * SEAT_WORDS + seat * self.handlers
+    }
+
+    /// The word that counts how often a seat ran its first handler. The others follow.
+    pub fn counts(&self, seat: usize) -> usize {
+        self.jump_table(self.seats) + seat * self.handlers
+    }
+
+    /// How many words lie after `BASE`.
+    pub fn frame_words(&self) -> usize {
+        self.counts(self.seats)
+    }
+
+    /// Holds the address that a seat executes. In a duel, each keeps its own between turns.
+    pub fn pc(&self, seat: usize) -> Register {
+        if self.is_duel() { [R12, R13][seat] } else { R12 }
+    }
+
+    /// Holds, during a seat's turn, the address that the following turn will execute.
+    pub fn following_pc(&self, seat: usize) -> Register {
+        if self.is_duel() { self.pc(1 - seat) } else { R13 }
+    }
+
+    /// Holds a seat's number of other processes, where registers suffice.
+    pub fn others_register(&self, seat: usize) -> Option<Register> {
+        self.is_duel().then(|| [R14, R15][seat])
+    }
+
+    /// The displacement from `HEAD` of the entry that a seat will run so many cycles from now.
+    pub fn queue(&self, seat: usize, cycles: usize) -> i32 {
+        (seat * self.stride + cycles) as i32 * i32::from(ENTRY_BYTES)
+    }
+}
