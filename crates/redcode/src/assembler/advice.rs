@@ -29,8 +29,9 @@ impl Assembler<'_> {
         let first = self.pending.iter().position(|(_, at)| self.is_on_line(*at));
         let Some(first) = first else { return self.stray_text(token) };
         let likeness = |index: usize| similar_keyword(self.names.spelling(self.pending[index].0));
-        let last = self.pending.len() - 1;
-        let suspect = (first..=last).find(|index| likeness(*index).is_some()).unwrap_or(last);
+        // A word before a comma is an operand.
+        let last = first.max(self.pending.len().saturating_sub(1 + usize::from(token.is(','))));
+        let suspect = (first..=last).rfind(|index| likeness(*index).is_some()).unwrap_or(last);
         let help = match likeness(suspect) {
             Some(keyword) => format!("did you mean {keyword}?"),
             None => {

@@ -4,6 +4,7 @@ use super::{
     Assembler, Fault, MAX_NESTING,
     lexer::{Kind, Span, Token},
     names::Name,
+    operator::Operator,
 };
 use crate::Topic;
 
@@ -34,79 +35,6 @@ impl Registers {
             values[usize::from(letter - b'a')] = w_and_s;
         }
         Self { values, known: 0 }
-    }
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Operator {
-    Multiply,
-    Divide,
-    Remainder,
-    Add,
-    Subtract,
-    Less,
-    Greater,
-    AtMost,
-    AtLeast,
-    Equal,
-    Unequal,
-    And,
-    Or,
-}
-
-impl Operator {
-    /// The operator that `tokens` begin with, and how many of them it takes.
-    fn read(tokens: &[Token]) -> Option<(Self, usize)> {
-        let sign = |index: usize| match tokens.get(index).map(|token| token.kind) {
-            Some(Kind::Sign(sign)) => sign,
-            _ => ' ',
-        };
-        Some(match (sign(0), sign(1)) {
-            ('<', '=') => (Self::AtMost, 2),
-            ('>', '=') => (Self::AtLeast, 2),
-            ('=', '=') => (Self::Equal, 2),
-            ('!', '=') => (Self::Unequal, 2),
-            ('&', '&') => (Self::And, 2),
-            ('|', '|') => (Self::Or, 2),
-            ('*', _) => (Self::Multiply, 1),
-            ('/', _) => (Self::Divide, 1),
-            ('%', _) => (Self::Remainder, 1),
-            ('+', _) => (Self::Add, 1),
-            ('-', _) => (Self::Subtract, 1),
-            ('<', _) => (Self::Less, 1),
-            ('>', _) => (Self::Greater, 1),
-            _ => return None,
-        })
-    }
-
-    fn tightness(self) -> u8 {
-        match self {
-            Self::Multiply | Self::Divide | Self::Remainder => 5,
-            Self::Add | Self::Subtract => 4,
-            Self::And => 2,
-            Self::Or => 1,
-            _ => 3,
-        }
-    }
-
-    /// The result and whether it wrapped, unless the division is impossible.
-    fn apply(self, left: i64, right: i64) -> Option<(i64, bool)> {
-        let truth = |holds: bool| (i64::from(holds), false);
-        Some(match self {
-            Self::Multiply => left.overflowing_mul(right),
-            Self::Divide => (left.checked_div(right)?, false),
-            Self::Remainder => (left.checked_rem(right)?, false),
-            Self::Add => left.overflowing_add(right),
-            Self::Subtract => left.overflowing_sub(right),
-            Self::Less => truth(left < right),
-            Self::Greater => truth(left > right),
-            Self::AtMost => truth(left <= right),
-            Self::AtLeast => truth(left >= right),
-            Self::Equal => truth(left == right),
-            Self::Unequal => truth(left != right),
-            Self::And => truth(left != 0 && right != 0),
-            Self::Or => truth(left != 0 || right != 0),
-        })
     }
 }
 
@@ -147,10 +75,21 @@ impl Assembler<'_> {
             Use::Pin => value,
         };
         (old.map(effect) != Some(effect(value))).then(|| {
-            Fault::warning("pMARS 0.9.2 and exMARS misgroup this expression, and get another value")
+            let outcome = if old.is_some() { "get another value" } else { "fail on it" };
+            Fault::warning(format!("pMARS 0.9.2 and exMARS misgroup this expression, and {outcome}"))
                 .help("normal precedence applies here; parentheses make it the same everywhere")
         })
     }
+}
+
+/// An operator whose right operand is not complete yet.
+#[derive(Clone, Copy)]
+struct Waiting {
+    left: i64,
+    operator: Operator,
+    at: Span,
+    /// Whether its left operand is as it was written, with no operator applied to it.
+    opens_a_term: bool,
 }
 
 struct Parser<'p> {
@@ -163,7 +102,7 @@ struct Parser<'p> {
     warnings: Vec<Fault>,
     wrapped: bool,
     /// Groups as pMARS did before 0.9.4: once a tighter operator follows another, the first one
-    /// waits until the end of the expression.
+    /// waits until the end of the expression, unless the very next operator is looser than both.
     old_grouping: bool,
     /// Whether the old grouping would have gone another way.
     regrouped: bool,
@@ -188,31 +127,46 @@ impl<'p> Parser<'p> {
     }
 
     fn expression(&mut self, depth: usize) -> Result<i64, Fault> {
-        let mut waiting: Vec<(i64, Operator, Span)> = Vec::new();
+        let mut waiting: Vec<Waiting> = Vec::new();
         let mut value = self.operand(depth)?;
         while let Some((operator, length)) = Operator::read(self.rest) {
-            let mut applied = false;
-            while let Some(&(left, earlier, at)) = waiting.last()
-                && earlier.tightness() >= operator.tightness()
-                && !(applied && self.old_grouping)
+            let mut applied: Option<Waiting> = None;
+            while let Some(&earlier) = waiting.last()
+                && earlier.operator.tightness() >= operator.tightness()
             {
-                value = self.apply(left, earlier, value, at)?;
-                waiting.pop();
-                self.regrouped |= applied;
-                applied = true;
+                let looser = operator.tightness() < earlier.operator.tightness();
+                if applied.is_some_and(|inner| !(inner.opens_a_term && looser)) {
+                    self.regrouped = true;
+                    if self.old_grouping {
+                        break;
+                    }
+                } else if applied.is_some() && operator == Operator::Equal {
+                    self.regrouped = true;
+                    if self.old_grouping {
+                        return Err(Fault::error("pMARS 0.9.2 loses the `==` in `1+2*3==7`"));
+                    }
+                }
+                value = self.apply(earlier, value)?;
+                applied = waiting.pop();
             }
             self.at = self.rest[0].span;
-            waiting.push((value, operator, self.at));
+            waiting.push(Waiting {
+                left: value,
+                operator,
+                at: self.at,
+                opens_a_term: applied.is_none(),
+            });
             self.rest = &self.rest[length..];
             value = self.operand(depth)?;
         }
-        while let Some((left, operator, at)) = waiting.pop() {
-            value = self.apply(left, operator, value, at)?;
+        while let Some(earlier) = waiting.pop() {
+            value = self.apply(earlier, value)?;
         }
         Ok(value)
     }
 
-    fn apply(&mut self, left: i64, operator: Operator, right: i64, at: Span) -> Result<i64, Fault> {
+    fn apply(&mut self, earlier: Waiting, right: i64) -> Result<i64, Fault> {
+        let Waiting { left, operator, at, .. } = earlier;
         let Some((value, wrapped)) = operator.apply(left, right) else {
             let message = if right == 0 { "division by zero" } else { "this division overflows" };
             return Err(Fault::error(message).at(at));

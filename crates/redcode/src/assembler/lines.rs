@@ -1,4 +1,4 @@
-//! Stage one, line by line: labels, EQU, FOR, END and assertions.
+//! Stage one, line by line: labels, EQU, END and assertions.
 
 use std::{ops::Range, rc::Rc};
 
@@ -12,24 +12,24 @@ use super::{
 use crate::Topic;
 
 const MAX_LABELS: usize = 7;
-/// pMARS counts turns in 16 bits, and hangs on the highest value.
-const MAX_TURNS: i64 = 65_534;
 /// What keeping a token or a statement costs, which bounds memory more tightly than time.
 pub(super) const COST_OF_STORING: usize = 8;
 
 /// Why a run of lines ended.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Flow {
+pub(super) enum Flow {
     Onward,
     Rof,
+    /// The lines ran out inside so many skipped blocks, of which the outermost FOR stands here.
+    Skipping(usize, Span),
     Stop,
 }
 
 /// The lines of the source or of an EQU, and how far they have been read.
-struct Reader<'l> {
-    lines: &'l [Line],
-    next: usize,
-    is_source: bool,
+pub(super) struct Reader<'l> {
+    pub lines: &'l [Line],
+    pub next: usize,
+    pub is_source: bool,
 }
 
 impl Assembler<'_> {
@@ -56,7 +56,7 @@ impl Assembler<'_> {
         }
     }
 
-    fn block(&mut self, reader: &mut Reader) -> Result<Flow, Fault> {
+    pub(super) fn block(&mut self, reader: &mut Reader) -> Result<Flow, Fault> {
         while let Some(line) = reader.lines.get(reader.next) {
             reader.next += 1;
             if reader.is_source {
@@ -67,7 +67,11 @@ impl Assembler<'_> {
                 true => self.assertion(line).map(|()| Flow::Onward),
                 false => self.code_line(line.tokens.clone(), reader),
             };
-            if let Some(flow @ (Flow::Rof | Flow::Stop)) = self.recover(result)? {
+            let flow = match self.recover(result)? {
+                Some(Flow::Skipping(depth, at)) => self.skip(depth, at, reader)?,
+                flow => flow.unwrap_or(Flow::Onward),
+            };
+            if flow != Flow::Onward {
                 return Ok(flow);
             }
         }
@@ -82,7 +86,7 @@ impl Assembler<'_> {
             match self.names.meaning(name) {
                 Meaning::Undefined => self.label(name, token, &mut rest)?,
                 Meaning::Keyword(keyword) => return self.keyword(keyword, token, rest, reader),
-                Meaning::Equ(equ) => return self.equ_as_lines(name, equ, token.span, rest),
+                Meaning::Equ(equ) => return self.equ_as_lines(name, equ, token.span, rest, reader),
                 Meaning::Label(_) | Meaning::Counter(_) => {
                     return Err(self.redefinition(name, token.span));
                 }
@@ -183,10 +187,21 @@ impl Assembler<'_> {
         equ: usize,
         at: Span,
         tail: Range<usize>,
+        reader: &mut Reader,
     ) -> Result<Flow, Fault> {
         let mut lines = self.equs[equ].lines.to_vec();
-        self.spend(COST_OF_STORING + lines.len())?;
+        self.spend(
+            COST_OF_STORING + lines.iter().map(|line| 1 + line.tokens.len()).sum::<usize>(),
+        )?;
+        let only_labels = matches!(&lines[..], [line] if self.opening_keyword(line).is_none());
         if let Some(last) = lines.last_mut().filter(|_| !tail.is_empty()) {
+            if let Some(Keyword::Equ | Keyword::For | Keyword::Rof) = self.opening_keyword(last) {
+                let message = format!(
+                    "nothing may follow {}, which ends in EQU, FOR or ROF",
+                    self.names.quote(name)
+                );
+                return Err(Fault::error(message).at(self.tokens[tail.start].span));
+            }
             self.spend(COST_OF_STORING * (last.tokens.len() + tail.len()))?;
             let start = self.tokens.len();
             self.tokens.extend_from_within(last.tokens.clone());
@@ -194,12 +209,16 @@ impl Assembler<'_> {
             last.tokens = start..self.tokens.len();
         }
         self.enter(Some(name), at)?;
-        let flow = self.block(&mut Reader { lines: &lines, next: 0, is_source: false });
+        let flow = match only_labels {
+            // A FOR in the tail then has its block among the lines around the EQU's use.
+            true => self.code_line(lines[0].tokens.clone(), reader),
+            false => self.block(&mut Reader { lines: &lines, next: 0, is_source: false }),
+        };
         self.nesting.pop();
         flow
     }
 
-    fn enter(&mut self, equ: Option<Name>, at: Span) -> Result<(), Fault> {
+    pub(super) fn enter(&mut self, equ: Option<Name>, at: Span) -> Result<(), Fault> {
         if self.nesting.len() == MAX_NESTING {
             return Err(match equ.filter(|_| self.nesting.contains(&equ)) {
                 Some(name) => self.cycle(name, at).about(Topic::Limit),
@@ -208,77 +227,6 @@ impl Assembler<'_> {
         }
         self.nesting.push(equ);
         Ok(())
-    }
-
-    fn for_block(
-        &mut self,
-        at: Span,
-        count: Range<usize>,
-        reader: &mut Reader,
-    ) -> Result<Flow, Fault> {
-        let counter = self.pending.pop().map(|(name, _)| name);
-        self.define_pending(Meaning::Label(self.length));
-        let turns = self.turns(at, count);
-        // One turn of a block whose count is at fault still shows the faults inside it.
-        let turns = self.recover(turns)?.unwrap_or(1);
-        if turns == 0 {
-            return self.skip_block(at, reader);
-        }
-        self.enter(None, at)?;
-        let (body, mut flow) = (reader.next, Flow::Rof);
-        for turn in 1..=turns {
-            if let Some(counter) = counter {
-                self.names.define(counter, Meaning::Counter(turn));
-            }
-            reader.next = body;
-            flow = self.block(reader)?;
-            if flow != Flow::Rof {
-                break;
-            }
-        }
-        self.nesting.pop();
-        if let Some(counter) = counter {
-            self.names.define(counter, Meaning::Undefined);
-        }
-        if flow == Flow::Onward {
-            let message =
-                "this FOR has no ROF, so its block is assembled once and ends the warrior";
-            self.report.add(Fault::warning(message).at(at));
-        }
-        Ok(if flow == Flow::Rof { Flow::Onward } else { Flow::Stop })
-    }
-
-    fn turns(&mut self, at: Span, count: Range<usize>) -> Result<u32, Fault> {
-        let turns = self.evaluate_now(count, at, Site::Count, Use::Count)?;
-        if turns > MAX_TURNS {
-            let message = format!("the FOR count {turns} is over the limit of {MAX_TURNS}");
-            return Err(Fault::error(message).at(at));
-        }
-        Ok(turns.max(0) as u32)
-    }
-
-    /// Passes over a block of no turns, in which only the plain words that open a line are read.
-    fn skip_block(&mut self, at: Span, reader: &mut Reader) -> Result<Flow, Fault> {
-        let mut depth = 1_usize;
-        while let Some(line) = reader.lines.get(reader.next) {
-            reader.next += 1;
-            self.spend(1 + line.tokens.len())?;
-            let words =
-                self.tokens[line.tokens.clone()].iter().map_while(|token| match token.kind {
-                    Kind::Name(name) if !line.is_assertion => Some(self.names.meaning(name)),
-                    _ => None,
-                });
-            match words.into_iter().find(|meaning| matches!(meaning, Meaning::Keyword(_))) {
-                Some(Meaning::Keyword(Keyword::For)) => depth += 1,
-                Some(Meaning::Keyword(Keyword::Rof)) if depth == 1 => return Ok(Flow::Onward),
-                Some(Meaning::Keyword(Keyword::Rof)) => depth -= 1,
-                _ => {}
-            }
-        }
-        let message = "this FOR has no ROF, so everything after it is skipped";
-        let help = "inside a skipped block, the word `for` in a line of prose opens another block";
-        self.report.add(Fault::warning(message).at(at).help(help));
-        Ok(Flow::Stop)
     }
 
     fn assertion(&mut self, line: &Line) -> Result<(), Fault> {

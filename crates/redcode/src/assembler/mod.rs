@@ -1,15 +1,17 @@
 //! The assembler. It has pMARS's two stages, because real warriors depend on their order.
 //!
-//! Stage one (`lines`, `substitute`) runs from top to bottom, unrolls FOR and replaces the names
+//! Stage one (`lines`, `blocks`) runs from top to bottom, unrolls FOR and replaces the names
 //! defined so far. Stage two (`operands`) replaces the other names and evaluates what is left.
 
 mod advice;
+mod blocks;
 mod expression;
 mod icws88;
 mod lexer;
 mod lines;
 mod names;
 mod operands;
+mod operator;
 mod report;
 mod substitute;
 
