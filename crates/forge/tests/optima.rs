@@ -9,7 +9,12 @@ use proptest::{prelude::*, test_runner::RngSeed};
 fn by_counting(core_size: u32, step: u32) -> u64 {
     let (mut hit, mut sum) = (BTreeSet::from([0, core_size]), 0);
     for bomb in (1..).map(|turn| turn * step % core_size).take_while(|bomb| *bomb != 0) {
-        sum += hit.iter().zip(hit.iter().skip(1)).map(|(low, high)| u64::from(high - low)).max().unwrap();
+        sum += hit
+            .iter()
+            .zip(hit.iter().skip(1))
+            .map(|(low, high)| u64::from(high - low))
+            .max()
+            .unwrap();
         hit.insert(bomb);
     }
     sum
@@ -28,7 +33,12 @@ fn the_formula_agrees_with_counting() {
 
 #[test]
 fn the_classic_steps_are_the_best() {
-    let first = |modulus| best_steps(8000, modulus).unwrap()[..3].iter().map(|one| (one.step, one.score)).collect::<Vec<_>>();
+    let first = |modulus| {
+        best_steps(8000, modulus).unwrap()[..3]
+            .iter()
+            .map(|one| (one.step, one.score))
+            .collect::<Vec<_>>()
+    };
     assert_eq!(first(4), [(3044, 95_156), (3364, 95_156), (2924, 95_236)]);
     assert_eq!(first(2)[..2], [(2234, 101_854), (3094, 101_854)]);
     assert_eq!(Step::new(8000, 2667).unwrap().imp_partner, Some(3));

@@ -45,7 +45,8 @@ fn attack(scan: &Quickscan, cell: u32) -> (Vec<u32>, bool) {
     let pair = [&assemble(&scan.source("start jmp 0")), &assemble(";assert 1\njmp 0")];
     let settings = Settings { cycles: 200, ..Settings::STANDARD };
     let mut writes = Writes::default();
-    let survivors = Battle::new(settings, &pair, Placement::Seed(cell)).unwrap().watch_round(&mut writes);
+    let survivors =
+        Battle::new(settings, &pair, Placement::Seed(cell)).unwrap().watch_round(&mut writes);
     writes.0.retain(|address| *address >= 100);
     (writes.0, !survivors.contains(1))
 }

@@ -26,7 +26,10 @@ fn a_template_fills_in_its_constants() {
     let template = Template::parse(text, 80).unwrap();
     assert_eq!(template.written().to_string(), "gap=12 step=4");
     let constants = template.read_constants("step=-28").unwrap();
-    assert_eq!(template.source(&constants), "gap: equ 12 ; cells\nstep EQU -28\n; tune this later\n");
+    assert_eq!(
+        template.source(&constants),
+        "gap: equ 12 ; cells\nstep EQU -28\n; tune this later\n"
+    );
     assert_eq!(template.read_constants("hop=1"), None);
 }
 
@@ -66,15 +69,26 @@ fn a_benchmark_in_shares_is_one_battle() {
     let opponents = [assemble("jmp 0"), learner];
     let benchmark = Benchmark { settings: SMALL, placement: Placement::Seed(30), rounds: 1201 };
     let whole = |opponent| {
-        Tally::play(&mut Battle::new(SMALL, &[&dwarf, opponent], benchmark.placement).unwrap(), 1201)
+        Tally::play(
+            &mut Battle::new(SMALL, &[&dwarf, opponent], benchmark.placement).unwrap(),
+            1201,
+        )
     };
     assert_eq!(benchmark.run(&dwarf, &opponents, drop).unwrap(), opponents.each_ref().map(whole));
     assert_eq!(Tally { wins: 1, ties: 2, losses: 1 }.score(), 125.0);
 }
 
 fn search(text: &str, threads: usize) -> Vec<Candidate> {
-    let (template, opponents) = (Template::parse(text, 80).unwrap(), [assemble("jmp 0"), assemble("jmp 1\njmp -1")]);
-    let search = Search { template: &template, options: &options(), settings: SMALL, opponents: &opponents, budget: 8000, seed: 7 };
+    let (template, opponents) =
+        (Template::parse(text, 80).unwrap(), [assemble("jmp 0"), assemble("jmp 1\njmp -1")]);
+    let search = Search {
+        template: &template,
+        options: &options(),
+        settings: SMALL,
+        opponents: &opponents,
+        budget: 8000,
+        seed: 7,
+    };
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
     pool.install(|| search.run(|_, _| {})).unwrap()
 }
@@ -90,5 +104,8 @@ fn the_search_improves_a_standstill_alike_on_any_threads() {
 #[test]
 fn the_search_ends_when_every_allowed_value_is_tried() {
     let best = search("far equ 1 ;tune 1..9\n;assert far < 3\njmp 0, far", 1);
-    assert_eq!(best.iter().map(|one| one.constants.to_string()).collect::<Vec<_>>(), ["far=1", "far=2"]);
+    assert_eq!(
+        best.iter().map(|one| one.constants.to_string()).collect::<Vec<_>>(),
+        ["far=1", "far=2"]
+    );
 }

@@ -76,8 +76,10 @@ impl Assembler<'_> {
         };
         (old.map(effect) != Some(effect(value))).then(|| {
             let outcome = if old.is_some() { "get another value" } else { "fail on it" };
-            Fault::warning(format!("pMARS 0.9.2 and exMARS misgroup this expression, and {outcome}"))
-                .help("normal precedence applies here; parentheses make it the same everywhere")
+            Fault::warning(format!(
+                "pMARS 0.9.2 and exMARS misgroup this expression, and {outcome}"
+            ))
+            .help("normal precedence applies here; parentheses make it the same everywhere")
         })
     }
 }
