@@ -114,6 +114,14 @@ impl Tx {
         Ok(self.0.commit().await?)
     }
 
+    /// Has the database end this transaction if its process freezes or its machine drops off the
+    /// network, so that the locks that it holds do not stop everyone else.
+    pub(crate) async fn give_up_when_silent_for(&mut self, time: &str) -> Result<()> {
+        let set = sqlx::query("SELECT set_config('idle_in_transaction_session_timeout', $1, true)");
+        set.bind(time).execute(self.db()).await?;
+        Ok(())
+    }
+
     pub(crate) fn db(&mut self) -> &mut PgConnection {
         &mut self.0
     }

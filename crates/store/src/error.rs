@@ -59,8 +59,8 @@ impl Error {
     pub fn is_passing(&self) -> bool {
         match self {
             Self::Database(sqlx::Error::Database(error)) => {
-                // Connection, read-only standby, rollback, resources, shutdown, system error.
-                const CLASSES: [&str; 6] = ["08", "25006", "40", "53", "57", "58"];
+                // Connection, standby, silence, rollback, resources, shutdown, system error.
+                const CLASSES: [&str; 7] = ["08", "25006", "25P03", "40", "53", "57", "58"];
                 error.code().is_some_and(|code| CLASSES.iter().any(|class| code.starts_with(class)))
             }
             Self::Database(error) => matches!(

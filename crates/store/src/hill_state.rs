@@ -61,6 +61,7 @@ impl Tx {
 
     /// Waits for this transaction's turn to change the hill, and raises the edition.
     pub async fn lock_hill(&mut self) -> Result<HillState> {
+        self.give_up_when_silent_for("60s").await?;
         let lock = "UPDATE hill SET edition = edition + 1 RETURNING *, clock_timestamp() AS now";
         Ok(sqlx::query_as(lock).fetch_one(self.db()).await?)
     }

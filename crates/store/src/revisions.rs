@@ -165,6 +165,7 @@ impl Tx {
 
     /// The revision under way, locked against batches, a cancel and its finish.
     pub async fn lock_running_revision(&mut self) -> Result<Option<Revision>> {
+        self.give_up_when_silent_for("8s").await?;
         let select = "SELECT * FROM revisions WHERE state = 'running' FOR NO KEY UPDATE";
         Ok(sqlx::query_as(select).fetch_optional(self.db()).await?)
     }
