@@ -11,7 +11,7 @@ use nix::{
     unistd::{Pid, Uid, User},
 };
 
-use crate::support::{Hill, Server, assert_says, fails, succeeds, wait_for};
+use crate::support::{Hill, Server, assert_says, fails, succeeds, wait_for, warrior};
 
 fn is_alive(pid: i32) -> bool {
     kill(Pid::from_raw(pid), None).is_ok()
@@ -71,10 +71,13 @@ fn only_some_commands_create_a_hill() {
 
 #[test]
 #[cfg(target_os = "linux")]
-fn it_runs_in_a_deep_folder_with_an_odd_name() {
-    let hill = Hill::new().with("BUILTIN_POOL", "16");
-    let data = hill.path(format!("it's a, \"b\" $c/{}", "deep/".repeat(30)));
-    assert_says(&succeeds(hill.command(&["run"]).env("DYNAHILL_DATA", data)), "16 warriors");
+fn it_runs_in_a_deep_an_oddly_named_or_a_private_folder() {
+    let hill = Hill::new();
+    hill.write("private/one.red", warrior("One", 2364));
+    fs::set_permissions(hill.path("private"), fs::Permissions::from_mode(0o700)).unwrap();
+    for data in [&"deep/".repeat(30), "it's a, \"b\" $c", "it's $a b", "private/data"] {
+        assert_says(&hill.ok(&["pool", "import", "private/one.red", "--data", data]), "Imported 1");
+    }
 }
 
 /// The other tests run as whoever runs them. Root must also try the other case.

@@ -1,7 +1,10 @@
 //! The built program on small hills, each with a real PostgreSQL of its own.
 
+mod backups;
 mod cluster;
 mod imports;
+mod reruns;
 mod runs;
 mod settings;
 mod support;
+mod workers;

@@ -14,16 +14,11 @@ fn the_same_seed_gives_the_same_record_whatever_the_threads_and_crashes() {
 
     let killed = new("2");
     let database = killed.database();
-    // Holding back the second half of the bouts makes the kill land half-way.
-    database.query(
-        "CREATE FUNCTION hold() RETURNS trigger LANGUAGE plpgsql AS
-            'BEGIN RAISE EXCEPTION USING ERRCODE = ''disk_full''; END';
-         CREATE TRIGGER hold BEFORE INSERT ON bouts FOR EACH ROW WHEN (NEW.day > 8) EXECUTE FUNCTION hold()",
-    );
+    database.hold_bouts("NEW.day > 8");
     let mut run = killed.spawn(&["run"]);
     database.wait_for("EXISTS (SELECT FROM bouts WHERE day = 7)");
     run.kill();
-    database.query("DROP TRIGGER hold ON bouts");
+    database.release_bouts();
     assert_says(&killed.fails(&["export", "1"]), "run 1 is still under way");
     assert_says(&killed.ok(&["run"]), "Run 1, revision 1: 49 warriors, 368 bouts");
     assert_eq!(calm.ok(&["export", "1"]), killed.ok(&["export", "1"]));

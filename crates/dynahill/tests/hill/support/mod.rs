@@ -7,6 +7,7 @@ use std::{
     env,
     ffi::OsStr,
     fs,
+    os::unix::fs::PermissionsExt,
     path::{Path, PathBuf},
     process::{Command, Stdio},
     thread,
@@ -33,6 +34,8 @@ pub struct Hill {
 impl Hill {
     pub fn new() -> Self {
         let hill = Self { folder: TempDir::new().unwrap(), settings: Vec::new() };
+        // As root, PostgreSQL runs as another user.
+        fs::set_permissions(hill.path(""), fs::Permissions::from_mode(0o755)).unwrap();
         let data = hill.path("data");
         hill.with("DATA", data.to_str().unwrap())
             .with("LISTEN", "127.0.0.1:0")
@@ -105,6 +108,14 @@ impl Hill {
         Database { store, runtime }
     }
 
+    /// The way to this hill's database for other hills' commands, while [`Hill::database`] lives.
+    pub fn database_url(&self) -> String {
+        format!(
+            "postgres://dynahill@localhost/postgres?host={}",
+            self.path("data/postgres").display()
+        )
+    }
+
     /// The process id of the hill's PostgreSQL, if it has left its pid file.
     pub fn postmaster(&self) -> Option<i32> {
         let file = fs::read_to_string(self.path("data/postgres/data/postmaster.pid")).ok()?;
@@ -137,6 +148,21 @@ impl Database {
     pub fn wait_for(&self, condition: &str) {
         let sql = format!("SELECT {condition}");
         wait_for(condition, || self.try_query(&sql).ok().filter(|answer| answer == "t"));
+    }
+
+    /// Makes the disk look full to each bout for which `condition` holds, so that a run stands
+    /// still at a known point. `NEW` is the bout's row.
+    pub fn hold_bouts(&self, condition: &str) {
+        self.query(&format!(
+            "CREATE OR REPLACE FUNCTION hold() RETURNS trigger LANGUAGE plpgsql AS
+                'BEGIN RAISE EXCEPTION USING ERRCODE = ''disk_full''; END';
+             CREATE TRIGGER hold BEFORE INSERT ON bouts FOR EACH ROW
+                WHEN ({condition}) EXECUTE FUNCTION hold()"
+        ));
+    }
+
+    pub fn release_bouts(&self) {
+        self.query("DROP TRIGGER hold ON bouts");
     }
 
     /// Waits until a run has finished.

@@ -1,0 +1,109 @@
+//! `dynahill backup` and `restore`.
+
+use std::{
+    fs,
+    io::{Read, Write},
+};
+
+use flate2::{Compression, read::GzDecoder, write::GzEncoder};
+
+use crate::support::{Database, Hill, assert_says, succeeds, warrior};
+
+fn small_hill() -> Hill {
+    Hill::new().with("BUILTIN_POOL", "20").with("ROUNDS", "2")
+}
+
+/// Every table's name and a digest of its rows, less what changes by merely being up.
+fn contents(database: &Database) -> String {
+    database.query(
+        "SELECT string_agg(tablename || ' ' || md5(query_to_xml(
+            format('SELECT (to_jsonb(row) - ''edition'')::text FROM %I AS row ORDER BY 1', tablename),
+            true, false, '')::text), E'\\n' ORDER BY tablename)
+         FROM pg_tables WHERE schemaname = 'public' AND tablename NOT IN ('_sqlx_migrations', 'workers')",
+    )
+}
+
+#[test]
+fn backup_wipe_and_restore_give_the_same_records() {
+    let hill = small_hill();
+    hill.write("odd.red", warrior("\\. \\N\t⛩", 2364) + "\\.\nend\n");
+    hill.ok(&["pool", "import", "odd.red"]);
+    hill.ok(&["run"]);
+    hill.ok(&["rerun", "1", "--reason", "Other draws", "--new-seed"]);
+    // The backup is taken half-way through run 2.
+    let database = hill.database();
+    database.hold_bouts("NEW.day > 8");
+    let mut run = hill.spawn(&["run"]);
+    database.wait_for("(SELECT bouts_done >= 80 FROM revisions WHERE run = 2)");
+    hill.ok(&["backup", "live.backup"]);
+    database.release_bouts();
+    assert!(run.finish().0.success());
+    hill.ok(&["backup", "rest.backup"]);
+    let exports = || {
+        [&["export", "1", "--revision", "1"][..], &["export", "1"], &["export", "2"]]
+            .map(|it| hill.ok(it))
+    };
+    let (records, tables) = (exports(), contents(&database));
+    drop(database);
+
+    fs::remove_dir_all(hill.path("data")).unwrap();
+    hill.ok(&["restore", "live.backup"]);
+    assert_says(&hill.ok(&["run"]), "Run 2, revision 1");
+    assert_eq!(exports(), records);
+
+    // The same into a database that is reached by its URL.
+    let host = Hill::new();
+    let database = host.database();
+    succeeds(hill.command(&["restore", "rest.backup"]).env("DATABASE_URL", host.database_url()));
+    assert_eq!(contents(&database), tables);
+}
+
+#[test]
+fn a_hill_is_overwritten_only_on_request_and_then_even_while_it_is_served() {
+    let hill = small_hill();
+    let server = hill.serve();
+    hill.ok(&["run"]);
+    hill.ok(&["backup", "one.backup"]);
+    hill.ok(&["run"]);
+    let second = hill.record(2);
+    assert_says(&hill.fails(&["restore", "one.backup"]), "--replace");
+
+    hill.ok(&["restore", "one.backup", "--replace"]);
+    assert_says(&hill.fails(&["export", "2"]), "the latest is 1");
+    assert_eq!(server.get("/healthz").status, 200);
+    hill.ok(&["admin", "start", "--reason", "The server fights it"]);
+    hill.database().wait_for_run(2);
+    assert_eq!(hill.record(2), second);
+}
+
+#[test]
+fn a_damaged_backup_changes_nothing() {
+    let hill = small_hill();
+    hill.ok(&["run"]);
+    hill.ok(&["backup", "good"]);
+    let database = hill.database();
+    let before = contents(&database);
+    let good = fs::read(hill.path("good")).unwrap();
+    let mut text = String::new();
+    GzDecoder::new(&good[..]).read_to_string(&mut text).unwrap();
+    let packed = |text: &str| {
+        let mut packer = GzEncoder::new(Vec::new(), Compression::fast());
+        packer.write_all(text.as_bytes()).unwrap();
+        packer.finish().unwrap()
+    };
+    let mut bad_checksum = good.clone();
+    bad_checksum[good.len() - 6] ^= 1;
+
+    for (bytes, cause) in [
+        (b"hello".to_vec(), "it is not a DynaHill backup"),
+        (good[..good.len() / 2].to_vec(), "nothing was changed"),
+        (bad_checksum, "checksum"),
+        (packed(text.strip_suffix("end\n").unwrap()), "it is cut short"),
+        (packed(&text.replace("table bouts ", "table pg_class ")), "its tables do not fit"),
+        (packed("dynahill backup 9999\n"), "newer release"),
+    ] {
+        hill.write("bad", bytes);
+        assert_says(&hill.fails(&["restore", "bad", "--replace"]), cause);
+        assert_eq!(contents(&database), before);
+    }
+}

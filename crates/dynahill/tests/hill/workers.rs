@@ -1,0 +1,109 @@
+//! More processes on one hill: workers that come, go, freeze and fail, and a second server.
+
+use nix::sys::signal::Signal;
+
+use crate::support::{Database, Hill, Process, Server, assert_says, wait_for};
+
+/// A small hill whose second run is planned, with nobody to fight it.
+fn with_a_planned_run() -> (Hill, Database) {
+    let hill = Hill::new().with("BUILTIN_POOL", "20").with("ROUNDS", "2");
+    let database = hill.database();
+    hill.ok(&["run"]);
+    hill.ok(&["admin", "start", "--reason", "For the workers"]);
+    (hill, database)
+}
+
+#[test]
+fn a_frozen_workers_batches_are_fought_elsewhere_and_count_once_when_it_wakes() {
+    let (hill, database) = with_a_planned_run();
+    database.hold_bouts("NEW.day = 3");
+    let mut frozen = hill.spawn(&["worker"]);
+    database.wait_for("EXISTS (SELECT FROM bouts WHERE id > 20000000000 AND day = 5)");
+    frozen.signal(Signal::SIGSTOP);
+
+    let _other = hill.spawn(&["worker"]);
+    database.release_bouts();
+    database.wait_for_run(2);
+    let record = hill.record(2);
+
+    frozen.signal(Signal::SIGCONT);
+    database.wait_for("(SELECT count(*) = 2 FROM workers WHERE seen_at > now() - interval '3s')");
+    assert!(frozen.stop().success());
+    assert_eq!(hill.record(2), record);
+    assert_eq!(
+        database.query("SELECT (bouts, bouts_done) FROM revisions WHERE run = 2"),
+        "(150,150)"
+    );
+    assert_says(&hill.ok(&["verify", "2"]), "0 differences");
+}
+
+#[test]
+fn a_worker_of_another_behaviour_version_is_refused() {
+    let (hill, database) = with_a_planned_run();
+    database.query("UPDATE hill SET behaviour_version = 99");
+    assert_says(&hill.fails(&["worker"]), "the hill's server has version 99");
+    assert_eq!(database.query("SELECT bouts_done FROM revisions WHERE run = 2"), "0");
+
+    // One that is already at work leaves when the server is upgraded.
+    database.query(&format!("UPDATE hill SET behaviour_version = {}", hill::BEHAVIOUR_VERSION));
+    let mut worker = hill.spawn(&["worker"]);
+    database.wait_for_run(2);
+    database.query("UPDATE hill SET behaviour_version = 100");
+    assert_says(&worker.finish().2, "the hill's server has version 100");
+}
+
+#[test]
+fn a_batch_that_keeps_failing_is_parked_reported_and_retried() {
+    let (hill, database) = with_a_planned_run();
+    database
+        .query("UPDATE batches SET first_warriors[1] = -first_warriors[1] WHERE first_index = 0");
+    let _server = hill.serve();
+    let status = wait_for("the batch to be parked", || {
+        // The growing delays between attempts would only make the test slow.
+        database.query(
+            "UPDATE graphile_worker._private_jobs SET run_at = now() WHERE locked_at IS NULL",
+        );
+        Some(hill.ok(&["admin", "status"])).filter(|status| status.contains("Parked"))
+    });
+    assert_says(&status, "Parked: run 2 from bout 0: ");
+    assert_says(&status, "cannot be read");
+    assert_says(&hill.fails(&["run"]), "a batch of run 2 keeps failing");
+
+    database
+        .query("UPDATE batches SET first_warriors[1] = -first_warriors[1] WHERE first_index = 0");
+    hill.ok(&["admin", "retry", "--reason", "Mended"]);
+    database.wait_for_run(2);
+}
+
+#[test]
+fn lost_jobs_are_queued_again() {
+    let (hill, database) = with_a_planned_run();
+    database.query("DELETE FROM graphile_worker._private_jobs");
+    assert_says(&hill.ok(&["run"]), "Run 2, revision 1");
+}
+
+/// As docker-compose.yml has it: a database of its own, and processes that share only its URL.
+#[test]
+fn two_servers_and_a_worker_on_one_database_start_each_run_once() {
+    let host = Hill::new();
+    let database = host.database();
+    let hill = Hill::new().with("BUILTIN_POOL", "20").with("ROUNDS", "2").with("INTERVAL", "1s");
+    let command = |name: &str| {
+        let mut command = hill.command(&[name]);
+        command.env("DATABASE_URL", host.database_url());
+        command
+    };
+    let mut servers = [(); 2].map(|()| Server::spawn(&mut command("serve")));
+    let mut worker = Process::spawn(&mut command("worker"));
+    database.wait_for("(SELECT count(*) = 3 FROM workers WHERE bouts > 0)");
+    database.wait_for_run(4);
+    host.ok(&["admin", "pause", "--reason", "Enough"]);
+    database.wait_for("NOT EXISTS (SELECT FROM revisions WHERE state = 'running')");
+
+    assert!(worker.stop().success() && servers.iter_mut().all(|server| server.stop().success()));
+    let planned: usize = servers.iter().map(|it| it.log().matches("run planned").count()).sum();
+    assert_eq!(database.query("SELECT count(*) FROM runs"), planned.to_string());
+    assert_eq!(database.query("SELECT max(revision) FROM revisions"), "1");
+    assert!(servers.iter().all(|it| !it.log().contains("held up") && !it.log().contains("ERROR")));
+    assert!(!hill.path("data/postgres").exists());
+}
