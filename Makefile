@@ -1,0 +1,25 @@
+# `make run ARGS='--rounds 50'` passes flags on to the server.
+ARGS ?=
+
+.PHONY: run demo test lint package
+
+run:
+	@scripts/install-packages run
+	cargo run --release --locked -- $(ARGS)
+
+demo:
+	@$(MAKE) --no-print-directory run ARGS='--demo $(ARGS)'
+
+test: lint
+	cargo test --workspace --locked --no-fail-fast
+
+lint:
+	@scripts/install-packages test
+	cargo fmt --all --check
+	cargo clippy --workspace --all-targets --locked -- -D warnings
+	shellcheck .ci/run scripts/* packaging/post* packaging/pre*
+
+package:
+	@scripts/install-packages package
+	cargo build --release --locked
+	scripts/build-package

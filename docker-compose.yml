@@ -1,0 +1,69 @@
+# POSTGRES_PASSWORD=$(openssl rand -hex 16) belongs in .env; then: docker compose up -d --scale worker=2
+# The password becomes part of a URL, so keep it to letters and digits.
+
+x-dynahill: &dynahill
+  build: .
+  restart: unless-stopped
+  init: true
+  stop_grace_period: 15s
+
+x-environment: &environment
+  DATABASE_URL: postgres://dynahill:${POSTGRES_PASSWORD:?set POSTGRES_PASSWORD in .env}@postgres/dynahill
+  DYNAHILL_LOG_FORMAT: json
+  DYNAHILL_THREADS: ${DYNAHILL_THREADS:-}
+
+services:
+  postgres:
+    image: postgres:17-bookworm
+    restart: unless-stopped
+    shm_size: 256mb
+    environment:
+      POSTGRES_USER: dynahill
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?set POSTGRES_PASSWORD in .env}
+      POSTGRES_INITDB_ARGS: --data-checksums
+    volumes:
+      - postgres:/var/lib/postgresql/data
+    healthcheck:
+      # By TCP, because the image's first, temporary server listens on its socket alone.
+      test: ["CMD", "pg_isready", "--host", "127.0.0.1", "--username", "dynahill"]
+      interval: 5s
+      retries: 12
+
+  server:
+    <<: *dynahill
+    command: ["serve"]
+    environment:
+      <<: *environment
+      DYNAHILL_ADMIN_TOKEN: ${DYNAHILL_ADMIN_TOKEN:-}
+      DYNAHILL_PUBLIC_URL: ${DYNAHILL_PUBLIC_URL:-}
+      DYNAHILL_INTERVAL: ${DYNAHILL_INTERVAL:-}
+      DYNAHILL_ROUNDS: ${DYNAHILL_ROUNDS:-}
+    ports:
+      - "127.0.0.1:8080:8080"
+    volumes:
+      - data:/var/lib/dynahill
+    depends_on:
+      postgres:
+        condition: service_healthy
+    healthcheck:
+      test: ["CMD", "curl", "--fail", "--silent", "http://127.0.0.1:8080/healthz"]
+      interval: 10s
+      timeout: 8s
+      start_period: 60s
+
+  worker:
+    <<: *dynahill
+    command: ["worker"]
+    environment: *environment
+    depends_on:
+      # The server creates the hill; a worker may not.
+      server:
+        condition: service_healthy
+    healthcheck:
+      test: ["CMD-SHELL", "dynahill admin status | grep -q \"^Worker $$(uname -n):\""]
+      interval: 30s
+      start_period: 15s
+
+volumes:
+  postgres:
+  data:
