@@ -40,7 +40,7 @@ pub struct Bout {
 }
 
 /// The rounds that one pMARS command plays.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, utoipa::ToSchema)]
 pub struct Series {
     /// How many copies of the second warrior were loaded.
     pub copies: u32,

@@ -5,23 +5,31 @@ use std::{fmt, ops::RangeInclusive, str::FromStr};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 /// The kind of hill that a warrior was written for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, utoipa::ToSchema)]
 pub enum Category {
     /// `94`: the '94 draft without p-space.
+    #[schema(rename = "94")]
     Draft94,
     /// `PW`: the '94 draft with p-space.
+    #[schema(rename = "PW")]
     Draft94Pspace,
     /// `88`: ICWS '88.
+    #[schema(rename = "88")]
     Icws88,
     /// `ln`: limited processes, without p-space.
+    #[schema(rename = "ln")]
     Limited,
     /// `lp`: limited processes, with p-space.
+    #[schema(rename = "lp")]
     LimitedPspace,
     /// `DS`: the first ICPC, without p-space.
+    #[schema(rename = "DS")]
     Icpc,
     /// `DN`: the first ICPC, with p-space.
+    #[schema(rename = "DN")]
     IcpcPspace,
     /// `NW`: five lines at most.
+    #[schema(rename = "NW")]
     Nano,
 }
 

@@ -8,7 +8,19 @@ use serde::{Deserialize, Serialize};
 pub const MIN_WARRIORS: u32 = 16;
 
 /// A division of the hill. The order is from the top.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    utoipa::ToSchema,
+)]
 pub enum Segment {
     /// The top, where the King stands.
     Makuuchi,

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::Category;
 
 /// The two percentages by which an '88 warrior's wins are raised.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, utoipa::ToSchema)]
 pub struct Bonus {
     /// This share of the scheduled rounds counts as won.
     pub of_rounds: u32,

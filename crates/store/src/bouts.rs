@@ -9,7 +9,9 @@ use sqlx::{FromRow, QueryBuilder, Row, postgres::PgRow};
 use crate::{PlannedBout, Result, RevisionId, Tx, WarriorId};
 
 /// Names a bout by its run, revision and index, so that no crash can change it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, sqlx::Type)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, sqlx::Type, utoipa::ToSchema,
+)]
 #[sqlx(transparent)]
 pub struct BoutId(pub i64);
 

@@ -18,6 +18,7 @@ mod moderation;
 mod queue;
 mod reruns;
 mod revisions;
+pub mod site;
 mod standings;
 mod sums;
 mod warriors;

@@ -14,7 +14,7 @@ use crate::{Credentials, Error, Result, Time, Tx};
 pub type WarriorId = i32;
 
 /// Where a warrior came from. All but entries belong to the pool.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, sqlx::Type)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, sqlx::Type, utoipa::ToSchema)]
 #[serde(rename_all = "kebab-case")]
 #[sqlx(type_name = "text", rename_all = "kebab-case")]
 pub enum Origin {
@@ -27,7 +27,7 @@ pub enum Origin {
 }
 
 /// Where a warrior is in its life.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, sqlx::Type)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, sqlx::Type, utoipa::ToSchema)]
 #[serde(rename_all = "lowercase")]
 #[sqlx(type_name = "text", rename_all = "lowercase")]
 pub enum WarriorState {

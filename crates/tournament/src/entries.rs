@@ -41,7 +41,7 @@ pub struct Entered {
 }
 
 /// What became of a warrior that its author took back.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, utoipa::ToSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Retirement {
     /// It has left the queue.

@@ -8,7 +8,7 @@ use crate::{Error, Result, Tournament, reruns::current};
 
 /// Everything that happened in one revision of a run. It holds no times, so that the same seed,
 /// settings and warriors give the same bytes.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, utoipa::ToSchema)]
 pub struct Record {
     /// The run's number.
     pub run: i32,
@@ -31,13 +31,14 @@ pub struct Record {
 }
 
 /// One warrior's run.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, utoipa::ToSchema)]
 pub struct StandingRecord {
     /// The place that it fought from.
     pub rank: i32,
     /// The segment of that place.
     pub segment: Segment,
     /// Its number.
+    #[schema(value_type = i32)]
     pub warrior: WarriorId,
     /// Its name.
     pub name: String,
@@ -56,13 +57,14 @@ pub struct StandingRecord {
 }
 
 /// One bout.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, utoipa::ToSchema)]
 pub struct BoutRecord {
     /// Its number, for good.
     pub id: BoutId,
     /// From 1 to 15.
     pub day: i32,
     /// In load order.
+    #[schema(value_type = [i32; 2])]
     pub warriors: [WarriorId; 2],
     /// The process limit.
     pub max_processes: u32,
@@ -71,8 +73,10 @@ pub struct BoutRecord {
     /// The series that were begun.
     pub series: Vec<Series>,
     /// Null when both lose.
+    #[schema(value_type = Option<i32>)]
     pub winner: Option<WarriorId>,
     /// The warrior for whom the bout does not count.
+    #[schema(value_type = Option<i32>)]
     pub filler: Option<WarriorId>,
 }
 

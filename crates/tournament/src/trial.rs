@@ -7,7 +7,7 @@ use store::WarriorId;
 use crate::{Error, Result, Tournament, founding::fighters};
 
 /// How a warrior fared against a spread of the hill.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, utoipa::ToSchema)]
 pub struct Trial {
     /// Rounds in each bout.
     pub rounds: u32,
@@ -22,9 +22,10 @@ pub struct Trial {
 }
 
 /// One bout of a trial, as the tried warrior sees it.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, utoipa::ToSchema)]
 pub struct TrialBout {
     /// The opponent's number.
+    #[schema(value_type = i32)]
     pub opponent: WarriorId,
     /// Its name.
     pub name: String,

@@ -1,11 +1,33 @@
 //! The hill's pages and JSON API.
+//!
+//! Each topic's module owns its routes. It loads one value from one moment of the hill, which its
+//! page renders and its API route serializes, so that the two cannot drift apart.
 
-use std::io;
+#![allow(dead_code, unused_imports, reason = "the other pages use these")]
 
-use axum::{Router, extract::State, http::StatusCode, routing::get};
+mod api;
+mod app;
+mod assets;
+mod entries;
+mod highlight;
+mod http;
+mod progress;
+mod ranking;
+mod text;
+
+use std::{io, net::SocketAddr};
+
+use axum::{
+    Router, extract::State, http::StatusCode, middleware::from_fn_with_state, routing::get,
+    serve::ListenerExt,
+};
 use tokio::net::TcpListener;
 use tokio_util::sync::CancellationToken;
 use tournament::Tournament;
+use utoipa_axum::router::OpenApiRouter;
+
+pub use crate::http::Proxies;
+use crate::{app::App, http::Error};
 
 /// How the site is served.
 #[derive(Clone)]
@@ -14,21 +36,54 @@ pub struct Settings {
     pub public_url: String,
     /// The admin API's bearer token. Without one that API is off.
     pub admin_token: Option<String>,
+    /// What one client may ask.
+    pub limits: Limits,
+}
+
+/// What one client may ask in a minute. 0 is no limit.
+#[derive(Clone)]
+pub struct Limits {
+    /// Who may speak for a client.
+    pub trusted_proxies: Proxies,
+    /// Requests of any kind.
+    pub requests: usize,
+    /// Requests with a body.
+    pub posts: usize,
+    /// Trials, replays and whole-hill downloads.
+    pub heavy: usize,
 }
 
 /// Serves the site until `stop`.
 pub async fn serve(
     listener: TcpListener,
     tournament: Tournament,
-    _settings: Settings,
+    settings: Settings,
     stop: CancellationToken,
 ) -> io::Result<()> {
-    let router = Router::new().route("/healthz", get(health)).with_state(tournament);
-    axum::serve(listener, router).with_graceful_shutdown(stop.cancelled_owned()).await
+    let site = router(App::new(tournament, settings));
+    let listener = listener.tap_io(|stream| drop(stream.set_nodelay(true)));
+    axum::serve(listener, site.into_make_service_with_connect_info::<SocketAddr>())
+        .with_graceful_shutdown(stop.cancelled_owned())
+        .await
 }
 
-async fn health(State(tournament): State<Tournament>) -> (StatusCode, &'static str) {
-    match tournament.status().await {
+fn router(app: App) -> Router {
+    let cached = from_fn_with_state(app.clone(), http::cached);
+    // These depend on nothing but their address and the hill's pulse.
+    let reading = OpenApiRouter::new().merge(ranking::routes());
+    let routes = OpenApiRouter::new()
+        .merge(entries::routes())
+        .merge(reading.route_layer(cached))
+        .merge(assets::routes())
+        .route("/healthz", get(health));
+    api::with_reference(routes)
+        .fallback(async || Error::not_found("there is nothing at this address"))
+        .layer(from_fn_with_state(app.clone(), http::gate))
+        .with_state(app)
+}
+
+async fn health(State(app): State<App>) -> (StatusCode, &'static str) {
+    match app.tournament.status().await {
         Ok(_) => (StatusCode::OK, "ok\n"),
         Err(_) => (StatusCode::SERVICE_UNAVAILABLE, "the database is away\n"),
     }

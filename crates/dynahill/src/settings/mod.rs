@@ -20,6 +20,7 @@ pub struct Settings {
     pub listen: SocketAddr,
     public_url: Option<String>,
     admin_token: Option<String>,
+    limits: web::Limits,
     pub tournament: tournament::Settings,
     pub logging: Logging,
 }
@@ -49,6 +50,14 @@ impl Settings {
             listen: values.get("listen", parse::address)?,
             public_url: values.optional("public_url", parse::site_url)?,
             admin_token: values.text("admin_token"),
+            limits: web::Limits {
+                trusted_proxies: values
+                    .optional("trusted_proxies", str::parse)?
+                    .unwrap_or_default(),
+                requests: values.get("requests_per_minute", parse::number(0..=1_000_000))?,
+                posts: values.get("posts_per_minute", parse::number(0..=1_000_000))?,
+                heavy: values.get("heavy_per_minute", parse::number(0..=1_000_000))?,
+            },
             tournament: tournament::Settings {
                 rules: Rules {
                     rounds: values.get("rounds", parse::rounds)?,
@@ -77,6 +86,7 @@ impl Settings {
         web::Settings {
             public_url: self.public_url(listening),
             admin_token: self.admin_token.clone(),
+            limits: self.limits.clone(),
         }
     }
 }

@@ -34,6 +34,17 @@ pub const SETTINGS: &[Setting] = &[
     ),
     new("admin_token", "TOKEN", "The admin API's bearer token; without one that API is off")
         .secret(),
+    new(
+        "trusted_proxies",
+        "LIST",
+        "Addresses or networks of reverse proxies whose X-Forwarded-For names the client",
+    ),
+    new("requests_per_minute", "N", "Requests that one client may make; 0 for no limit")
+        .default("3000"),
+    new("posts_per_minute", "N", "How many of them may be checks, entries or other posts")
+        .default("300"),
+    new("heavy_per_minute", "N", "How many of them may be trials, replays or whole-hill downloads")
+        .default("120"),
     new("interval", "TIME", "The time between the starts of runs, or `off` for manual runs only")
         .default("6h")
         .demo("15s"),

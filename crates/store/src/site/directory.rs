@@ -1,0 +1,113 @@
+//! Finding warriors and authors. Entries that were withdrawn or rejected are never found.
+//!
+//! `latest` is the revision that gives today's ranking, or none for the founding order.
+
+use hill::Category;
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use super::{Card, Window};
+use crate::{Result, RevisionId, Tx, WarriorId};
+
+/// A warrior with its place today.
+#[derive(Clone, Debug, Serialize, ToSchema, sqlx::FromRow)]
+pub struct Ranked {
+    /// Who it is.
+    #[serde(flatten)]
+    #[sqlx(flatten)]
+    pub card: Card,
+    /// Its rank, if it is in today's ranking.
+    pub rank: Option<i32>,
+}
+
+/// Everyone who signs with one name.
+#[derive(Clone, Debug, Serialize, ToSchema, sqlx::FromRow)]
+pub struct Author {
+    /// The `;author` line.
+    pub name: String,
+    /// How many warriors carry it.
+    pub warriors: i64,
+    /// How many of them are in today's ranking.
+    pub ranked: i64,
+    /// The best rank among those.
+    pub best_rank: Option<i32>,
+}
+
+/// A warrior's published source.
+#[derive(Clone, Debug, sqlx::FromRow)]
+pub struct Source {
+    /// Its number.
+    pub id: WarriorId,
+    /// Its `;name`.
+    pub name: String,
+    /// Its category.
+    #[sqlx(try_from = "String")]
+    pub category: Category,
+    /// The text.
+    pub source: String,
+}
+
+/// A query over the public warriors, each with its `rank` after revision `$1`.
+macro_rules! ranked {
+    ($columns:expr, $rest:literal) => {
+        concat!(
+            "SELECT ",
+            $columns,
+            " FROM warriors LEFT JOIN (
+                SELECT warrior, next_rank AS rank FROM standings WHERE revision_id = $1
+                UNION ALL SELECT warrior, rank FROM founding WHERE $1 IS NULL
+             ) AS today ON warrior = id
+             WHERE state NOT IN ('withdrawn', 'rejected') AND ",
+            $rest
+        )
+    };
+}
+
+impl Tx {
+    /// A warrior's place today.
+    pub async fn rank(&mut self, latest: Option<RevisionId>, id: WarriorId) -> Result<Option<i32>> {
+        let select = sqlx::query_scalar(ranked!("rank", "id = $2"));
+        Ok(select.bind(latest).bind(id).fetch_optional(self.db()).await?.flatten())
+    }
+
+    /// The warriors whose name or author holds `words` in any case, or whose number or
+    /// fingerprint it is; of one author, if that is given. Exact matches come first, then the best.
+    pub async fn search(
+        &mut self,
+        latest: Option<RevisionId>,
+        words: &str,
+        author: Option<&str>,
+        window: Window,
+    ) -> Result<Vec<Ranked>> {
+        let select = sqlx::query_as(ranked!(
+            concat!(card!(), ", rank"),
+            "author = coalesce($3, author) AND (strpos(lower(name), lower($2)) > 0
+                OR strpos(lower(author), lower($2)) > 0 OR lower($2) IN (md5, id::text))
+             ORDER BY lower($2) IN (lower(name), id::text) DESC, rank, id OFFSET $4 LIMIT $5"
+        ));
+        let select = select.bind(latest).bind(words).bind(author);
+        Ok(select.bind(window.skip).bind(window.take).fetch_all(self.db()).await?)
+    }
+
+    /// The authors, by their best warriors.
+    pub async fn authors(
+        &mut self,
+        latest: Option<RevisionId>,
+        window: Window,
+    ) -> Result<Vec<Author>> {
+        let select = sqlx::query_as(ranked!(
+            "author AS name, count(*) AS warriors, count(rank) AS ranked, min(rank) AS best_rank",
+            "true GROUP BY author ORDER BY best_rank, author OFFSET $2 LIMIT $3"
+        ));
+        Ok(select.bind(latest).bind(window.skip).bind(window.take).fetch_all(self.db()).await?)
+    }
+
+    /// The next sources after warrior `after`, by number.
+    pub async fn sources(&mut self, after: WarriorId, most: i64) -> Result<Vec<Source>> {
+        let select = sqlx::query_as(
+            "SELECT id, name, category, source FROM warriors
+             WHERE id > $1 AND state NOT IN ('withdrawn', 'rejected') ORDER BY id LIMIT $2",
+        );
+        Ok(select.bind(after).bind(most).fetch_all(self.db()).await?)
+    }
+}

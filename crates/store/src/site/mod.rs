@@ -1,0 +1,96 @@
+//! What the site reads. No query here does more work as the history grows, except a career's,
+//! which reads one row a run.
+
+/// The columns of a [`Card`], from the table `warriors`.
+macro_rules! card {
+    () => {
+        "warriors.id, name, author, warriors.category, origin, warriors.state, disqualified"
+    };
+}
+
+mod careers;
+mod directory;
+mod history;
+mod sheets;
+
+use hill::Category;
+use serde::Serialize;
+use utoipa::ToSchema;
+
+pub use self::{
+    careers::{CareerStep, CategoryRecord, Rival},
+    directory::{Author, Ranked, Source},
+    history::{CategoryResult, FinishedRun, Share},
+    sheets::{Line, Meeting, Order},
+};
+use crate::{Origin, Result, Tx, Warrior, WarriorId, WarriorState};
+
+/// A warrior as lists show it.
+#[derive(Clone, Debug, Serialize, ToSchema, sqlx::FromRow)]
+pub struct Card {
+    /// Its number.
+    #[schema(value_type = i32)]
+    pub id: WarriorId,
+    /// Its `;name`.
+    pub name: String,
+    /// Its `;author`.
+    pub author: String,
+    /// Its category.
+    #[sqlx(try_from = "String")]
+    pub category: Category,
+    /// Where it came from.
+    pub origin: Origin,
+    /// Where it is in its life.
+    pub state: WarriorState,
+    /// Whether the admin has barred it.
+    pub disqualified: bool,
+}
+
+/// The rows of a list that are wanted.
+#[derive(Clone, Copy, Debug)]
+pub struct Window {
+    /// How many to pass over.
+    pub skip: i64,
+    /// How many to take at most.
+    pub take: i64,
+}
+
+/// What tells a cache whether the hill has changed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, sqlx::FromRow)]
+pub struct Pulse {
+    /// Rises with every public change but progress.
+    pub edition: i64,
+    /// Changes as the founding or the running revision goes on.
+    pub progress: i32,
+}
+
+impl From<&Warrior> for Card {
+    fn from(warrior: &Warrior) -> Self {
+        let &Warrior { id, category, origin, state, disqualified, .. } = warrior;
+        let (name, author) = (warrior.name.clone(), warrior.author.clone());
+        Self { id, name, author, category, origin, state, disqualified }
+    }
+}
+
+impl Tx {
+    /// The hill's pulse, in one cheap query.
+    pub async fn pulse(&mut self) -> Result<Pulse> {
+        let select = sqlx::query_as(
+            "SELECT edition, founding_done + founding_total
+                + coalesce((SELECT bouts_done FROM revisions WHERE state = 'running'), 0) AS progress
+             FROM hill",
+        );
+        Ok(select.fetch_one(self.db()).await?)
+    }
+
+    /// The cards of those of these warriors that exist, in the same order.
+    pub async fn cards(&mut self, ids: &[WarriorId]) -> Result<Vec<Card>> {
+        let select = sqlx::query_as(concat!(
+            "SELECT ",
+            card!(),
+            " FROM unnest($1) WITH ORDINALITY AS wanted (id, place)
+             JOIN warriors USING (id) ORDER BY place"
+        ));
+        Ok(select.bind(ids).fetch_all(self.db()).await?)
+    }
+}

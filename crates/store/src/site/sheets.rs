@@ -1,0 +1,162 @@
+//! Stretches of a ranking, with the results beside each name.
+
+use std::ops::RangeInclusive;
+
+use hill::Category;
+
+use super::{Card, Window};
+use crate::{BoutId, Result, RevisionId, Tx, WarriorId};
+
+/// One of the orders that the hill has stood in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Order {
+    /// Before the first run.
+    Founding,
+    /// As this revision is or was fought.
+    During(RevisionId),
+    /// As this revision left it.
+    After(RevisionId),
+}
+
+/// One warrior in an [`Order`].
+#[derive(Clone, Debug, sqlx::FromRow)]
+pub struct Line {
+    /// Who it is.
+    #[sqlx(flatten)]
+    pub warrior: Card,
+    /// The place that it fought from.
+    pub rank: i32,
+    /// Its place in the new ranking, once there is one.
+    pub next_rank: Option<i32>,
+    /// Its victories, once the last bout is in.
+    pub wins: Option<i16>,
+    /// The indexes of the bouts that count for it, by day.
+    pub bouts: Vec<i32>,
+}
+
+/// The least that can be said of a bout.
+#[derive(Clone, Copy, Debug, sqlx::FromRow)]
+pub struct Meeting {
+    /// Which it is.
+    pub id: BoutId,
+    /// From 1 to 15.
+    pub day: i16,
+    /// The warrior that loaded first.
+    pub first: WarriorId,
+    /// The other.
+    pub second: WarriorId,
+    /// None if both lost.
+    pub winner: Option<WarriorId>,
+}
+
+/// The lines of revision `$1` that meet a condition.
+macro_rules! lines {
+    ($rest:literal) => {
+        concat!(
+            "SELECT ",
+            card!(),
+            ", rank, next_rank, wins, bouts FROM standings JOIN warriors ON id = warrior
+             WHERE revision_id = $1 AND ",
+            $rest
+        )
+    };
+}
+
+impl Tx {
+    /// The warriors at these places, from the top; of one category, if that is given.
+    pub async fn lines(
+        &mut self,
+        order: Order,
+        places: RangeInclusive<u32>,
+        category: Option<Category>,
+        window: Window,
+    ) -> Result<Vec<Line>> {
+        let (select, revision) = match order {
+            Order::Founding => (
+                concat!(
+                    "SELECT ",
+                    card!(),
+                    ", rank, $1::integer AS next_rank, NULL::smallint AS wins, '{}'::integer[] AS bouts
+                     FROM founding JOIN warriors ON id = warrior
+                     WHERE rank BETWEEN $2 AND $3 AND category = coalesce($4, category)
+                     ORDER BY rank OFFSET $5 LIMIT $6"
+                ),
+                None,
+            ),
+            Order::During(id) => (
+                lines!(
+                    "rank BETWEEN $2 AND $3 AND category = coalesce($4, category)
+                     ORDER BY rank OFFSET $5 LIMIT $6"
+                ),
+                Some(id),
+            ),
+            Order::After(id) => (
+                lines!(
+                    "next_rank BETWEEN $2 AND $3 AND category = coalesce($4, category)
+                     ORDER BY next_rank OFFSET $5 LIMIT $6"
+                ),
+                Some(id),
+            ),
+        };
+        let select = sqlx::query_as(select)
+            .bind(revision)
+            .bind(*places.start() as i32)
+            .bind(*places.end() as i32)
+            .bind(category.map(Category::code))
+            .bind(window.skip)
+            .bind(window.take);
+        Ok(select.fetch_all(self.db()).await?)
+    }
+
+    /// The lines of those of these warriors that took part in a revision, by rank.
+    pub async fn lines_of(&mut self, id: RevisionId, warriors: &[WarriorId]) -> Result<Vec<Line>> {
+        let select = sqlx::query_as(lines!("warrior = ANY($2) ORDER BY rank"));
+        Ok(select.bind(id).bind(warriors).fetch_all(self.db()).await?)
+    }
+
+    /// Those who fought from these places and ended outside them, by their new rank.
+    pub async fn departures(
+        &mut self,
+        id: RevisionId,
+        places: RangeInclusive<u32>,
+    ) -> Result<Vec<Line>> {
+        let select = sqlx::query_as(lines!(
+            "rank BETWEEN $2 AND $3 AND next_rank NOT BETWEEN $2 AND $3 ORDER BY next_rank"
+        ));
+        let select = select.bind(id).bind(*places.start() as i32).bind(*places.end() as i32);
+        Ok(select.fetch_all(self.db()).await?)
+    }
+
+    /// The best record of each segment, from the top. The higher rank breaks a tie.
+    pub async fn segment_winners(&mut self, id: RevisionId) -> Result<Vec<Line>> {
+        let select = sqlx::query_as(lines!(
+            "rank IN (SELECT DISTINCT ON (segment) rank FROM standings WHERE revision_id = $1
+                ORDER BY segment, wins DESC, rank) ORDER BY rank"
+        ));
+        Ok(select.bind(id).fetch_all(self.db()).await?)
+    }
+
+    /// Those who gained the most places.
+    pub async fn climbers(&mut self, id: RevisionId, most: i64) -> Result<Vec<Line>> {
+        let select =
+            sqlx::query_as(lines!("next_rank < rank ORDER BY next_rank - rank, rank LIMIT $2"));
+        Ok(select.bind(id).bind(most).fetch_all(self.db()).await?)
+    }
+
+    /// Those of these bouts that have been fought, in no order.
+    pub async fn meetings(&mut self, ids: &[BoutId]) -> Result<Vec<Meeting>> {
+        let select = sqlx::query_as(
+            "SELECT id, day, first, second,
+                CASE winner WHEN 0 THEN first WHEN 1 THEN second END AS winner
+             FROM bouts WHERE id = ANY($1)",
+        );
+        let ids: Vec<i64> = ids.iter().map(|id| id.0).collect();
+        Ok(select.bind(ids).fetch_all(self.db()).await?)
+    }
+
+    /// How many warriors the founding order has.
+    pub async fn count_founders(&mut self) -> Result<i32> {
+        let count = sqlx::query_scalar("SELECT coalesce(max(rank), 0) FROM founding");
+        Ok(count.fetch_one(self.db()).await?)
+    }
+}

@@ -1,0 +1,91 @@
+//! What every handler shares.
+
+use std::sync::Arc;
+
+use hill::Layout;
+use store::{Revision, RevisionId, Tx};
+use tournament::{Status, Tournament};
+
+use crate::{
+    Settings,
+    http::{Cache, Limiter, Result},
+};
+
+/// The site's state. Clones share everything.
+#[derive(Clone)]
+pub struct App {
+    pub tournament: Tournament,
+    pub settings: Arc<Settings>,
+    pub limiters: Arc<Limiters>,
+    pub cache: Arc<Cache>,
+}
+
+pub struct Limiters {
+    pub requests: Limiter,
+    pub posts: Limiter,
+    pub heavy: Limiter,
+}
+
+/// The hill at the one moment that a page shows.
+pub struct Moment {
+    pub tx: Tx,
+    pub status: Status,
+    /// The borders of today's ranking, which has no warriors before the founding.
+    pub layout: Layout,
+}
+
+impl App {
+    pub fn new(tournament: Tournament, settings: Settings) -> Self {
+        let limits = &settings.limits;
+        let limiters = Limiters {
+            requests: Limiter::per_minute(limits.requests, "requests"),
+            posts: Limiter::per_minute(limits.posts, "posts"),
+            heavy: Limiter::per_minute(limits.heavy, "trials, replays and downloads"),
+        };
+        Self {
+            tournament,
+            settings: settings.into(),
+            limiters: limiters.into(),
+            cache: Arc::default(),
+        }
+    }
+
+    pub async fn read(&self) -> Result<Tx> {
+        Ok(self.tournament.store().read().await?)
+    }
+
+    pub async fn moment(&self) -> Result<Moment> {
+        let mut tx = self.read().await?;
+        let status = self.tournament.status_in(&mut tx).await?;
+        let layout = match &status.latest {
+            Some(latest) => latest.layout(),
+            None => Layout {
+                warriors: tx.count_founders().await? as u32,
+                segment_size: self.tournament.settings().rules.segment_size,
+            },
+        };
+        Ok(Moment { tx, status, layout })
+    }
+
+    /// The full address of a path on this site.
+    pub fn url(&self, path: &str) -> String {
+        format!("{}{path}", self.settings.public_url)
+    }
+}
+
+impl Moment {
+    /// The revision that gives today's ranking, or none for the founding order.
+    pub fn latest(&self) -> Option<RevisionId> {
+        self.status.latest.as_ref().map(|latest| latest.plan.id)
+    }
+
+    /// The number of the last finished run, or 0.
+    pub fn latest_run(&self) -> i32 {
+        self.latest().map_or(0, RevisionId::run)
+    }
+
+    /// The run that readers can watch. A rerun is never that.
+    pub fn live(&self) -> Option<&Revision> {
+        self.status.progress().map(|progress| &progress.revision).filter(|it| it.is_public())
+    }
+}

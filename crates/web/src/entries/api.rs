@@ -1,0 +1,160 @@
+//! The entry routes of the API. Each takes the raw source as its body, under any content type.
+
+use axum::{
+    Json,
+    body::Bytes,
+    extract::State,
+    http::{StatusCode, header::LOCATION},
+    response::{IntoResponse, Response},
+};
+use hill::Category;
+use serde::Serialize;
+use store::Time;
+use tournament::Trial;
+use utoipa::ToSchema;
+use utoipa_axum::{router::OpenApiRouter, routes};
+
+use super::{CheckBody, Extras, Judged, judge, retire_url};
+use crate::{
+    app::{App, Moment},
+    http::{Client, Error, ErrorBody, Query, Result},
+};
+
+/// An entry in the queue.
+#[derive(Serialize, ToSchema)]
+pub struct Queued {
+    pub id: i32,
+    pub name: String,
+    pub author: String,
+    pub category: Category,
+    pub md5: String,
+    /// Its place in the queue, from 1.
+    pub place: u32,
+    /// The run that it should join.
+    pub run: i32,
+    #[schema(value_type = String, format = DateTime)]
+    pub entered_at: Time,
+}
+
+/// An entry that has joined the queue.
+#[derive(Serialize, ToSchema)]
+struct Receipt {
+    /// Its number for good.
+    id: i32,
+    /// What withdraws or retires it. It cannot be shown again.
+    key: String,
+    /// Its place in the queue, from 1.
+    place: u32,
+    /// The run that it should join.
+    run: i32,
+    /// Its page.
+    url: String,
+    /// The secret link, which holds the key.
+    retire_url: String,
+    #[serde(flatten)]
+    check: CheckBody,
+}
+
+/// An error, with the check that led to it.
+#[derive(Serialize, ToSchema)]
+struct Refusal {
+    #[serde(flatten)]
+    #[schema(inline)]
+    error: ErrorBody,
+    #[serde(flatten)]
+    check: CheckBody,
+}
+
+pub fn routes() -> OpenApiRouter<App> {
+    OpenApiRouter::new()
+        .routes(routes!(enter, waiting))
+        .routes(routes!(check))
+        .routes(routes!(trial))
+}
+
+/// The waiting entries, in the order in which they will join.
+pub async fn queue(moment: &mut Moment) -> Result<Vec<Queued>> {
+    let queued = (1..).zip(moment.tx.queue().await?).map(|(place, entry)| {
+        let store::Waiting { id, name, author, category, md5, entered_at, .. } = entry;
+        let run = moment.status.run_for_place(place);
+        Queued { id, name, author, category, md5, place, run, entered_at }
+    });
+    Ok(queued.collect())
+}
+
+/// The waiting entries, in the order in which they will join.
+#[utoipa::path(get, path = "/api/v1/entries", responses((status = 200, body = Vec<Queued>)))]
+async fn waiting(State(app): State<App>) -> Result<Json<Vec<Queued>>> {
+    Ok(Json(queue(&mut app.moment().await?).await?))
+}
+
+/// Enter a warrior.
+///
+/// The body is the source, which will be published. To enter a retired warrior's code again, give
+/// its key as the `;password`.
+#[utoipa::path(post, path = "/api/v1/entries", params(Extras),
+    request_body(content = String, content_type = "text/plain"),
+    responses(
+        (status = 201, body = Receipt, description = "It is in the queue"),
+        (status = 200, body = CheckBody, description = "It is marked `test`, and was only checked"),
+        (status = 409, body = Refusal, description = "It has a twin"),
+        (status = 422, body = Refusal, description = "It breaks the entry rules")))]
+async fn enter(
+    State(app): State<App>,
+    client: Client,
+    Query(extras): Query<Extras>,
+    source: Bytes,
+) -> Result<Response> {
+    let mut judged = judge(&app, source.into(), extras).await?;
+    Ok(match judged.enter(&app, client).await {
+        Ok(Some(entered)) => {
+            let url = app.url(&format!("/warriors/{}", entered.id));
+            let location = [(LOCATION, url.clone())];
+            let (retire_url, check) = (retire_url(&app, &entered), judged.body());
+            let tournament::Entered { id, key, place, run, .. } = entered;
+            let receipt = Receipt { id, key, place, run, url, retire_url, check };
+            (StatusCode::CREATED, location, Json(receipt)).into_response()
+        }
+        Ok(None) => Json(judged.body()).into_response(),
+        Err(error) => refusal(&error, &judged),
+    })
+}
+
+/// Check a source against the entry rules, without entering it.
+#[utoipa::path(post, path = "/api/v1/check", params(Extras),
+    request_body(content = String, content_type = "text/plain"),
+    responses((status = 200, body = CheckBody, description = "The verdict, either way")))]
+async fn check(
+    State(app): State<App>,
+    Query(extras): Query<Extras>,
+    source: Bytes,
+) -> Result<Json<CheckBody>> {
+    Ok(Json(judge(&app, source.into(), extras).await?.body()))
+}
+
+/// Try a source against opponents from every segment.
+///
+/// Nothing is ranked or stored. The same ranking gives the same answer.
+#[utoipa::path(post, path = "/api/v1/trial", params(Extras),
+    request_body(content = String, content_type = "text/plain"),
+    responses(
+        (status = 200, body = Trial),
+        (status = 409, body = Refusal, description = "The hill has no ranking yet"),
+        (status = 422, body = Refusal, description = "It breaks the entry rules")))]
+async fn trial(
+    State(app): State<App>,
+    client: Client,
+    Query(extras): Query<Extras>,
+    source: Bytes,
+) -> Result<Response> {
+    let judged = judge(&app, source.into(), extras).await?;
+    Ok(match judged.trial(&app, client).await {
+        Ok(trial) => Json(trial).into_response(),
+        Err(error) => refusal(&error, &judged),
+    })
+}
+
+fn refusal(error: &Error, judged: &Judged) -> Response {
+    let check = CheckBody { accepted: false, ..judged.body() };
+    error.with(Json(Refusal { error: error.body(), check }))
+}

@@ -1,0 +1,156 @@
+//! Checking, trying, entering and retiring a warrior, by form and by API.
+
+mod api;
+mod form;
+mod retire;
+
+use axum::{http::StatusCode, routing::get};
+use hill::{
+    Category,
+    entry::{self, Check, Entry, MAX_SOURCE_BYTES, Supplied},
+};
+use serde::{Deserialize, Serialize};
+use store::site::Card;
+use tokio::sync::Semaphore;
+use tournament::{Entered, Submission, Submitter, Trial};
+use utoipa::{IntoParams, ToSchema};
+use utoipa_axum::router::OpenApiRouter;
+
+pub use self::api::{Queued, queue};
+use crate::{
+    app::App,
+    http::{Client, Error, Result},
+};
+
+/// Hostile text can keep the assembler busy for a second, so sources take turns on one thread.
+static ASSEMBLING: Semaphore = Semaphore::const_new(1);
+
+/// What comes with a source.
+#[derive(Clone, Default, Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct Extras {
+    /// Used if the source has no tag of this hill.
+    category: Option<Category>,
+    /// Used if the source has no `;name`.
+    name: Option<String>,
+    /// Used if the source has no `;author`.
+    author: Option<String>,
+}
+
+/// A source that has been through the entry rules.
+struct Judged {
+    check: Check,
+    twin: Option<Card>,
+}
+
+/// The verdict on a source, as `dynahill check --json` prints it.
+#[derive(Serialize, ToSchema)]
+#[schema(as = Check)]
+struct CheckBody {
+    /// Whether it meets the entry rules.
+    accepted: bool,
+    category: Option<Category>,
+    name: Option<String>,
+    author: Option<String>,
+    /// How many instructions it has.
+    length: Option<usize>,
+    /// Its fingerprint.
+    md5: Option<String>,
+    /// Whether it is marked `test`, and so is never entered.
+    test: bool,
+    problems: Vec<Problem>,
+    /// The warrior that already has this code.
+    twin: Option<Card>,
+}
+
+/// Something that is wrong with a source, or worth knowing.
+#[derive(Serialize, ToSchema)]
+struct Problem {
+    /// `error`, `warning` or `note`.
+    #[schema(value_type = String)]
+    severity: entry::Severity,
+    /// From 1; null for the source as a whole.
+    line: Option<u32>,
+    message: String,
+    /// How to mend it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    help: Option<String>,
+}
+
+pub fn routes() -> OpenApiRouter<App> {
+    api::routes().merge(retire::routes()).route("/submit", get(form::empty).post(form::submit))
+}
+
+async fn judge(app: &App, source: Vec<u8>, extras: Extras) -> Result<Judged> {
+    if source.len() > MAX_SOURCE_BYTES {
+        let message = format!("the source is over the limit of {} KiB", MAX_SOURCE_BYTES / 1024);
+        return Err(Error::new(StatusCode::PAYLOAD_TOO_LARGE, "too_large", message));
+    }
+    let supplied = Supplied { category: extras.category, name: extras.name, author: extras.author };
+    let turn = ASSEMBLING.acquire().await;
+    let check = tokio::task::spawn_blocking(move || (entry::check(&source, &supplied), turn).0);
+    let check = check.await.map_err(Error::fault)?;
+    let twin = match &check.entry {
+        Some(entry) => app.read().await?.twin(&entry.md5).await?.as_ref().map(Card::from),
+        None => None,
+    };
+    Ok(Judged { check, twin })
+}
+
+impl Judged {
+    fn entry(&self) -> Result<&Entry> {
+        self.check.entry.as_ref().ok_or_else(|| {
+            let first = self.check.problems.first().map_or("", |problem| &problem.message);
+            let message = format!("the warrior is refused: {first}");
+            Error::new(StatusCode::UNPROCESSABLE_ENTITY, "refused", message)
+        })
+    }
+
+    async fn trial(&self, app: &App, client: Client) -> Result<Trial> {
+        let entry = self.entry()?;
+        app.limiters.heavy.admit(client)?;
+        Ok(app.tournament.trial(entry).await?)
+    }
+
+    /// Enters the warrior, unless it is a `test`.
+    async fn enter(&mut self, app: &App, client: Client) -> Result<Option<Entered>> {
+        let entry = self.entry()?.clone();
+        if self.check.test {
+            return Ok(None);
+        }
+        let submission = Submission { entry, submitter: Submitter::Client(client.0), key: None };
+        let entered = app.tournament.enter(&submission).await;
+        // The twin may have come a moment ago, or be the author's own retired warrior.
+        self.twin = match &entered {
+            Err(tournament::Error::Twin(twin)) => Some(Card::from(&**twin)),
+            _ => None,
+        };
+        Ok(Some(entered?))
+    }
+
+    fn body(&self) -> CheckBody {
+        let Check { entry, test, problems, category, name, author, .. } = &self.check;
+        let problem = |problem: &entry::Problem| Problem {
+            severity: problem.severity,
+            line: problem.line,
+            message: problem.message.clone(),
+            help: problem.help.clone(),
+        };
+        CheckBody {
+            accepted: entry.is_some(),
+            category: *category,
+            name: name.clone(),
+            author: author.clone(),
+            length: entry.as_ref().map(|entry| entry.warrior.code.len()),
+            md5: entry.as_ref().map(|entry| entry.md5.clone()),
+            test: *test,
+            problems: problems.iter().map(problem).collect(),
+            twin: self.twin.clone(),
+        }
+    }
+}
+
+/// The secret link that withdraws or retires an entry.
+fn retire_url(app: &App, entered: &Entered) -> String {
+    app.url(&format!("/warriors/{}/retire?key={}", entered.id, entered.key))
+}

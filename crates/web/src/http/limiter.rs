@@ -1,0 +1,99 @@
+//! How often one client may ask.
+
+use std::{
+    collections::HashMap,
+    net::{IpAddr, Ipv6Addr},
+    sync::{Mutex, PoisonError},
+    time::{Duration, Instant},
+};
+
+use axum::{
+    extract::{Request, State},
+    http::StatusCode,
+    middleware::Next,
+    response::Response,
+};
+
+use super::{Client, Error, Result};
+use crate::app::App;
+
+const MINUTE: Duration = Duration::from_secs(60);
+
+/// Gives each client an allowance that refills evenly, and may be spent all at once.
+pub struct Limiter {
+    /// What one request costs, or none if there is no limit.
+    cost: Option<Duration>,
+    what: &'static str,
+    ledger: Mutex<Ledger>,
+}
+
+struct Ledger {
+    /// When each client's allowance will be whole again.
+    whole_at: HashMap<IpAddr, Instant>,
+    swept_at: Instant,
+}
+
+impl Limiter {
+    /// `what` names the requests in a refusal. An allowance of 0 is no limit.
+    pub fn per_minute(allowance: usize, what: &'static str) -> Self {
+        let ledger = Ledger { whole_at: HashMap::new(), swept_at: Instant::now() };
+        Self { cost: MINUTE.checked_div(allowance as u32), what, ledger: ledger.into() }
+    }
+
+    /// Counts one request, or refuses it with 429.
+    pub fn admit(&self, client: Client) -> Result<()> {
+        let Some(wait) = self.wait(client, Instant::now()) else { return Ok(()) };
+        let (what, time) = (self.what, tournament::in_words(wait));
+        let message = format!("too many {what} from your address; try again in {time}");
+        Err(Error::new(StatusCode::TOO_MANY_REQUESTS, "rate_limited", message).retry_after(wait))
+    }
+
+    fn wait(&self, Client(address): Client, now: Instant) -> Option<Duration> {
+        let cost = self.cost?;
+        // One IPv6 subscriber has a whole /64.
+        let network = match address {
+            IpAddr::V6(address) => Ipv6Addr::from_bits(address.to_bits() >> 64 << 64).into(),
+            IpAddr::V4(_) => address,
+        };
+        let mut ledger = self.ledger.lock().unwrap_or_else(PoisonError::into_inner);
+        if now - ledger.swept_at > MINUTE {
+            ledger.whole_at.retain(|_, whole_at| *whole_at > now);
+            ledger.swept_at = now;
+        }
+        let whole_at = ledger.whole_at.entry(network).or_insert(now);
+        let debt = *whole_at - now + cost;
+        if debt > MINUTE {
+            return Some(debt - MINUTE);
+        }
+        *whole_at = now + debt;
+        None
+    }
+}
+
+/// A layer for routes that cost far more than a page.
+pub async fn heavy(
+    State(app): State<App>,
+    client: Client,
+    request: Request,
+    next: Next,
+) -> Result<Response> {
+    app.limiters.heavy.admit(client)?;
+    Ok(next.run(request).await)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_allowance_is_spent_at_once_shared_by_a_network_and_refilled() {
+        let (limiter, now) = (Limiter::per_minute(2, "tests"), Instant::now());
+        let wait = |address: &str, seconds| {
+            let at = now + Duration::from_secs(seconds);
+            limiter.wait(Client(address.parse().unwrap()), at).map(|wait| wait.as_secs())
+        };
+        assert_eq!([wait("2001:db8::1", 0), wait("2001:db8::2", 0)], [None, None]);
+        assert_eq!([wait("2001:db8::3", 10), wait("2001:db8:0:1::1", 10)], [Some(20), None]);
+        assert_eq!([wait("2001:db8::1", 30), wait("2001:db8::1", 30)], [None, Some(30)]);
+    }
+}

@@ -1,0 +1,29 @@
+//! What all routes have in common: errors, arguments, limits, headers and the cache.
+
+mod cache;
+mod client;
+mod error;
+mod extract;
+mod gate;
+mod limiter;
+mod paging;
+
+use askama::Template;
+use axum::response::Html;
+
+pub use self::{
+    cache::{Cache, cached},
+    client::{Client, Proxies},
+    error::{Error, ErrorBody, Result},
+    extract::{Path, Query},
+    gate::gate,
+    limiter::{Limiter, heavy},
+    paging::{Page, Pager, Paging},
+};
+
+/// What a page's handler returns.
+pub type Rendered = Result<Html<String>>;
+
+pub fn render(page: &impl Template) -> Rendered {
+    page.render().map(Html).map_err(Error::fault)
+}

@@ -1,0 +1,73 @@
+//! Long lists, a page at a time.
+
+use std::num::NonZeroU32;
+
+use askama::Template;
+use axum::http::Uri;
+use serde::{Deserialize, Serialize};
+use store::site::Window;
+use utoipa::{IntoParams, ToSchema};
+
+#[derive(Clone, Copy, Default, Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct Paging {
+    /// Which page, from 1.
+    #[param(value_type = Option<u32>, minimum = 1)]
+    page: Option<NonZeroU32>,
+}
+
+/// One page of a list.
+#[derive(Serialize, ToSchema)]
+pub struct Page<T> {
+    pub items: Vec<T>,
+    /// Its number, from 1.
+    pub page: u32,
+    /// The next page's number, if there is more.
+    pub next_page: Option<u32>,
+}
+
+/// Links to the pages before and after.
+#[derive(Template)]
+#[template(path = "pager.html")]
+pub struct Pager {
+    page: u32,
+    previous: Option<String>,
+    next: Option<String>,
+}
+
+impl Paging {
+    fn number(self) -> u32 {
+        self.page.map_or(1, NonZeroU32::get)
+    }
+
+    /// The rows to read for pages of `size`: one more, to know whether a next page exists.
+    pub fn window(self, size: u32) -> Window {
+        Window { skip: i64::from(self.number() - 1) * i64::from(size), take: i64::from(size) + 1 }
+    }
+
+    /// The page, from the rows of its [`Paging::window`].
+    pub fn cut<T>(self, size: u32, mut items: Vec<T>) -> Page<T> {
+        let next_page = (items.len() > size as usize).then(|| self.number().saturating_add(1));
+        items.truncate(size as usize);
+        Page { items, page: self.number(), next_page }
+    }
+}
+
+impl<T> Page<T> {
+    /// The same page with other items.
+    pub fn with<U>(&self, items: Vec<U>) -> Page<U> {
+        Page { items, page: self.page, next_page: self.next_page }
+    }
+
+    /// Links that keep the rest of the query in `uri`.
+    pub fn pager(&self, uri: &Uri) -> Pager {
+        let pairs = uri.query().unwrap_or_default().split('&');
+        let kept = pairs.filter(|pair| !pair.is_empty() && !pair.starts_with("page="));
+        let kept: String = kept.flat_map(|pair| [pair, "&"]).collect();
+        let link = |page| format!("?{kept}page={page}");
+        let previous = (self.page > 1).then(|| link(self.page - 1));
+        Pager { page: self.page, previous, next: self.next_page.map(link) }
+    }
+}
+
+impl askama::filters::HtmlSafe for Pager {}

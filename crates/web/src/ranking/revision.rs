@@ -1,0 +1,115 @@
+//! Which revision a reader means, and what a rerun has done to it.
+
+use serde::{Deserialize, Serialize};
+use store::{Revision, RevisionId, RevisionState, Time};
+use utoipa::{IntoParams, ToSchema};
+
+use crate::{
+    app::Moment,
+    http::{Error, Result},
+};
+
+#[derive(Clone, Copy, Default, Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct RevisionChoice {
+    /// A revision that a rerun has replaced; by default the current one.
+    pub revision: Option<i32>,
+}
+
+/// One fighting of a run.
+#[derive(Serialize, ToSchema)]
+pub struct RevisionInfo {
+    pub run: i32,
+    pub revision: i32,
+    /// Whether its bouts are still being fought.
+    pub live: bool,
+    /// What its draws derive from.
+    pub seed: String,
+    /// Rounds in a full bout.
+    pub rounds: u32,
+    pub warriors: i32,
+    pub bouts: i32,
+    #[schema(value_type = String, format = DateTime)]
+    pub started_at: Time,
+    #[schema(value_type = Option<String>, format = DateTime)]
+    pub finished_at: Option<Time>,
+    /// The revision that this one took the place of.
+    pub replaces: Option<Replacement>,
+    /// The revision that has taken this one's place.
+    pub replaced_by: Option<Replacement>,
+    pub previous_run: Option<i32>,
+    pub next_run: Option<i32>,
+}
+
+/// Another revision of the same run, and the rerun that lies between the two.
+#[derive(Serialize, ToSchema)]
+pub struct Replacement {
+    pub revision: i32,
+    pub rerun: i32,
+    /// The admin's reason.
+    pub reason: String,
+}
+
+/// A run's current or live revision, or the one that is chosen, if readers may see it.
+pub async fn public_revision(
+    moment: &mut Moment,
+    run: i32,
+    choice: RevisionChoice,
+) -> Result<Revision> {
+    let live = moment.live().filter(|live| live.plan.id.run() == run).cloned();
+    let Some(current) = moment.tx.current_revision(run).await?.or(live) else {
+        return Err(Error::not_found(match moment.latest_run() {
+            0 => format!("there is no run {run}; none has finished yet"),
+            latest => format!("there is no run {run}; the latest is {latest}"),
+        }));
+    };
+    let Some(number) = choice.revision else { return Ok(current) };
+    let found = match RevisionId::new(run, number) {
+        Some(id) => moment.tx.revision(id).await?.filter(Revision::is_public),
+        None => None,
+    };
+    found.ok_or_else(|| Error::not_found(format!("run {run} has no revision {number}")))
+}
+
+impl RevisionInfo {
+    pub async fn load(moment: &mut Moment, revision: &Revision) -> Result<Self> {
+        let (plan, run) = (revision.plan, revision.plan.id.run());
+        let successor = moment.tx.revisions_of(run).await?.into_iter().find(|other| {
+            other.state == RevisionState::Finished && other.plan.replaces == Some(plan.id)
+        });
+        let successor = successor.and_then(|other| Some((other.plan.id, other.plan.rerun?)));
+        let last_run = moment.live().map_or(moment.latest_run(), |live| live.plan.id.run());
+        Ok(Self {
+            run,
+            revision: plan.id.revision(),
+            live: revision.state == RevisionState::Running,
+            seed: plan.seed.to_string(),
+            rounds: plan.rules.rounds,
+            warriors: revision.warriors,
+            bouts: revision.bouts,
+            started_at: revision.started_at,
+            finished_at: revision.finished_at,
+            replaces: replacement(moment, plan.replaces.zip(plan.rerun)).await?,
+            replaced_by: replacement(moment, successor).await?,
+            previous_run: (run > 1).then_some(run - 1),
+            next_run: (run < last_run).then_some(run + 1),
+        })
+    }
+
+    /// What a link needs, beside the run's number, to stay in this revision.
+    pub fn query(&self) -> String {
+        self.replaced_by
+            .as_ref()
+            .map(|_| format!("?revision={}", self.revision))
+            .unwrap_or_default()
+    }
+}
+
+async fn replacement(
+    moment: &mut Moment,
+    link: Option<(RevisionId, i32)>,
+) -> Result<Option<Replacement>> {
+    let Some((other, rerun)) = link else { return Ok(None) };
+    let reason = moment.tx.rerun(rerun).await?.map(|rerun| rerun.reason);
+    Ok(reason.map(|reason| Replacement { revision: other.revision(), rerun, reason }))
+}

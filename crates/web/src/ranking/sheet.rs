@@ -1,0 +1,186 @@
+//! A stretch of the ranking with its stars.
+
+use std::collections::{HashMap, HashSet};
+
+use hill::{Category, DAYS, Layout, Segment};
+use serde::Serialize;
+use store::{
+    BoutId, Tx,
+    site::{Card, Line, Order},
+};
+use utoipa::ToSchema;
+
+use super::{RevisionChoice, RevisionInfo, public_revision};
+use crate::{
+    app::Moment,
+    http::{Page, Paging, Result},
+};
+
+pub const PAGE_SIZE: u32 = 400;
+
+pub struct Request {
+    /// None for the hill as it is now.
+    pub run: Option<i32>,
+    pub choice: RevisionChoice,
+    pub segment: Segment,
+    pub category: Option<Category>,
+    pub paging: Paging,
+}
+
+/// One page of one segment.
+#[derive(Serialize, ToSchema)]
+pub struct Sheet {
+    pub segment: Segment,
+    /// The run whose results are shown; null for the founding order.
+    pub run: Option<RevisionInfo>,
+    /// Whether the order is the ranking after that run, and not the one that it was fought in.
+    pub after_run: bool,
+    /// The segment's first and last rank; null if the hill does not reach down to it.
+    pub ranks: Option<[u32; 2]>,
+    #[serde(flatten)]
+    #[schema(inline)]
+    pub rows: Page<Row>,
+    /// In a ranking after a run, those whom the run took out of this segment. They have no stars.
+    pub departed: Vec<Row>,
+}
+
+/// One warrior in one run.
+#[derive(Serialize, ToSchema)]
+pub struct Row {
+    /// Its place in the order of this list.
+    pub place: i32,
+    pub warrior: Card,
+    /// The place that it fought from.
+    pub rank: i32,
+    /// The segment of that place.
+    pub segment: Segment,
+    /// Its place in the new ranking, once there is one.
+    pub next_rank: Option<i32>,
+    pub next_segment: Option<Segment>,
+    pub wins: u32,
+    pub losses: u32,
+    /// Its 15 bouts in order; null for one that is still to be fought.
+    pub stars: Vec<Option<Star>>,
+}
+
+/// One bout as one of its warriors sees it.
+#[derive(Serialize, ToSchema)]
+pub struct Star {
+    pub bout: BoutId,
+    pub day: i16,
+    pub won: bool,
+    pub opponent: i32,
+    pub opponent_name: String,
+}
+
+impl Sheet {
+    pub async fn load(moment: &mut Moment, request: Request) -> Result<Self> {
+        let Request { run, choice, segment, category, paging } = request;
+        let (revision, after_run) = match (run, moment.live()) {
+            (Some(run), _) => (Some(public_revision(moment, run, choice).await?), false),
+            (None, Some(live)) => (Some(live.clone()), false),
+            (None, None) => (moment.status.latest.clone(), moment.status.latest.is_some()),
+        };
+        let (order, layout, run) = match &revision {
+            None => (Order::Founding, moment.layout, None),
+            Some(revision) => {
+                let order = if after_run { Order::After } else { Order::During };
+                let info = RevisionInfo::load(moment, revision).await?;
+                (order(revision.plan.id), revision.layout(), Some(info))
+            }
+        };
+        let tx = &mut moment.tx;
+        let ranks = layout.ranks(segment).filter(|ranks| !ranks.is_empty());
+        let (mut lines, mut departed) = (Vec::new(), Vec::new());
+        if let Some(ranks) = &ranks {
+            lines = tx.lines(order, ranks.clone(), category, paging.window(PAGE_SIZE)).await?;
+            if let Order::After(id) = order {
+                departed = tx.departures(id, ranks.clone()).await?;
+                departed.retain(|line| category.is_none_or(|it| it == line.warrior.category));
+            }
+        }
+        let mut lines = paging.cut(PAGE_SIZE, lines);
+        let items = rows(tx, order, layout, std::mem::take(&mut lines.items)).await?;
+        Ok(Self {
+            segment,
+            run,
+            after_run,
+            ranks: ranks.map(|ranks| [*ranks.start(), *ranks.end()]),
+            rows: lines.with(items),
+            departed: departed.into_iter().map(|it| Row::new(it, order, layout, vec![])).collect(),
+        })
+    }
+
+    /// The rows in pairs of East and West, each pair with its line's number in the segment.
+    pub fn pairs(&self) -> impl Iterator<Item = (i32, &[Row])> {
+        let first = self.ranks.map_or(1, |ranks| ranks[0] as i32);
+        let line = move |row: &Row| (row.place - first) / 2 + 1;
+        self.rows.items.chunk_by(move |a, b| line(a) == line(b)).map(move |it| (line(&it[0]), it))
+    }
+}
+
+/// Gives lines their stars.
+pub async fn rows(tx: &mut Tx, order: Order, layout: Layout, lines: Vec<Line>) -> Result<Vec<Row>> {
+    let (Order::During(revision) | Order::After(revision)) = order else {
+        return Ok(lines.into_iter().map(|line| Row::new(line, order, layout, vec![])).collect());
+    };
+    let mut indexes: Vec<i32> = lines.iter().flat_map(|line| line.bouts.iter().copied()).collect();
+    indexes.sort_unstable();
+    indexes.dedup();
+    let ids: Vec<_> = indexes.into_iter().map(|index| BoutId::new(revision, index)).collect();
+    let meetings = tx.meetings(&ids).await?;
+    let met: HashSet<_> = meetings.iter().flat_map(|bout| [bout.first, bout.second]).collect();
+    let cards = tx.cards(&Vec::from_iter(met)).await?;
+    let names: HashMap<_, _> = cards.into_iter().map(|card| (card.id, card.name)).collect();
+    let meetings: HashMap<_, _> = meetings.into_iter().map(|it| (it.id.index(), it)).collect();
+    let row = |line: Line| {
+        let own = line.warrior.id;
+        let star = |index| {
+            let bout = meetings.get(index)?;
+            let opponent = if bout.first == own { bout.second } else { bout.first };
+            let (won, opponent_name) = (bout.winner == Some(own), names.get(&opponent)?.clone());
+            Some(Star { bout: bout.id, day: bout.day, won, opponent, opponent_name })
+        };
+        let stars = line.bouts.iter().map(star).collect();
+        Row::new(line, order, layout, stars)
+    };
+    Ok(lines.into_iter().map(row).collect())
+}
+
+impl Row {
+    fn new(line: Line, order: Order, layout: Layout, stars: Vec<Option<Star>>) -> Self {
+        let Line { warrior, rank, next_rank, .. } = line;
+        let so_far = |won| stars.iter().flatten().filter(|star| star.won == won).count() as u32;
+        let (wins, losses) = match line.wins {
+            Some(wins) => (wins as u32, DAYS - wins as u32),
+            None => (so_far(true), so_far(false)),
+        };
+        let segment_of = |rank: i32| layout.segment_of(rank as u32);
+        Self {
+            place: next_rank.filter(|_| matches!(order, Order::After(_))).unwrap_or(rank),
+            warrior,
+            rank,
+            segment: segment_of(rank),
+            next_rank,
+            next_segment: next_rank.map(segment_of),
+            wins,
+            losses,
+            stars,
+        }
+    }
+
+    /// Segments begin at odd ranks, so East is always odd.
+    pub fn is_east(&self) -> bool {
+        self.place % 2 == 1
+    }
+
+    /// Places gained, once that is known.
+    pub fn climb(&self) -> Option<i32> {
+        self.next_rank.map(|next| self.rank - next)
+    }
+
+    /// The segment that the run took it to, if that is another.
+    pub fn new_segment(&self) -> Option<Segment> {
+        self.next_segment.filter(|&next| next != self.segment)
+    }
+}
