@@ -77,7 +77,7 @@ impl Battle {
     pub fn play_round(&mut self) -> Survivors {
         self.settle();
         let opening = self.dealer.deal();
-        self.recall_or_play(&opening, Until::End)
+        self.recall_or_play(&opening, Until::Settled)
     }
 
     /// Plays as much of the next round as it takes to know how the first warrior fares.
@@ -96,7 +96,7 @@ impl Battle {
             }
             self.settle();
         }
-        self.play(&opening, Until::End).for_first()
+        self.play(&opening, Until::Settled).for_first()
     }
 
     /// Moves past the next rounds, playing them only if p-space makes that necessary.
@@ -121,7 +121,7 @@ impl Battle {
         let mut interpreter = Interpreter::new(&self.settings, &self.warriors);
         let (mut engine, opening) = (Watched(&mut interpreter, observer), self.dealer.deal());
         let played =
-            round::play(&mut engine, &self.settings, &opening, &mut self.pspace, Until::End);
+            round::play(&mut engine, &self.settings, &opening, &mut self.pspace, Until::TimeIsUp);
         self.instructions += played.instructions;
         played.survivors
     }
@@ -161,7 +161,7 @@ impl Battle {
         if let Some(debt) = self.debt.take() {
             self.pspace = debt.pspace;
             for opening in &debt.rounds {
-                self.play(opening, Until::End);
+                self.play(opening, Until::Settled);
             }
         }
     }

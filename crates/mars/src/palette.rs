@@ -52,6 +52,11 @@ pub(crate) struct Image<Cell> {
 }
 
 impl<Cell: Copy> Image<Cell> {
+    #[cfg(target_arch = "x86_64")]
+    pub fn length(&self) -> u32 {
+        self.cells.len() as u32
+    }
+
     /// Returns the first process's address. No placement lets code run past the core's end.
     pub fn load(&self, core: &mut [Cell], position: u32) -> u32 {
         core[position as usize..][..self.cells.len()].copy_from_slice(&self.cells);

@@ -12,6 +12,11 @@ pub(crate) trait Engine {
     /// Plays turns, and keeps `next` and `left` up to date. Returns false when none are left, or
     /// true when a turn ends a warrior's last process; `next` then still points at that warrior.
     fn run(&mut self, turns: &mut Turns, pspace: &mut PSpace) -> bool;
+
+    /// Whether it is certain that the turns left can neither kill a warrior nor change p-space.
+    fn is_settled(&mut self, _living: usize, _left: u64) -> bool {
+        false
+    }
 }
 
 /// Who moves when.
@@ -20,14 +25,17 @@ pub(crate) struct Turns {
     pub living: Vec<usize>,
     /// The place in `living` of the one that moves next.
     pub next: usize,
-    /// Turns left for all of them together.
+    /// Turns left to play, for all of them together.
     pub left: u64,
 }
 
-/// When a round may end before its time is up, besides when at most one warrior is left.
+/// How far a round is played. It always ends when at most one warrior is left.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Until {
-    End,
+    TimeIsUp,
+    /// Until nothing more can happen that would outlast the round.
+    Settled,
+    /// The same, or until the first warrior dies.
     FirstDies,
 }
 
@@ -46,19 +54,27 @@ pub(crate) fn play(
     until: Until,
 ) -> Played {
     let warriors = opening.positions.len();
-    let left = warriors as u64 * u64::from(settings.cycles);
-    let mut turns = Turns { living: (0..warriors).collect(), next: opening.opener, left };
+    let mut left = warriors as u64 * u64::from(settings.cycles);
+    let mut turns = Turns { living: (0..warriors).collect(), next: opening.opener, left: 0 };
     let (mut survivors, mut instructions) = (Survivors::all(warriors), 0);
+    // Cycles between two looks at whether the round is settled. A look may read the whole core.
+    let stretch = u64::from(settings.core_size.max(800) / 4);
     engine.load(opening);
-    loop {
-        let before = turns.left;
+    while left > 0 {
+        let living = turns.living.len();
+        let granted = left.min(stretch * living as u64);
+        turns.left = granted;
         let death = engine.run(&mut turns, pspace);
-        instructions += before - turns.left;
+        instructions += granted - turns.left;
+        left -= granted - turns.left;
         if !death {
-            break;
+            if left > 0 && until != Until::TimeIsUp && engine.is_settled(living, left) {
+                break;
+            }
+            continue;
         }
         // The dead warrior's share of the time goes with it, and pMARS takes one turn more.
-        turns.left = (turns.left - turns.left / turns.living.len() as u64).saturating_sub(1);
+        left = (left - left / living as u64).saturating_sub(1);
         let dead = turns.living.remove(turns.next);
         survivors.remove(dead);
         turns.next %= turns.living.len().max(1);

@@ -3,31 +3,25 @@
 //! There is no central loop. Each handler ends by jumping straight to the next seat's handler, so
 //! the processor learns the order of the warriors' instructions as it would a program's own.
 
-use std::cmp::Reverse;
+use memmap2::{Mmap, MmapOptions};
 
-use memmap2::{Mmap, MmapMut};
-
-use super::handler;
+use super::handler::{self, Site};
 use super::layout::*;
-use super::recipe::Recipe;
-use super::x86::Condition::Equal;
+use super::profile::{Favourite, Favourites, Processes};
+use super::recipe::{Guess, Recipe};
+use super::x86::Condition::{Below, Equal, NotBelow, NotEqual};
 use super::x86::Operation::{Add, Compare, Subtract};
-use super::x86::Register::Rax;
+use super::x86::Register::{self, Rax};
 use super::x86::Width::{Bits16, Bits64};
 use super::x86::{Assembler, Label};
+use crate::semantics::Form;
 
-/// The most handlers that a dispatch tests for before it uses the table.
-const FAVOURITES: usize = 8;
 const CACHE_LINE: usize = 64;
 
-/// How one handler finds the next.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Dispatch {
-    /// Through a table, counting how often each handler runs.
-    Counting,
-    /// By testing for those that ran most, and then through the table. Processors predict
-    /// conditional jumps better than computed ones, some of them far better.
-    Fitted,
+/// What one handler does, and one of the forms that it serves.
+pub(super) struct Handler {
+    pub form: Form,
+    pub recipe: Recipe,
 }
 
 /// Executable code: a System V function that takes `BASE`, and returns a seat or [`PAUSED`].
@@ -40,27 +34,27 @@ pub(super) struct Program {
 /// Writes the code, and its jump tables into `frame`. Fails if memory cannot be made executable.
 pub(super) fn compile(
     layout: &Layout,
-    recipes: &[Recipe],
+    handlers: &[Handler],
+    favourites: &Favourites,
     frame: &mut [u64],
-    dispatch: Dispatch,
 ) -> Option<Program> {
-    let mut code = Assembler::default();
-    let seat = |seat| Seat {
+    let mut code = Assembler::new();
+    let seat = |seat: usize| Seat {
         handlers: (0..layout.handlers).map(|_| code.label()).collect(),
-        favourites: favourites(&frame[layout.counts(seat)..][..recipes.len()]),
+        favourites: &favourites[seat.min(1)],
         entrance: code.label(),
         death: code.label(),
     };
     let seats: Vec<Seat> = (0..layout.seats).map(seat).collect();
-    let mut compiler = Compiler { layout, dispatch, seats: &seats, pause: code.label(), code };
+    let mut compiler = Compiler { layout, seats: &seats, pause: code.label(), code };
     compiler.enter_and_leave();
     for seat in 0..layout.seats {
-        compiler.seat(seat, recipes);
+        compiler.seat(seat, handlers);
     }
 
     let mut code = compiler.code;
     let bytes = code.link();
-    let mut memory = MmapMut::map_anon(bytes.len()).ok()?;
+    let mut memory = MmapOptions::new().len(bytes.len()).populate().map_anon().ok()?;
     memory.copy_from_slice(bytes);
     let memory = memory.make_exec().ok()?;
     let address = |label| (memory.as_ptr() as usize + code.offset_of(label)) as u64;
@@ -69,25 +63,13 @@ pub(super) fn compile(
             *entry = address(*handler);
         }
     }
-    Some(Program {
-        entrances: seats.iter().map(|seat| address(seat.entrance)).collect(),
-        code: memory,
-    })
+    let entrances = seats.iter().map(|seat| address(seat.entrance)).collect();
+    Some(Program { code: memory, entrances })
 }
 
-/// The handlers that ran more than one turn in a hundred, likeliest first.
-fn favourites(counts: &[u64]) -> Vec<usize> {
-    let least = counts.iter().sum::<u64>() / 100;
-    let mut handlers: Vec<usize> =
-        (0..counts.len()).filter(|number| counts[*number] > least).collect();
-    handlers.sort_by_key(|number| Reverse(counts[*number]));
-    handlers.truncate(FAVOURITES);
-    handlers
-}
-
-struct Seat {
+struct Seat<'a> {
     handlers: Vec<Label>,
-    favourites: Vec<usize>,
+    favourites: &'a [Favourite],
     /// Begins a turn, with nothing loaded yet.
     entrance: Label,
     death: Label,
@@ -96,8 +78,7 @@ struct Seat {
 struct Compiler<'a> {
     code: Assembler,
     layout: &'a Layout,
-    dispatch: Dispatch,
-    seats: &'a [Seat],
+    seats: &'a [Seat<'a>],
     pause: Label,
 }
 
@@ -127,83 +108,120 @@ impl Compiler<'_> {
         }
     }
 
-    fn seat(&mut self, seat: usize, recipes: &[Recipe]) {
+    fn seat(&mut self, seat: usize, handlers: &[Handler]) {
         let (layout, pc) = (self.layout, self.layout.pc(seat));
-        let Seat { handlers, favourites, entrance, .. } = &self.seats[seat];
-        for &number in favourites {
+        let Seat { handlers: labels, favourites, entrance, .. } = &self.seats[seat];
+        for favourite in *favourites {
+            let Handler { form, recipe } = &handlers[favourite.handler];
             self.code.align(CACHE_LINE);
-            self.code.bind(handlers[number]);
-            self.handler(seat, &recipes[number]);
+            self.code.bind(labels[favourite.handler]);
+            if let Some(guess) = favourite.guess {
+                let (recipe, wrong) =
+                    (Recipe::new(*form, guess, layout.core_size), self.code.label());
+                self.check_guess(pc, guess, &recipe, wrong);
+                self.handler(seat, &recipe, favourite.processes);
+                self.code.align(CACHE_LINE);
+                self.code.bind(wrong);
+            }
+            self.handler(seat, recipe, favourite.processes);
         }
-        for number in (0..recipes.len()).filter(|number| !favourites.contains(number)) {
-            self.code.align(CACHE_LINE / 4);
-            self.code.bind(handlers[number]);
-            self.handler(seat, &recipes[number]);
+        for (number, Handler { recipe, .. }) in handlers.iter().enumerate() {
+            if favourites.iter().all(|favourite| favourite.handler != number) {
+                self.code.align(CACHE_LINE / 4);
+                self.code.bind(labels[number]);
+                self.handler(seat, recipe, Processes::Unknown);
+            }
         }
 
-        self.code.bind(handlers[layout.stop_handler()]);
+        self.code.bind(labels[layout.stop_handler()]);
         self.code.jump(self.pause);
 
-        self.code.bind(handlers[layout.wrap_handler()]);
+        self.code.bind(labels[layout.wrap_handler()]);
         self.code.operate_constant(Subtract, pc, layout.core_size);
-        self.code.load(Bits16, HANDLER, handler_at(pc));
+        self.code.load(Bits16, layout.handler(seat), handler_at(pc));
         self.dispatch(seat);
 
         self.code.align(CACHE_LINE);
         self.code.bind(*entrance);
         if layout.is_duel() {
-            self.load_following_pc(seat);
+            self.look_ahead(seat);
         }
         self.code.load_signed(pc, HEAD.plus(layout.queue(seat, 0)));
-        self.code.load(Bits16, HANDLER, handler_at(pc));
+        self.code.load(Bits16, layout.handler(seat), handler_at(pc));
         self.dispatch(seat);
     }
 
-    /// The following turn's handler is looked up first, so that when the processor has guessed it
-    /// wrongly, it finds out as early as it can.
-    fn handler(&mut self, seat: usize, recipe: &Recipe) {
-        let (layout, death) = (self.layout, self.seats[seat].death);
-        if !layout.is_duel() {
-            if seat == 0 {
-                handler::write(&mut self.code, layout, recipe, seat, death, None);
-                return self.code.jump_through(global(Global::Second));
+    /// Jumps to `wrong` unless the fields are as guessed, and the core's ends are out of reach.
+    fn check_guess(&mut self, pc: Register, guess: Guess, recipe: &Recipe, wrong: Label) {
+        match guess {
+            Guess::Nothing => return,
+            Guess::Both(a, b) => {
+                self.code.compare_32(cell_at(pc), u32::from(a) | u32::from(b) << 16)
             }
-            self.load_following_pc(seat);
+            Guess::One(field, value) => {
+                self.code.load(Bits16, Rax, field_at(pc, field));
+                self.code.compare_32(Rax, value.into());
+            }
         }
-        let (following, following_pc) = (layout.following(seat), layout.following_pc(seat));
-        self.code.load(Bits16, HANDLER, handler_at(following_pc));
-        let detour =
-            handler::write(&mut self.code, layout, recipe, seat, death, Some(following_pc));
-        self.code.mov(layout.pc(following), following_pc);
+        self.code.jump_if(NotEqual, wrong);
+        let (back, ahead) = recipe.reach();
+        if back > 0 {
+            self.code.operate_constant(Compare, pc, back - self.layout.core_size);
+            self.code.jump_if(Below, wrong);
+        }
+        if ahead > 0 {
+            self.code.operate_constant(Compare, pc, -ahead);
+            self.code.jump_if(NotBelow, wrong);
+        }
+    }
+
+    /// A turn's handler is looked up long before the turn, so that when the processor has guessed
+    /// it wrongly, it finds out at once: in a melee as the turn before begins, and in a duel as the
+    /// same warrior's last turn ends.
+    fn handler(&mut self, seat: usize, recipe: &Recipe, processes: Processes) {
+        let (layout, following) = (self.layout, self.layout.following(seat));
+        let looks_ahead = layout.is_duel() || seat > 0;
+        let site = Site { layout, seat, processes, death: self.seats[seat].death, looks_ahead };
+        if looks_ahead && !layout.is_duel() {
+            self.look_ahead(seat);
+        }
+        let detours = handler::write(&mut self.code, site, recipe);
+        if layout.is_duel() {
+            self.code.load(Bits16, layout.handler(seat), handler_at(layout.pc(seat)));
+        }
         if following == 0 {
             self.code.operate_constant(Add, HEAD, ENTRY_BYTES.into());
             self.code.operate(Compare, HEAD, global(Global::Pause));
             self.code.jump_if(Equal, self.pause);
         }
-        self.dispatch(following);
-
-        if let Some(detour) = detour {
-            self.code.bind(detour.there);
-            self.code.load(Bits16, HANDLER, handler_at(following_pc));
-            self.code.jump(detour.back);
+        if looks_ahead {
+            self.code.mov(layout.pc(following), layout.following_pc(seat));
+            self.dispatch(following);
+        } else {
+            self.code.jump_through(global(Global::Second));
+        }
+        for detour in detours {
+            detour.write(&mut self.code, site);
         }
     }
 
-    fn load_following_pc(&mut self, seat: usize) {
-        let following = self.layout.following(seat);
-        let entry = HEAD.plus(self.layout.queue(following, usize::from(following == 0)));
-        self.code.load_signed(self.layout.following_pc(seat), entry);
+    /// Loads the following turn's address and handler.
+    fn look_ahead(&mut self, seat: usize) {
+        let (following, pc) = (self.layout.following(seat), self.layout.following_pc(seat));
+        self.code
+            .load_signed(pc, HEAD.plus(self.layout.queue(following, usize::from(following == 0))));
+        self.code.load(Bits16, self.layout.handler(following), handler_at(pc));
     }
 
+    /// Favourites are tested for one by one, since processors predict conditional jumps better than
+    /// computed ones, some of them far better.
     fn dispatch(&mut self, seat: usize) {
-        let entry = |table: usize| BASE.indexed(HANDLER, 8, 8 * table as i32);
-        if self.dispatch == Dispatch::Counting {
-            self.code.operate_constant(Add, entry(self.layout.counts(seat)), 1);
+        let (Seat { handlers, favourites, .. }, number) =
+            (&self.seats[seat], self.layout.handler(seat));
+        for favourite in *favourites {
+            self.code.operate_constant(Compare, number, favourite.handler as i32);
+            self.code.jump_if(Equal, handlers[favourite.handler]);
         }
-        for &number in &self.seats[seat].favourites {
-            self.code.operate_constant(Compare, HANDLER, number as i32);
-            self.code.jump_if(Equal, self.seats[seat].handlers[number]);
-        }
-        self.code.jump_through(entry(self.layout.jump_table(seat)));
+        self.code.jump_through(BASE.indexed(number, 8, 8 * self.layout.jump_table(seat) as i32));
     }
 }

@@ -1,206 +1,234 @@
 //! Turns one recipe into machine code for one seat.
 
 use super::layout::*;
+use super::profile::Processes;
 use super::recipe::{Recipe, Step, Value};
-use super::x86::Condition::{Below, Equal, NotBelow};
+use super::registers::Registers;
+use super::x86::Condition::{self, Below, Equal, NotBelow, NotEqual};
 use super::x86::Operation::{Add, AddWithCarry, Compare, Subtract};
 use super::x86::Register::{Rax, Rdx};
 use super::x86::Width::{Bits16, Bits32, Bits64};
 use super::x86::{Assembler, Label, Place, Register};
 use crate::semantics::{Arithmetic, Division, Test};
 
-/// A way out of a handler for the rare case that it has overwritten the following turn's cell.
-pub(super) struct Detour {
-    /// Where the caller must write code that loads `HANDLER` again.
-    pub there: Label,
-    pub back: Label,
+/// Where in the program a handler stands.
+#[derive(Clone, Copy)]
+pub(super) struct Site<'a> {
+    pub layout: &'a Layout,
+    pub seat: usize,
+    pub processes: Processes,
+    /// Where to go if the warrior's last process ends.
+    pub death: Label,
+    /// Whether the following turn's address and handler are in their registers already.
+    pub looks_ahead: bool,
 }
 
-/// Writes code that jumps to `death` if the warrior's last process ends, and otherwise runs on. In
-/// a duel, it leaves the warrior's next address in its register.
-///
-/// `following` is the address whose handler is already in `HANDLER`, if any.
-pub(super) fn write(
-    code: &mut Assembler,
-    layout: &Layout,
-    recipe: &Recipe,
-    seat: usize,
-    death: Label,
-    following: Option<Register>,
-) -> Option<Detour> {
-    let mut last_use = vec![0; recipe.0.len()];
-    for (place, mut step) in recipe.0.iter().copied().enumerate() {
-        step.for_inputs(|input| last_use[usize::from(*input)] = place);
-    }
-    let held = Vec::with_capacity(last_use.len());
-    let mut writer = Writer { code, layout, seat, death, following, detour: None, last_use, held };
+/// A rare step, kept off the usual path so that that has no jump to take.
+pub(super) struct Detour {
+    there: Label,
+    errand: Errand,
+    back: Label,
+}
+
+#[derive(Clone, Copy)]
+enum Errand {
+    Move { to: Register, from: Register },
+    Clear(Register),
+    LoadOwnPc,
+    LoadFollowingHandler,
+}
+
+/// Writes code that runs on into whatever comes next. In a duel, it leaves the warrior's next
+/// address in its register. The detours are to be written where no code runs on.
+pub(super) fn write(code: &mut Assembler, site: Site, recipe: &Recipe) -> Vec<Detour> {
+    let registers = Registers::new(recipe);
+    let mut writer = Writer { code, site, recipe, registers, detours: Vec::new() };
     for step in &recipe.0 {
         let result = writer.step(*step);
-        writer.held.push(result);
-        if let Some(following) = following.filter(|_| step.divides()) {
-            writer.code.load(Bits16, HANDLER, handler_at(following));
+        writer.registers.assign(result);
+    }
+    let kept = site.layout.handler(site.layout.following(site.seat));
+    let divided = kept == Rdx && recipe.0.iter().any(|step| step.divides());
+    if site.looks_ahead && (divided || writer.registers.has_used(kept)) {
+        Errand::LoadFollowingHandler.write(writer.code, site);
+    }
+    writer.detours
+}
+
+impl Detour {
+    pub fn write(self, code: &mut Assembler, site: Site) {
+        code.bind(self.there);
+        self.errand.write(code, site);
+        code.jump(self.back);
+    }
+}
+
+impl Errand {
+    fn write(self, code: &mut Assembler, Site { layout, seat, .. }: Site) {
+        match self {
+            Self::Move { to, from } => code.mov(to, from),
+            Self::Clear(register) => code.mov_constant(register, 0),
+            Self::LoadOwnPc if !layout.is_duel() => {}
+            Self::LoadOwnPc => code.load_signed(layout.pc(seat), HEAD.plus(layout.queue(seat, 1))),
+            Self::LoadFollowingHandler => code.load(
+                Bits16,
+                layout.handler(layout.following(seat)),
+                handler_at(layout.following_pc(seat)),
+            ),
         }
     }
-    writer.detour
 }
 
 struct Writer<'a> {
     code: &'a mut Assembler,
-    layout: &'a Layout,
-    seat: usize,
-    death: Label,
-    following: Option<Register>,
-    detour: Option<Detour>,
-    /// For each value, the last step that needs it.
-    last_use: Vec<usize>,
-    /// For each step so far, the register that its result went to.
-    held: Vec<Option<Register>>,
+    site: Site<'a>,
+    recipe: &'a Recipe,
+    registers: Registers,
+    detours: Vec<Detour>,
 }
 
 impl Writer<'_> {
+    /// Returns the register with the step's result, if it has one.
     fn step(&mut self, step: Step) -> Option<Register> {
+        let Self { code, registers, site, .. } = self;
+        let mut fresh = |write: &dyn Fn(&mut Assembler, Register)| {
+            let result = registers.vacant_after();
+            write(code, result);
+            Some(result)
+        };
+        let of = |value| registers.of(value);
         match step {
-            Step::Here => return Some(self.layout.pc(self.seat)),
-            Step::Offset(from, by) => return Some(self.offset(from, by)),
-            Step::Choose(test, yes, no) => return Some(self.choose(test, yes, no)),
-            Step::Calculate(how, left, right) => return Some(self.calculate(how, left, right)),
+            Step::Here => return Some(site.layout.pc(site.seat)),
+            Step::Constant(value) => return fresh(&|code, to| code.mov_constant(to, value.into())),
+            Step::Near(from, cells) => {
+                return fresh(&|code, to| code.address_of(to, of(from).plus(cells)));
+            }
             Step::Ahead(from, cells) => {
-                let result = self.vacant_after();
-                self.code.address_of(result, self.register(from).plus(cells.into()));
-                return Some(result);
+                return fresh(&|code, to| code.address_of(to, of(from).plus(cells.into())));
             }
             Step::Read(at, field) => {
-                let result = self.vacant_after();
-                self.code.load(Bits16, result, field_at(self.register(at), field));
-                return Some(result);
+                return fresh(&|code, to| code.load(Bits16, to, field_at(of(at), field)));
             }
-            Step::ReadCell(at) => {
-                let result = self.vacant_after();
-                self.code.load(Bits64, result, cell_at(self.register(at)));
-                return Some(result);
-            }
-            Step::Increment(value) => {
-                let result = self.vacant_after();
-                self.code.address_of(result, self.register(value).plus(1));
-                self.code.operate_constant(Compare, result, self.layout.core_size);
-                self.code.mov_if(Equal, result, global(Global::Zero));
-                return Some(result);
-            }
-            Step::Decrement(value) => {
-                let result = self.changeable(value);
-                self.code.operate_constant(Subtract, result, 1);
-                self.code.mov_if(Below, result, global(Global::LargestNumber));
-                return Some(result);
-            }
-            Step::LoadPrivate(index) => {
-                let (cell, result) = (self.private_cell(index), self.vacant_after());
-                self.code.load(Bits32, result, cell);
-                self.code.mov_constant(self.own(Own::HasLoaded), 1);
-                return Some(result);
-            }
+            Step::ReadCell(at) => return fresh(&|code, to| code.load(Bits64, to, cell_at(of(at)))),
+            Step::Offset(from, by) => return Some(self.offset(from, by)),
+            Step::Choose(test, yes, no) => return Some(self.choose(test, yes, no)),
+            Step::Increment(value) => return Some(self.increment(value)),
+            Step::Decrement(value) => return Some(self.decrement(value)),
+            Step::Calculate(how, left, right) => return Some(self.calculate(how, left, right)),
+            Step::LoadPrivate(index) => return Some(self.load_private(index)),
             Step::StorePrivate(index, value) => {
                 let cell = self.private_cell(index);
-                self.code.store(Bits32, cell, self.register(value));
+                self.code.store(Bits32, cell, self.registers.of(value));
             }
-            Step::Write(at, field, value) => {
-                self.code.store(Bits16, field_at(self.register(at), field), self.register(value))
-            }
+            Step::Write(at, field, value) => code.store(Bits16, field_at(of(at), field), of(value)),
             Step::WriteCell(at, cell) => {
-                self.code.store(Bits64, cell_at(self.register(at)), self.register(cell));
-                if let Some(following) = self.following {
-                    let there = self.code.label();
-                    self.code.operate(Compare, self.register(at), following);
-                    self.code.jump_if(Equal, there);
-                    self.detour = Some(Detour { there, back: self.code.label_here() });
+                code.store(Bits64, cell_at(of(at)), of(cell));
+                // A bomb may land on the very cell that the following turn executes.
+                if site.looks_ahead {
+                    code.operate(Compare, of(at), site.layout.following_pc(site.seat));
+                    self.seldom(Equal, Errand::LoadFollowingHandler);
                 }
             }
             Step::DivideInto(at, field, how, dividend, divisor) => {
-                let done = self.code.label();
-                self.jump_if_zero(divisor, done);
-                self.code.mov(Rax, self.register(dividend));
-                self.code.divide(self.register(divisor));
-                let result = if how == Division::Quotient { Rax } else { Rdx };
-                self.code.store(Bits16, field_at(self.register(at), field), result);
-                self.code.bind(done);
+                let (done, result) =
+                    (code.label(), if how == Division::Quotient { Rax } else { Rdx });
+                code.operate_constant(Compare, of(divisor), 0);
+                code.jump_if(Equal, done);
+                code.mov(Rax, of(dividend));
+                code.divide(of(divisor));
+                code.store(Bits16, field_at(of(at), field), result);
+                code.bind(done);
             }
             Step::Resume(at) => self.resume(at),
-            Step::ResumeAfterDivision(at, divisors) => {
-                let (failed, done) = (self.code.label(), self.code.label());
-                for divisor in divisors {
-                    self.jump_if_zero(divisor, failed);
-                }
-                self.resume(at);
-                self.code.jump(done);
-                self.code.bind(failed);
-                self.terminate();
-                self.code.bind(done);
-            }
-            Step::Split(next, target) => {
-                // At the limit the target is written past the tail, where it does no harm.
-                self.enqueue(&[next, target]);
-                self.load_next_pc();
-                let others = self.layout.others_register(self.seat).unwrap_or(Rax);
-                self.code.operate_constant(Compare, others, self.layout.max_processes as i32 - 1);
-                self.code.operate_constant(AddWithCarry, others, 0);
-                if others == Rax {
-                    self.code.store(Bits64, self.own(Own::Others), Rax);
-                }
-            }
+            Step::ResumeAfterDivision(at, divisors) => self.resume_after_division(at, divisors),
+            Step::Split(next, target) => self.split(next, target),
             Step::Terminate => self.terminate(),
         }
         None
     }
 
     fn offset(&mut self, from: Value, by: Value) -> Register {
-        let (changed, added) = if self.ends_here(by) { (by, from) } else { (from, by) };
+        let (changed, added) = if self.registers.ends_here(by) { (by, from) } else { (from, by) };
         let result = self.changeable(changed);
-        self.code.operate(Add, result, self.register(added));
-        self.code.address_of(Rax, result.plus(-self.layout.core_size));
+        self.code.operate(Add, result, self.registers.of(added));
+        self.code.address_of(Rax, result.plus(-self.site.layout.core_size));
         self.code.mov_if(Below, result, Rax);
         result
     }
 
+    /// A jump beats a conditional move here: the processor can guess it, and need not wait.
     fn choose(&mut self, test: Test<Value, Value>, yes: Value, no: Value) -> Register {
+        let of = |value| self.registers.of(value);
         match test {
-            Test::Zero(value) => self.code.operate_constant(Compare, self.register(value), 0),
+            Test::Zero(value) => self.code.operate_constant(Compare, of(value), 0),
             Test::Equal(left, right) | Test::Identical(left, right) | Test::Less(left, right) => {
-                self.code.operate(Compare, self.register(left), self.register(right));
+                self.code.operate(Compare, of(left), of(right))
             }
         }
-        // A jump beats a conditional move: the processor can guess it, and need not wait.
-        let (result, done) = (self.changeable(yes), self.code.label());
-        self.code.jump_if(if matches!(test, Test::Less(..)) { Below } else { Equal }, done);
-        self.code.mov(result, self.register(no));
-        self.code.bind(done);
+        let (from, to) = (of(no), self.changeable(yes));
+        let otherwise = Errand::Move { to, from };
+        match test {
+            Test::Less(..) => self.unless(Below, otherwise),
+            // DJN seldom reaches zero, whereas a scanner mostly sees empty cells.
+            Test::Zero(value)
+                if matches!(self.recipe.0[usize::from(value)], Step::Decrement(_)) =>
+            {
+                self.unless(Equal, otherwise)
+            }
+            _ => self.seldom(NotEqual, otherwise),
+        }
+        to
+    }
+
+    fn increment(&mut self, value: Value) -> Register {
+        let result = self.registers.vacant_after();
+        self.code.address_of(result, self.registers.of(value).plus(1));
+        self.code.operate_constant(Compare, result, self.site.layout.core_size);
+        self.seldom(Equal, Errand::Clear(result));
+        result
+    }
+
+    fn decrement(&mut self, value: Value) -> Register {
+        let result = self.changeable(value);
+        self.code.operate_constant(Subtract, result, 1);
+        self.code.mov_if(Below, result, global(Global::LargestNumber));
         result
     }
 
     fn calculate(&mut self, how: Arithmetic, left: Value, right: Value) -> Register {
-        let (result, right) = (self.changeable(left), self.register(right));
+        let (result, right) = (self.changeable(left), self.registers.of(right));
+        let (code, core_size) = (&mut *self.code, self.site.layout.core_size);
         match how {
             Arithmetic::Add => {
-                self.code.operate(Add, result, right);
-                self.code.mov(Rax, result);
-                self.code.operate_constant(Subtract, Rax, self.layout.core_size);
-                self.code.mov_if(NotBelow, result, Rax);
+                code.operate(Add, result, right);
+                code.mov(Rax, result);
+                code.operate_constant(Subtract, Rax, core_size);
+                code.mov_if(NotBelow, result, Rax);
             }
             Arithmetic::Subtract => {
-                self.code.operate(Subtract, result, right);
-                self.code.address_of(Rax, result.plus(self.layout.core_size));
-                self.code.mov_if(Below, result, Rax);
+                code.operate(Subtract, result, right);
+                code.address_of(Rax, result.plus(core_size));
+                code.mov_if(Below, result, Rax);
             }
             Arithmetic::Multiply => {
-                self.code.mov(Rax, result);
-                self.code.multiply(Rax, right);
-                self.code.divide(global(Global::CoreSize));
-                self.code.mov(result, Rdx);
+                code.mov(Rax, result);
+                code.multiply(Rax, right);
+                code.divide(global(Global::CoreSize));
+                code.mov(result, Rdx);
             }
         }
         result
     }
 
+    fn load_private(&mut self, index: Value) -> Register {
+        let (cell, result) = (self.private_cell(index), self.registers.vacant_after());
+        self.code.load(Bits32, result, cell);
+        self.code.mov_constant(self.own(Own::HasLoaded), 1);
+        result
+    }
+
     fn private_cell(&mut self, index: Value) -> Place {
-        self.code.mov(Rax, self.register(index));
+        self.code.mov(Rax, self.registers.of(index));
         self.code.divide(global(Global::PSpaceSize));
         self.code.mov(Rax, self.own(Own::PrivateBlock));
         self.code.operate_constant(Compare, Rdx, 0);
@@ -208,85 +236,86 @@ impl Writer<'_> {
         Rax.indexed(Rdx, 4, 0)
     }
 
-    /// Writes addresses at the tail. In a melee, it leaves the number of others in `rax`.
-    fn enqueue(&mut self, addresses: &[Value]) {
-        let others = self.layout.others_register(self.seat).unwrap_or_else(|| {
-            self.code.mov(Rax, self.own(Own::Others));
-            Rax
-        });
+    /// Writes addresses at the tail, and returns the register with the number of other processes.
+    fn enqueue(&mut self, addresses: &[Value]) -> Register {
+        let Site { layout, seat, .. } = self.site;
+        let others = layout.others_register(seat).unwrap_or(Rax);
+        self.code.mov(others, layout.others(seat));
         for (behind, address) in (1..).zip(addresses) {
-            let tail = HEAD.indexed(others, ENTRY_BYTES, self.layout.queue(self.seat, behind));
-            self.code.store(Bits32, tail, self.register(*address));
+            let tail = HEAD.indexed(others, ENTRY_BYTES, layout.queue(seat, behind));
+            self.code.store(Bits32, tail, self.registers.of(*address));
         }
+        others
     }
 
     fn resume(&mut self, at: Value) {
-        self.enqueue(&[at]);
-        let Some(others) = self.layout.others_register(self.seat) else { return };
+        let Site { layout, seat, processes, .. } = self.site;
+        let others = self.enqueue(&[at]);
+        if !layout.is_duel() || processes == Processes::Several {
+            return Errand::LoadOwnPc.write(self.code, self.site);
+        }
         // A lone process skips the trip through the queue, which would hold up both warriors.
-        let done = self.code.label();
-        self.code.mov(self.layout.pc(self.seat), self.register(at));
+        self.code.mov(layout.pc(seat), self.registers.of(at));
         self.code.operate_constant(Compare, others, 0);
-        self.code.jump_if(Equal, done);
-        self.load_next_pc();
-        self.code.bind(done);
-    }
-
-    fn terminate(&mut self) {
-        let others =
-            self.layout.others_register(self.seat).map_or(self.own(Own::Others), Place::from);
-        self.code.operate_constant(Subtract, others, 1);
-        self.code.jump_if(Below, self.death);
-        self.load_next_pc();
-    }
-
-    fn load_next_pc(&mut self) {
-        if self.layout.is_duel() {
-            self.code
-                .load_signed(self.layout.pc(self.seat), HEAD.plus(self.layout.queue(self.seat, 1)));
+        match processes {
+            Processes::One => self.seldom(NotEqual, Errand::LoadOwnPc),
+            _ => self.unless(Equal, Errand::LoadOwnPc),
         }
     }
 
-    fn jump_if_zero(&mut self, value: Value, to: Label) {
-        self.code.operate_constant(Compare, self.register(value), 0);
-        self.code.jump_if(Equal, to);
+    fn resume_after_division(&mut self, at: Value, divisors: [Value; 2]) {
+        let (failed, done) = (self.code.label(), self.code.label());
+        for divisor in divisors {
+            self.code.operate_constant(Compare, self.registers.of(divisor), 0);
+            self.code.jump_if(Equal, failed);
+        }
+        self.resume(at);
+        self.code.jump(done);
+        self.code.bind(failed);
+        self.terminate();
+        self.code.bind(done);
+    }
+
+    /// At the limit the target is written past the tail, where it does no harm.
+    fn split(&mut self, next: Value, target: Value) {
+        let others = self.enqueue(&[next, target]);
+        Errand::LoadOwnPc.write(self.code, self.site);
+        self.code.operate_constant(Compare, others, self.site.layout.max_processes as i32 - 1);
+        self.code.operate_constant(AddWithCarry, others, 0);
+        if !self.site.layout.is_duel() {
+            self.code.store(Bits64, self.own(Own::Others), others);
+        }
+    }
+
+    fn terminate(&mut self) {
+        self.code.operate_constant(Subtract, self.site.layout.others(self.site.seat), 1);
+        self.code.jump_if(Below, self.site.death);
+        Errand::LoadOwnPc.write(self.code, self.site);
+    }
+
+    /// Runs an errand if a condition holds, which it seldom does.
+    fn seldom(&mut self, condition: Condition, errand: Errand) {
+        let there = self.code.label();
+        self.code.jump_if(condition, there);
+        self.detours.push(Detour { there, errand, back: self.code.label_here() });
+    }
+
+    fn unless(&mut self, condition: Condition, errand: Errand) {
+        let done = self.code.label();
+        self.code.jump_if(condition, done);
+        errand.write(self.code, self.site);
+        self.code.bind(done);
     }
 
     fn own(&self, own: Own) -> Place {
-        word(own_word(self.seat, own))
-    }
-
-    fn register(&self, value: Value) -> Register {
-        self.held[usize::from(value)].expect("only a step with a result is an input")
-    }
-
-    fn ends_here(&self, value: Value) -> bool {
-        self.last_use[usize::from(value)] == self.held.len()
+        word(own_word(self.site.seat, own))
     }
 
     /// A register with this value that may be overwritten: its own if no later step needs it.
     fn changeable(&mut self, value: Value) -> Register {
-        let result = if self.ends_here(value) {
-            self.register(value)
-        } else {
-            self.vacant_from(self.held.len())
-        };
-        self.code.mov(result, self.register(value));
+        let own = self.registers.of(value);
+        let result = if self.registers.ends_here(value) { own } else { self.registers.vacant() };
+        self.code.mov(result, own);
         result
-    }
-
-    /// A register for a step that has read all its inputs by the time it writes its result.
-    fn vacant_after(&self) -> Register {
-        self.vacant_from(self.held.len() + 1)
-    }
-
-    fn vacant_from(&self, step: usize) -> Register {
-        let taken = |register| {
-            self.held
-                .iter()
-                .zip(&self.last_use)
-                .any(|(held, last)| *held == Some(register) && *last >= step)
-        };
-        SPARE.into_iter().rfind(|register| !taken(*register)).expect("a test compiles every form")
     }
 }

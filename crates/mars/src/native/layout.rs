@@ -1,7 +1,7 @@
 //! Where the machine code finds things. Rust and the generated code both go by this file.
 //!
 //! ```text
-//! words:  | core ... | wrap wrap stop | globals | seats ... | jump tables ... | counts ... |
+//! words:  | core ... | wrap wrap stop | globals | seats ... | jump tables ... |
 //!                    ^ BASE
 //! queues: | seat 0: ... head, others ... | seat 1: ... head, others ... | ...
 //!                       ^ HEAD                         ^ HEAD + stride
@@ -13,6 +13,8 @@
 //! A *seat* is a place in the order of turns, with its own copy of the code. Every warrior takes
 //! one process off its queue in each cycle, so all queues share one head, and a queue's tail is
 //! just the head plus a count that only SPL and DAT change.
+
+use std::ops::Range;
 
 use super::x86::Place;
 use super::x86::Register::{self, *};
@@ -26,15 +28,13 @@ pub(super) const ENTRY_BYTES: u8 = size_of::<Entry>() as u8;
 /// Holds the argument of the generated function, as the System V convention has it.
 pub(super) const BASE: Register = Rdi;
 pub(super) const HEAD: Register = Rsi;
-/// Holds the number of the handler to run next. Division needs this register too.
-pub(super) const HANDLER: Register = Rdx;
-/// Hold values within one instruction. `rax` is scratch within one step.
-pub(super) const SPARE: [Register; 7] = [R11, R10, R9, R8, Rbp, Rbx, Rcx];
+/// Hold values within one instruction. `rax` is scratch within one step, and division takes `rdx`.
+pub(super) const SPARE: [Register; 7] = [Rcx, Rbx, Rbp, R8, R9, R10, R11];
 /// What the generated function must hand back unchanged.
 pub(super) const CALLEE_SAVED: [Register; 6] = [Rbx, Rbp, R12, R13, R14, R15];
 
 /// The cells past the core's end. Running into one is rare, so "next address" needs no wrapping.
-pub(super) const WRAP_CELLS: [usize; 2] = [0, 1];
+pub(super) const WRAP_CELLS: Range<usize> = 0..2;
 /// Executing this cell pauses the round.
 pub(super) const STOP_CELL: usize = 2;
 
@@ -44,8 +44,7 @@ pub(super) const PAUSED: i32 = -1;
 /// A word after `BASE`.
 #[derive(Clone, Copy)]
 pub(super) enum Global {
-    Zero = STOP_CELL as isize + 1,
-    CoreSize,
+    CoreSize = STOP_CELL as isize + 1,
     LargestNumber,
     PSpaceSize,
     /// `HEAD` on the way in and out.
@@ -74,9 +73,25 @@ pub(super) enum Own {
 const FIRST_SEAT: usize = Global::Second as usize + 1;
 const SEAT_WORDS: usize = Own::HasLoaded as usize + 1;
 
-/// Packs a cell. The form makes `.I` comparisons exact; forms that act alike share a handler.
-pub(super) fn cell(a: u32, b: u32, handler: u16, form: u16) -> u64 {
-    u64::from(a) | u64::from(b) << 16 | u64::from(handler) << 32 | u64::from(form) << 48
+/// What one word of the core holds, in 16 bits each.
+pub(super) struct Cell {
+    pub fields: [u16; 2],
+    /// Forms that act alike share one.
+    pub handler: usize,
+    /// Its number in the palette, which makes `.I` comparisons exact.
+    pub form: usize,
+}
+
+impl Cell {
+    pub fn pack(self) -> u64 {
+        let [a, b] = self.fields.map(u64::from);
+        a | b << 16 | (self.handler as u64) << 32 | (self.form as u64) << 48
+    }
+
+    pub fn unpack(word: u64) -> Self {
+        let [a, b, handler, form] = [0, 16, 32, 48].map(|shift| (word >> shift) as u16);
+        Self { fields: [a, b], handler: handler.into(), form: form.into() }
+    }
 }
 
 pub(super) fn cell_at(address: Register) -> Place {
@@ -123,9 +138,9 @@ impl Layout {
         let reachable = (settings.cycles as usize + 1).min(settings.max_processes as usize);
         let suits = seats >= 2
             && settings.core_size <= 1 << 16
-            && reachable * seats <= 1 << 22
+            && reachable * seats <= 1 << 21
             && recipes * seats <= 1 << 14;
-        let lap = reachable.max(4096);
+        let lap = (2 * reachable).max(4096);
         suits.then_some(Self {
             core_size: settings.core_size as i32,
             max_processes: reachable,
@@ -160,14 +175,9 @@ impl Layout {
         FIRST_SEAT + self.seats * SEAT_WORDS + seat * self.handlers
     }
 
-    /// The word that counts how often a seat ran its first handler. The others follow.
-    pub fn counts(&self, seat: usize) -> usize {
-        self.jump_table(self.seats) + seat * self.handlers
-    }
-
     /// How many words lie after `BASE`.
     pub fn frame_words(&self) -> usize {
-        self.counts(self.seats)
+        self.jump_table(self.seats)
     }
 
     /// Holds the address that a seat executes. In a duel, each keeps its own between turns.
@@ -178,6 +188,16 @@ impl Layout {
     /// Holds, during a seat's turn, the address that the following turn will execute.
     pub fn following_pc(&self, seat: usize) -> Register {
         if self.is_duel() { self.pc(1 - seat) } else { R13 }
+    }
+
+    /// Holds the number of a seat's next handler. An instruction that needs the register reloads it.
+    pub fn handler(&self, seat: usize) -> Register {
+        if self.is_duel() { [Rdx, R11][seat] } else { Rdx }
+    }
+
+    /// A seat's number of processes, less one.
+    pub fn others(&self, seat: usize) -> Place {
+        self.others_register(seat).map_or(word(own_word(seat, Own::Others)), Place::from)
     }
 
     /// Holds a seat's number of other processes, where registers suffice.

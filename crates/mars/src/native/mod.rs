@@ -1,80 +1,95 @@
-//! The fast engine: x86-64 machine code, written at run time for one battle's forms and settings.
+//! The fast engine: x86-64 machine code, written at run time for one battle's forms and settings,
+//! and written again once it is known what the warriors mostly do.
 
 mod compile;
 mod handler;
+#[cfg(test)]
+mod inspect;
 mod layout;
+mod profile;
 mod recipe;
+mod registers;
 mod x86;
 
 use std::mem;
 
-use redcode::Warrior;
+use redcode::{Opcode, Warrior};
 
-use self::compile::{Dispatch, Program, compile};
+use self::compile::{Handler, Program, compile};
 use self::layout::{
-    ENTRY_BYTES, Entry, Global, Layout, Own, STOP_CELL, WRAP_CELLS, cell, own_word,
+    Cell, ENTRY_BYTES, Entry, Global, Layout, Own, STOP_CELL, WRAP_CELLS, own_word,
 };
-use self::recipe::Recipe;
+use self::profile::{Favourites, Profile, Sample};
+use self::recipe::{Guess, Recipe};
 use crate::Settings;
 use crate::palette::{Image, Palette};
 use crate::placement::Opening;
 use crate::pspace::PSpace;
 use crate::round::{Engine, Turns};
-
-/// How long handlers are counted. A rough count does as well as an exact one.
-const TURNS_BEFORE_FITTING: u64 = 100_000;
+use crate::semantics::Form;
 
 pub(crate) struct Native {
     layout: Layout,
-    recipes: Vec<Recipe>,
-    program: Program,
+    forms: Vec<Form>,
+    handlers: Vec<Handler>,
     images: Vec<Image<u64>>,
+    profile: Profile,
+    favourites: Favourites,
+    program: Program,
     /// The core, then the frame.
     words: Vec<u64>,
+    /// Where the round's address 0 lies. Away from the core's ends, more guesses hold.
+    origin: u32,
     queues: Vec<Entry>,
     /// The queues' common head. Those who have had their turn in this cycle are one further.
     head: usize,
-    /// Turns to go until the code is fitted to what has run so far.
-    until_fitting: Option<u64>,
-    #[cfg(test)]
-    forms: Vec<crate::semantics::Form>,
+    /// The cell that last showed that the round could still change. It most likely still does.
+    hazard: usize,
 }
 
 impl Native {
     /// Returns nothing if the battle does not suit, or the system forbids executable memory.
     pub fn new(settings: &Settings, warriors: &[Warrior]) -> Option<Self> {
         let palette = Palette::new(warriors);
-        let mut recipes = Vec::new();
-        let mut number = |recipe: Recipe| {
-            recipes.iter().position(|known| *known == recipe).unwrap_or_else(|| {
-                recipes.push(recipe);
-                recipes.len() - 1
-            }) as u16
+        let mut handlers: Vec<Handler> = Vec::new();
+        let number = |&form: &Form| {
+            let recipe = Recipe::new(form, Guess::Nothing, settings.core_size as i32);
+            handlers.iter().position(|known| known.recipe == recipe).unwrap_or_else(|| {
+                handlers.push(Handler { form, recipe });
+                handlers.len() - 1
+            })
         };
-        let handlers: Vec<u16> =
-            palette.forms.iter().map(|form| number(Recipe::of(*form))).collect();
-        let layout = Layout::new(settings, warriors.len(), recipes.len())?;
+        let numbers: Vec<usize> = palette.forms.iter().map(number).collect();
+        let layout = Layout::new(settings, warriors.len(), handlers.len())?;
 
         let mut words = vec![0; settings.core_size as usize + layout.frame_words()];
         let frame = &mut words[settings.core_size as usize..];
-        for index in WRAP_CELLS {
-            frame[index] = cell(0, 0, layout.wrap_handler() as u16, 0);
-        }
-        frame[STOP_CELL] = cell(0, 0, layout.stop_handler() as u16, 0);
+        let marker = |handler| Cell { fields: [0; 2], handler, form: 0 }.pack();
+        frame[WRAP_CELLS].fill(marker(layout.wrap_handler()));
+        frame[STOP_CELL] = marker(layout.stop_handler());
         frame[Global::CoreSize as usize] = settings.core_size.into();
         frame[Global::LargestNumber as usize] = (settings.core_size - 1).into();
         frame[Global::PSpaceSize as usize] = settings.pspace_size.into();
+        let cell = |form: u16, a, b| {
+            Cell {
+                fields: [a as u16, b as u16],
+                handler: numbers[usize::from(form)],
+                form: form.into(),
+            }
+            .pack()
+        };
         Some(Self {
-            program: compile(&layout, &recipes, frame, Dispatch::Counting)?,
-            images: palette
-                .encode(warriors, |form, a, b| cell(a, b, handlers[usize::from(form)], form)),
-            queues: vec![0; layout.seats * layout.stride],
-            head: 0,
-            until_fitting: Some(TURNS_BEFORE_FITTING),
-            #[cfg(test)]
+            program: compile(&layout, &handlers, &Favourites::default(), frame)?,
+            images: palette.encode(warriors, cell),
             forms: palette.forms,
+            profile: Profile::new(),
+            favourites: Favourites::default(),
+            queues: vec![0; layout.seats * layout.stride],
+            origin: 0,
+            head: 0,
+            hazard: 0,
             layout,
-            recipes,
+            handlers,
             words,
         })
     }
@@ -89,16 +104,18 @@ impl Native {
         if place == 0 { 0 } else { self.layout.seats - living + place }
     }
 
+    fn others(&self, seat: usize) -> usize {
+        self.words[self.layout.core_size as usize + own_word(seat, Own::Others)] as usize
+    }
+
     /// Moves a warrior's processes to another seat, and so many entries back.
     fn move_queue(&mut self, from: usize, to: usize, back: usize) {
-        let others = self.frame()[own_word(from, Own::Others)];
-        self.frame()[own_word(to, Own::Others)] = others;
+        let others = self.others(from);
+        self.frame()[own_word(to, Own::Others)] = others as u64;
         // One entry more covers the warriors that have had their turn.
-        let first = from * self.layout.stride + self.head;
-        self.queues.copy_within(
-            first..first + others as usize + 2,
-            to * self.layout.stride + self.head - back,
-        );
+        let (first, destination) =
+            (from * self.layout.stride + self.head, to * self.layout.stride + self.head - back);
+        self.queues.copy_within(first..first + others + 2, destination);
     }
 
     /// Closes up the seats after a death.
@@ -169,7 +186,8 @@ impl Native {
             self.head = 0;
         }
         let (head, end) = (self.head, turns.next as u64 + turns.left);
-        let cycles = (end / living as u64).min((self.layout.lap - head) as u64) as usize;
+        let cycles = (end / living as u64).min((self.layout.lap - head) as u64);
+        let cycles = cycles.min(self.profile.until_sample()) as usize;
         let (dead, next) = if cycles > 0 {
             (self.enter(turns, head + cycles, pspace), 0)
         } else {
@@ -179,72 +197,82 @@ impl Native {
             self.queues[waiting] = pc;
             (dead, end as usize)
         };
-        let played =
-            (self.head - head) * living + dead.map_or(next, |place| place + 1) - turns.next;
-        turns.left -= played as u64;
+        let cycles = self.head - head;
+        turns.left -= (cycles * living + dead.map_or(next, |place| place + 1) - turns.next) as u64;
         turns.next = dead.unwrap_or(next);
+        if self.profile.advance(cycles as u64) {
+            self.sample(living);
+        }
         if let Some(place) = dead {
             self.unseat(place, living);
         }
         dead.is_some()
     }
 
-    fn fit(&mut self) {
+    /// Looks at the first warrior and one other, between two cycles.
+    fn sample(&mut self, living: usize) {
+        let samples = [0, 1 + self.head % (living - 1)].map(|place| {
+            let seat = self.seat(place, living);
+            let pc = self.queues[seat * self.layout.stride + self.head]
+                .rem_euclid(self.layout.core_size);
+            let Cell { fields, handler, .. } = Cell::unpack(self.words[pc as usize]);
+            Sample { handler, fields, lone: self.others(seat) == 0 }
+        });
+        if let Some(favourites) = self.profile.add(samples, &self.handlers) {
+            self.fit(favourites);
+        }
+    }
+
+    fn fit(&mut self, favourites: Favourites) {
+        if favourites == self.favourites {
+            return;
+        }
         let frame = &mut self.words[self.layout.core_size as usize..];
-        if let Some(program) = compile(&self.layout, &self.recipes, frame, Dispatch::Fitted) {
-            self.program = program;
+        if let Some(program) = compile(&self.layout, &self.handlers, &favourites, frame) {
+            (self.program, self.favourites) = (program, favourites);
         }
     }
 }
 
 impl Engine for Native {
     fn load(&mut self, opening: &Opening) {
-        if self.until_fitting.take_if(|turns| *turns == 0).is_some() {
-            self.fit();
-        }
         let (core, frame) = self.words.split_at_mut(self.layout.core_size as usize);
         core.fill(0);
-        self.head = 0;
-        for (seat, (image, position)) in self.images.iter().zip(&opening.positions).enumerate() {
-            let pc = image.load(core, *position) as i32 - self.layout.core_size;
-            self.queues[seat * self.layout.stride + usize::from(seat < opening.opener)] =
-                pc as Entry;
+        let placed = || self.images.iter().zip(&opening.positions);
+        let end = placed().map(|(image, position)| position + image.length()).max().unwrap_or(0);
+        (self.origin, self.head) = ((core.len() as u32 - end) / 2, 0);
+        for (seat, (image, position)) in placed().enumerate() {
+            let pc = image.load(core, self.origin + position) as i32 - self.layout.core_size;
+            self.queues[seat * self.layout.stride + usize::from(seat < opening.opener)] = pc;
             frame[own_word(seat, Own::Others)] = 0;
         }
     }
 
     fn run(&mut self, turns: &mut Turns, pspace: &mut PSpace) -> bool {
-        let (before, mut death) = (turns.left, false);
-        while turns.left > 0 && !death {
-            death = self.play_stretch(turns, pspace);
+        while turns.left > 0 {
+            if self.play_stretch(turns, pspace) {
+                return true;
+            }
         }
-        if let Some(until) = &mut self.until_fitting {
-            *until = until.saturating_sub(before - turns.left);
-        }
-        death
+        false
     }
-}
 
-#[cfg(test)]
-impl crate::tests::Inspect for Native {
-    fn core(&self) -> Vec<redcode::Instruction> {
-        let decode = |word: &u64| {
-            self.forms[(word >> 48) as usize].with(*word as u16 as u32, *word as u32 >> 16)
+    fn is_settled(&mut self, living: usize, left: u64) -> bool {
+        // A turn ends one process at most.
+        let outlasts =
+            |place| self.others(self.seat(place, living)) as u64 >= left.div_ceil(living as u64);
+        if (0..living).all(outlasts) && self.forms.iter().all(|form| form.opcode != Opcode::Stp) {
+            return true;
+        }
+        // Imps can wipe out every cell that could kill, and no instruction can make a new one.
+        let is_hazard = |word: &u64| {
+            let opcode = self.forms[Cell::unpack(*word).form].opcode;
+            matches!(opcode, Opcode::Dat | Opcode::Div | Opcode::Mod | Opcode::Stp)
         };
-        self.words[..self.layout.core_size as usize].iter().map(decode).collect()
-    }
-
-    fn queue(&self, turns: &Turns, place: usize) -> Vec<u32> {
-        let (size, seat) = (self.layout.core_size, self.seat(place, turns.living.len()));
-        let others = self.words[size as usize + own_word(seat, Own::Others)] as usize;
-        let head = seat * self.layout.stride + self.head + usize::from(place < turns.next);
-        self.queues[head..=head + others]
-            .iter()
-            .map(|entry| entry.rem_euclid(size) as u32)
-            .collect()
-    }
-
-    fn warm_up(&mut self) {
-        self.fit();
+        let (before, after) = self.words[..self.layout.core_size as usize].split_at(self.hazard);
+        let found = after.iter().position(is_hazard).map(|place| place + self.hazard);
+        let found = found.or_else(|| before.iter().position(is_hazard));
+        self.hazard = found.unwrap_or(0);
+        found.is_none()
     }
 }

@@ -5,11 +5,25 @@ use crate::semantics::{Arithmetic, Division, Field, Form, Machine, Test, execute
 /// The result of a step, named by the step's place in its recipe.
 pub(super) type Value = u8;
 
+/// Values of an instruction's own fields that a recipe may take for granted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Guess {
+    Nothing,
+    One(Field, u16),
+    Both(u16, u16),
+}
+
+const HERE: Value = 0;
+
 /// One call of a [`Machine`] method.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Step {
     /// The address of the instruction itself; always the first step.
     Here,
+    /// A field of the instruction itself, whose value was guessed.
+    Constant(u16),
+    /// An address so near to the instruction that it needs no wrapping; see [`Recipe::reach`].
+    Near(Value, i32),
     Offset(Value, Value),
     Ahead(Value, u8),
     Choose(Test<Value, Value>, Value, Value),
@@ -38,8 +52,9 @@ impl Step {
     pub fn for_inputs(&mut self, visit: impl FnMut(&mut Value)) {
         use Step::*;
         match self {
-            Here | Terminate => {}
+            Here | Constant(_) | Terminate => {}
             Ahead(x, _)
+            | Near(x, _)
             | Read(x, _)
             | ReadCell(x)
             | Increment(x)
@@ -98,48 +113,80 @@ impl Step {
 }
 
 impl Recipe {
-    pub fn of(form: Form) -> Self {
-        let mut recipe = Self(Vec::with_capacity(32));
-        let here = recipe.add(Step::Here);
-        execute(&mut recipe, form, here);
-        recipe.drop_unused();
-        recipe
+    pub fn new(form: Form, guess: Guess, core_size: i32) -> Self {
+        let mut recorder = Recorder { steps: Vec::with_capacity(32), guess, core_size };
+        recorder.add(Step::Here);
+        execute(&mut recorder, form, HERE);
+        recorder.drop_unused();
+        Self(recorder.steps)
     }
 
+    /// Whether an address is made from this field of the instruction, so that a guess would help.
+    pub fn offsets_by(&self, field: Field) -> bool {
+        let own = self.0.iter().position(|step| *step == Step::Read(HERE, field));
+        own.is_some_and(|own| self.0.contains(&Step::Offset(HERE, own as Value)))
+    }
+
+    /// How far back and ahead of the instruction the recipe assumes that the core goes on.
+    pub fn reach(&self) -> (i32, i32) {
+        self.0.iter().fold((0, 0), |(back, ahead), step| match step {
+            Step::Near(_, cells) => (back.max(-cells), ahead.max(*cells)),
+            _ => (back, ahead),
+        })
+    }
+}
+
+/// A machine that only writes down what it is asked to do.
+struct Recorder {
+    steps: Vec<Step>,
+    guess: Guess,
+    core_size: i32,
+}
+
+impl Recorder {
     /// Adds a step, unless an earlier one already holds its result.
     fn add(&mut self, step: Step) -> Value {
         let mut fresh =
-            self.0.iter().enumerate().rev().take_while(|(_, later)| !later.outdates(step));
+            self.steps.iter().enumerate().rev().take_while(|(_, later)| !later.outdates(step));
         let known = fresh.find(|(_, earlier)| **earlier == step && !step.has_effect());
         known.map(|(place, _)| place).unwrap_or_else(|| {
-            self.0.push(step);
-            self.0.len() - 1
+            self.steps.push(step);
+            self.steps.len() - 1
         }) as Value
     }
 
     fn drop_unused(&mut self) {
         let mut needed: u64 = 1;
-        for (place, step) in self.0.iter_mut().enumerate().rev() {
+        for (place, step) in self.steps.iter_mut().enumerate().rev() {
             if step.has_effect() || needed >> place & 1 == 1 {
                 needed |= 1 << place;
                 step.for_inputs(|input| needed |= 1 << *input);
             }
         }
         let mut places = 0..;
-        self.0.retain_mut(|step| {
+        self.steps.retain_mut(|step| {
             step.for_inputs(|input| *input = (needed & ((1 << *input) - 1)).count_ones() as Value);
             places.next().is_some_and(|place| needed >> place & 1 == 1)
         });
     }
 }
 
-impl Machine for Recipe {
+impl Machine for Recorder {
     type Address = Value;
     type Number = Value;
     type Cell = Value;
 
     fn offset(&mut self, from: Value, by: Value) -> Value {
-        self.add(Step::Offset(from, by))
+        match self.steps[usize::from(by)] {
+            Step::Constant(0) => from,
+            Step::Constant(cells) if from == HERE => {
+                let (ahead, near) = (i32::from(cells), self.core_size / 64 + 3);
+                let short =
+                    [ahead, ahead - self.core_size].into_iter().find(|way| way.abs() <= near);
+                self.add(short.map_or(Step::Offset(from, by), |cells| Step::Near(from, cells)))
+            }
+            _ => self.add(Step::Offset(from, by)),
+        }
     }
 
     fn ahead(&mut self, from: Value, cells: u8) -> Value {
@@ -151,7 +198,20 @@ impl Machine for Recipe {
     }
 
     fn read(&mut self, at: Value, field: Field) -> Value {
-        self.add(Step::Read(at, field))
+        let step = Step::Read(at, field);
+        let guessed = match self.guess {
+            Guess::Both(a, b) => Some([a, b][field as usize]),
+            Guess::One(which, value) if which == field => Some(value),
+            _ => None,
+        };
+        match guessed {
+            Some(value)
+                if at == HERE && !self.steps.iter().any(|earlier| earlier.outdates(step)) =>
+            {
+                self.add(Step::Constant(value))
+            }
+            _ => self.add(step),
+        }
     }
 
     fn read_cell(&mut self, at: Value) -> Value {

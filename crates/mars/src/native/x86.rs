@@ -61,6 +61,7 @@ pub(super) enum Condition {
     Below = 2,
     NotBelow = 3,
     Equal = 4,
+    NotEqual = 5,
 }
 
 #[derive(Clone, Copy)]
@@ -77,7 +78,6 @@ pub(super) enum Operation {
 pub(super) struct Label(usize);
 
 /// Machine code in the making. Operations are 64 bits wide unless they say otherwise.
-#[derive(Default)]
 pub(super) struct Assembler {
     bytes: Vec<u8>,
     labels: Vec<Option<usize>>,
@@ -86,6 +86,14 @@ pub(super) struct Assembler {
 }
 
 impl Assembler {
+    pub fn new() -> Self {
+        Self {
+            bytes: Vec::with_capacity(1 << 14),
+            labels: Vec::new(),
+            jumps: Vec::with_capacity(1 << 10),
+        }
+    }
+
     pub fn label(&mut self) -> Label {
         self.labels.push(None);
         Label(self.labels.len() - 1)
@@ -165,6 +173,11 @@ impl Assembler {
         let (opcode, length) = if i8::try_from(right).is_ok() { (0x83, 1) } else { (0x81, 4) };
         self.encode(Width::Bits64, &[opcode], operation as u8, left.into());
         self.bytes.extend(&right.to_le_bytes()[..length]);
+    }
+
+    pub fn compare_32(&mut self, left: impl Into<Place>, right: u32) {
+        self.encode(Width::Bits32, &[0x81], Operation::Compare as u8, left.into());
+        self.bytes.extend(right.to_le_bytes());
     }
 
     pub fn multiply(&mut self, left: Register, right: Register) {

@@ -21,8 +21,8 @@ pub trait Inspect: Engine {
     fn core(&self) -> Vec<Instruction>;
     /// The processes of the warrior at this place among the living.
     fn queue(&self, turns: &Turns, place: usize) -> Vec<u32>;
-    /// Does now whatever the engine would do once a battle has gone on for a while.
-    fn warm_up(&mut self) {}
+    /// Fits the engine's code to the warriors in one of many ways, if it has any to fit.
+    fn refit(&mut self, _variety: usize) {}
 }
 
 #[derive(Clone, Debug)]
@@ -54,12 +54,12 @@ impl Case {
         let mut dealer = Dealer::new(&self.settings, &self.entrants(), self.placement()).unwrap();
         let mut pspace = PSpace::new(&self.settings, &self.entrants());
         for round in 0..rounds {
-            if round == 2 {
-                engine.warm_up();
+            if round > 0 {
+                engine.refit(self.seed as usize + round);
             }
             let opening = dealer.deal();
             let played =
-                round::play(&mut engine, &self.settings, &opening, &mut pspace, Until::End);
+                round::play(&mut engine, &self.settings, &opening, &mut pspace, Until::TimeIsUp);
             reference.play(&opening.positions, opening.opener);
 
             assert_eq!(played.instructions, reference.executed, "{self:?}");
@@ -185,7 +185,7 @@ fn every_form_in_a_duel_and_in_a_melee() {
                         *first = Instruction { opcode, modifier, a_mode, b_mode, ..*first };
                     }
                 }
-                case.check_engines(2);
+                case.check_engines(3);
             }
         }
     }

@@ -107,6 +107,14 @@ proptest! {
         check(&case, &calls);
     }
 
+    /// With an imp among them, the last cell that can kill is often wiped out before time is up.
+    #[test]
+    fn rounds_that_settle_early(mut case in case(2..4u32, 20..40u32, 201..700u32), calls in calls()) {
+        let imp = Warrior::from_canonical("ORG 0\nMOV.I $0, $1\n", case.settings.core_size);
+        case.warriors[1] = imp.unwrap();
+        check(&case, &calls);
+    }
+
     /// The first warrior kills whoever runs its code after a round of the wrong result, and the
     /// others stray into that code now and then.
     #[test]

@@ -118,6 +118,19 @@ fn a_melee_ends_when_the_first_warrior_dies() {
 }
 
 #[test]
+#[cfg(target_arch = "x86_64")]
+fn a_round_ends_when_nobody_can_die_any_more() {
+    let instructions = |source| {
+        let mut battle = battle(STANDARD, &[source, source]);
+        assert_eq!(battle.play_round().count(), 2);
+        battle.instructions()
+    };
+    assert_eq!(instructions("jmp 0"), 160_000);
+    assert!(instructions("mov 0, 1") <= 16_000);
+    assert!(instructions("spl 0 | jmp -1") < 150_000);
+}
+
+#[test]
 fn two_nanos_fight_each_round_once() {
     let nano = Settings { core_size: 80, cycles: 800, min_distance: 5, pspace_size: 5, ..STANDARD };
     let mut battle = battle(nano, &["jmp 0", "jmp 0"]);

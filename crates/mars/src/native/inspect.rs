@@ -1,0 +1,61 @@
+//! What the tests may see of this engine, and do to it.
+
+use redcode::Instruction;
+
+use super::Native;
+use super::layout::Cell;
+use super::profile::{Favourite, Processes};
+use super::recipe::Guess;
+use crate::round::Turns;
+use crate::semantics::Field;
+use crate::tests::Inspect;
+
+impl Inspect for Native {
+    fn core(&self) -> Vec<Instruction> {
+        let decode = |word: &u64| {
+            let Cell { fields: [a, b], form, .. } = Cell::unpack(*word);
+            self.forms[form].with(a.into(), b.into())
+        };
+        let mut core: Vec<_> =
+            self.words[..self.layout.core_size as usize].iter().map(decode).collect();
+        core.rotate_left(self.origin as usize);
+        core
+    }
+
+    fn queue(&self, turns: &Turns, place: usize) -> Vec<u32> {
+        let seat = self.seat(place, turns.living.len());
+        let head = seat * self.layout.stride + self.head + usize::from(place < turns.next);
+        let address =
+            |entry: &i32| (entry - self.origin as i32).rem_euclid(self.layout.core_size) as u32;
+        self.queues[head..=head + self.others(seat)].iter().map(address).collect()
+    }
+
+    /// Guesses from the loaded code, so that each kind of guess is often right and often wrong.
+    fn refit(&mut self, variety: usize) {
+        let mut core = vec![0; self.layout.core_size as usize];
+        let favourites = [0, 1].map(|warrior| {
+            let image = &self.images[warrior];
+            image.load(&mut core, 0);
+            let mut favourites: Vec<Favourite> = Vec::new();
+            for (variety, word) in (variety..).zip(&core[..image.length() as usize]) {
+                let Cell { fields: [a, b], handler, .. } = Cell::unpack(*word);
+                let guesses = [
+                    Some(Guess::Both(a, b)),
+                    Some(Guess::One(Field::A, a)),
+                    Some(Guess::One(Field::B, b)),
+                    None,
+                ];
+                let processes = [Processes::One, Processes::Several, Processes::Unknown];
+                if favourites.iter().all(|known| known.handler != handler) {
+                    favourites.push(Favourite {
+                        handler,
+                        guess: guesses[variety % 4],
+                        processes: processes[variety % 3],
+                    });
+                }
+            }
+            favourites
+        });
+        self.fit(favourites);
+    }
+}
