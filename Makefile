@@ -1,7 +1,7 @@
 # `make run ARGS='--rounds 50'` passes flags on to the server.
 ARGS ?=
 
-.PHONY: run demo test lint package
+.PHONY: run demo test lint package bench
 
 run:
 	@scripts/install-packages run
@@ -23,3 +23,6 @@ package:
 	@scripts/install-packages package
 	cargo build --release --locked
 	scripts/build-package
+
+bench:
+	cargo bench --locked -p mars --bench engine

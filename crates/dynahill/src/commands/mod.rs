@@ -8,6 +8,7 @@ mod bout;
 mod check;
 mod completions;
 mod export;
+mod mars;
 mod optima;
 mod pool_export;
 mod pool_import;
@@ -30,6 +31,7 @@ pub enum Command {
     Verify(verify::Args),
     Check(check::Args),
     Bout(bout::Args),
+    Mars(mars::Args),
     Benchmark(benchmark::Args),
     Tune(tune::Args),
     Optima(optima::Args),
@@ -61,6 +63,7 @@ impl Command {
             Self::Verify(args) => verify::run(args),
             Self::Check(args) => check::run(args),
             Self::Bout(args) => bout::run(args),
+            Self::Mars(args) => mars::run(args),
             Self::Pool(Pool::Import(args)) => pool_import::run(args),
             Self::Pool(Pool::Export(args)) => pool_export::run(args),
             Self::Benchmark(args) => benchmark::run(args),

@@ -1,0 +1,158 @@
+//! `dynahill mars`: a stand-in for pMARS, with its options, output and exit codes.
+
+mod fight;
+mod options;
+mod score;
+
+use std::fs::File;
+use std::io::{self, ErrorKind, Read, Write};
+use std::process::ExitCode;
+
+use anyhow::{Context, anyhow};
+use redcode::{Metadata, Warrior};
+
+use self::options::Options;
+
+const ABOUT: &str = "Fights warriors as pMARS does, with the same options, output and results";
+const USAGE: &str = "dynahill mars [OPTIONS] FILE...";
+const HELP: &str = "\
+Options may stand anywhere, and flags combine: -bk, -br 100. The file - is standard input, which
+may hold several warriors, each from its ;redcode line on.
+
+Options:
+  -r N        Rounds to play; 0 only assembles [default: 1]
+  -s N        Size of the core [default: 8000]
+  -c N        Cycles until a tie [default: 80000]
+  -p N        Most processes for each warrior [default: 8000]
+  -l N        Most instructions in a warrior [default: 100]
+  -d N        Least distance between warriors [default: as -l]
+  -S N        Size of p-space [default: about 1/16 of the core]
+  -F N        Position of warrior 2 in the first round, and the seed of all others
+  -f          Seed the positions from the warriors' code
+  -P          Take every position and both openers; without -r, each once
+  -8          Accept only ICWS '88
+  -b          Leave out the listings
+  -k          Print results in KotH format
+  -o          Sort results by score
+  -= FORMULA  Points for each of S survivors among W warriors [default: (W*W-1)/S]
+  -@ FILE     Read more options and file names from FILE, where ; starts a comment
+  -h, --help  Print help
+
+A long battle without p-space uses all cores, or as many as DYNAHILL_THREADS says.
+
+Exits with 0 on success, 2 for a bad command line, and 3 if a file cannot be read or assembled.
+
+Example:
+  dynahill mars -b -r 250 -F 4000 mine.red theirs.red";
+
+/// More than the assembler takes, so that an endless input is refused too.
+const MAX_FILE_BYTES: u64 = 16 << 20;
+
+#[derive(clap::Args)]
+#[command(about = ABOUT, override_usage = USAGE, after_help = HELP, help_template = "{about}\n\nUsage: {usage}{after-help}")]
+pub struct Args {
+    /// pMARS's grammar is not one that clap can express.
+    #[arg(allow_hyphen_values = true, trailing_var_arg = true, hide = true)]
+    words: Vec<String>,
+}
+
+struct Entrant {
+    warrior: Warrior,
+    metadata: Metadata,
+}
+
+enum Failure {
+    CommandLine(anyhow::Error),
+    /// Its cause has been printed.
+    Warrior,
+    Output(io::Error),
+}
+
+pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+    match simulate(args.words, &mut io::stdout().lock()) {
+        Ok(()) => Ok(ExitCode::SUCCESS),
+        Err(Failure::CommandLine(error)) => {
+            eprintln!("error: {error:#}\n\nUsage: {USAGE}\n\nFor more information, try '--help'.");
+            Ok(ExitCode::from(2))
+        }
+        Err(Failure::Warrior) => Ok(ExitCode::from(3)),
+        Err(Failure::Output(error)) if error.kind() == ErrorKind::BrokenPipe => {
+            Ok(ExitCode::SUCCESS)
+        }
+        Err(Failure::Output(error)) => Err(error).context("cannot write to standard output"),
+    }
+}
+
+fn simulate(words: Vec<String>, output: &mut impl Write) -> Result<(), Failure> {
+    let mut print = |text: String| output.write_all(text.as_bytes()).map_err(Failure::Output);
+    if words.iter().any(|word| word == "-h" || word == "--help") {
+        return print(format!("{ABOUT}\n\nUsage: {USAGE}\n\n{HELP}\n"));
+    }
+    let mut input = StandardInput::default();
+    let options = Options::parse(words, &mut input).map_err(Failure::CommandLine)?;
+    let mut entrants = Vec::new();
+    for file in &options.files {
+        let entrant =
+            assemble(file, &options, entrants.is_empty(), &mut input).ok_or(Failure::Warrior)?;
+        if !options.brief {
+            print(entrant.warrior.listing(&entrant.metadata, options.icws88))?;
+        }
+        entrants.push(entrant);
+    }
+    if options.rounds == 0 {
+        return Ok(());
+    }
+    let warriors: Vec<&Warrior> = entrants.iter().map(|entrant| &entrant.warrior).collect();
+    let tally =
+        fight::fight(&options, &warriors).map_err(|error| Failure::CommandLine(error.into()))?;
+    print(tally.report(&options, &entrants))
+}
+
+/// Prints whatever is wrong with the file.
+fn assemble(
+    file: &str,
+    options: &Options,
+    first_file: bool,
+    input: &mut StandardInput,
+) -> Option<Entrant> {
+    let (text, name) = match file {
+        "-" => (input.next_warrior(), "standard input"),
+        _ => (read_file(file), file),
+    };
+    let text = text.inspect_err(|error| eprintln!("error: {error:#}")).ok()?;
+    let assembly = redcode::assemble(&text, &options.for_assembler(first_file));
+    eprint!("{}", assembly.render(&text, name));
+    Some(Entrant { warrior: assembly.warrior?, metadata: assembly.metadata })
+}
+
+fn read_file(path: &str) -> anyhow::Result<String> {
+    File::open(path).and_then(read_text).with_context(|| format!("cannot read {path}"))
+}
+
+fn read_text(source: impl Read) -> io::Result<String> {
+    let mut bytes = Vec::with_capacity(1 << 14);
+    if source.take(MAX_FILE_BYTES).read_to_end(&mut bytes)? as u64 == MAX_FILE_BYTES {
+        return Err(io::Error::other(format!("it has {} MiB or more", MAX_FILE_BYTES >> 20)));
+    }
+    Ok(redcode::decode(&bytes))
+}
+
+/// Standard input may hold options, and then one warrior after another.
+#[derive(Default)]
+struct StandardInput(Option<String>);
+
+impl StandardInput {
+    /// What has not been used yet.
+    fn rest(&mut self) -> anyhow::Result<&mut String> {
+        let text = self.0.take().map_or_else(|| read_text(io::stdin()), Ok);
+        Ok(self.0.insert(text.context("cannot read standard input")?))
+    }
+
+    fn next_warrior(&mut self) -> anyhow::Result<String> {
+        let rest = self.rest()?;
+        match redcode::split(rest)[0].len() {
+            0 => Err(anyhow!("standard input has no warrior left for the file `-`")),
+            length => Ok(rest.drain(..length).collect()),
+        }
+    }
+}

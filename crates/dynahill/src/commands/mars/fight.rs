@@ -1,0 +1,87 @@
+//! Plays a battle's rounds, on all cores once that is worth their start-up.
+
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::{Duration, Instant};
+use std::{panic, thread};
+
+use indicatif::{ProgressBar, ProgressStyle};
+use mars::{Battle, Error};
+use redcode::Warrior;
+
+use super::options::Options;
+use super::score::Tally;
+
+/// A battle that ends within this time gets neither more threads nor a progress bar.
+const SHORT: Duration = Duration::from_millis(50);
+/// Threads take about this much work at a time, so that none idles long at the end.
+const SHARE: Duration = Duration::from_millis(1);
+
+pub fn fight(options: &Options, warriors: &[&Warrior]) -> Result<Tally, Error> {
+    let set_up = || Battle::new(options.settings, warriors, options.placement);
+    let (mut battle, mut tally, start) = (set_up()?, Tally::new(warriors.len()), Instant::now());
+    let mut played = 0;
+    while played < options.rounds && start.elapsed() < SHORT {
+        tally.count(battle.play_round());
+        played += 1;
+    }
+    if played == options.rounds {
+        return Ok(tally);
+    }
+
+    let rounds = Rounds {
+        next: AtomicU64::new(played.into()),
+        share: (SHARE.div_duration_f64(start.elapsed()) * f64::from(played)).max(1.0) as u32,
+        total: options.rounds,
+        progress: progress_bar(played, options.rounds),
+    };
+    let cores = || thread::available_parallelism().map_or(1, usize::from);
+    let threads =
+        if battle.rounds_are_independent() { options.threads.unwrap_or_else(cores) } else { 1 };
+    let help = || Ok(rounds.play(set_up()?, 0, warriors.len()));
+    thread::scope(|scope| {
+        // If the system grants fewer threads, those that it does grant play all rounds.
+        let spawn = |_| thread::Builder::new().spawn_scoped(scope, help).ok();
+        let helpers: Vec<_> =
+            (1..threads.min((options.rounds - played) as usize)).map_while(spawn).collect();
+        tally.add(&rounds.play(battle, played, warriors.len()));
+        for helper in helpers {
+            tally.add(&helper.join().unwrap_or_else(|cause| panic::resume_unwind(cause))?);
+        }
+        rounds.progress.finish_and_clear();
+        Ok(tally)
+    })
+}
+
+/// Hands out the rounds that are left.
+struct Rounds {
+    next: AtomicU64,
+    share: u32,
+    total: u32,
+    progress: ProgressBar,
+}
+
+impl Rounds {
+    /// Plays shares until none is left, with a battle that has got as far as round `reached`.
+    fn play(&self, mut battle: Battle, mut reached: u32, warriors: usize) -> Tally {
+        let mut tally = Tally::new(warriors);
+        loop {
+            let first = self.next.fetch_add(self.share.into(), Ordering::Relaxed);
+            let Some(first) = u32::try_from(first).ok().filter(|first| *first < self.total) else {
+                return tally;
+            };
+            battle.skip_rounds(first - reached);
+            reached = first.saturating_add(self.share).min(self.total);
+            for _ in first..reached {
+                tally.count(battle.play_round());
+            }
+            self.progress.inc((reached - first).into());
+        }
+    }
+}
+
+/// It shows only on a terminal.
+fn progress_bar(played: u32, total: u32) -> ProgressBar {
+    let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} rounds, {eta} left");
+    let bar = ProgressBar::new(total.into()).with_position(played.into());
+    bar.with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
+}
