@@ -115,7 +115,7 @@ impl<'a> Forge<'a> {
         }
     }
 
-    /// The template's heading, up to its first empty line, is replaced in part.
+    /// In the heading, which ends at the first empty line, the family's name becomes a strategy.
     fn source(&mut self, name: &str, constants: &Constants, breeding: &str) -> String {
         let source = self.template.source(constants);
         let (heading, body) = source.split_once("\n\n").unwrap_or(("", &source));
@@ -130,9 +130,11 @@ impl<'a> Forge<'a> {
             None => format!("{line}\n"),
         };
         let heading: String = heading.lines().map(line).collect();
-        match self.family.quickscan {
-            true => heading + "\n" + &pick(self.quickscans, &mut self.dice).source(body),
-            false => heading + "\n" + body,
+        if !self.family.quickscan {
+            return heading + "\n" + body;
         }
+        // The scan brings its own ORG.
+        let body = body.replace("        org     start\n", "");
+        heading + "\n" + &pick(self.quickscans, &mut self.dice).source(&body)
     }
 }

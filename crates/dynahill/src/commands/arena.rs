@@ -92,14 +92,16 @@ pub fn read_text(file: &Path) -> anyhow::Result<String> {
 
 pub fn assemble(text: &str, file: &Path, options: &Options) -> anyhow::Result<Loaded> {
     let assembly = redcode::assemble(text, options);
-    let problems = || assembly.render(text, &file.display().to_string());
-    match assembly.warrior.clone().filter(|warrior| !warrior.code.is_empty()) {
-        Some(warrior) => {
-            let name = assembly.metadata.name().replace(char::is_control, " ").trim().to_owned();
-            Ok(Loaded { file: file.to_owned(), name, warrior })
-        }
-        None => bail!("{} is no warrior\n\n{}", file.display(), problems().trim_end()),
-    }
+    let file_name = file.display().to_string();
+    let Some(warrior) = assembly.warrior.clone() else {
+        let first = assembly.diagnostics.iter().find(|problem| problem.is_error());
+        let cause = first.map_or("", |problem| &problem.message);
+        let problems = assembly.render(text, &file_name);
+        bail!("{file_name} does not assemble: {cause}\n\n{}", problems.trim_end());
+    };
+    ensure!(!warrior.code.is_empty(), "{file_name} has no instructions");
+    let name = assembly.metadata.name().replace(char::is_control, " ").trim().to_owned();
+    Ok(Loaded { file: file.to_owned(), name, warrior })
 }
 
 /// Assembles every opponent under `path`, in path order. A set with a hole in it would give a
@@ -110,7 +112,9 @@ pub fn opponents(path: &Path, options: &Options, skip_bad: bool) -> anyhow::Resu
     for file in warrior_files(path)? {
         match read_text(&file).and_then(|text| assemble(&text, &file, &options)) {
             Ok(opponent) => loaded.push(opponent),
-            Err(_) if skip_bad => eprintln!("skipped {}: it does not assemble", file.display()),
+            Err(error) if skip_bad => {
+                eprintln!("skipped: {}", format!("{error:#}").lines().next().unwrap_or_default());
+            }
             Err(error) => return Err(error),
         }
     }
