@@ -60,6 +60,13 @@ impl From<&Entry> for Fighter {
     }
 }
 
+impl Fighter {
+    /// The code that it loads in a bout of this format.
+    pub fn code_in(&self, format: Format) -> &Warrior {
+        self.nano.as_ref().filter(|_| format == Format::NanoDuel).unwrap_or(&self.warrior)
+    }
+}
+
 impl Bout {
     /// Fights `rounds` rounds between warriors in [load order](Format::load_order).
     pub fn fight(
@@ -119,10 +126,7 @@ impl Series {
     /// This series as it stood before its first round, for playing or replaying it.
     pub fn battle(&self, pair: [&Fighter; 2], max_processes: u32) -> Result<Battle, mars::Error> {
         let format = Format::of(pair.map(|fighter| fighter.category));
-        let [first, second] = pair.map(|fighter| match (format, &fighter.nano) {
-            (Format::NanoDuel, Some(nano)) => nano,
-            _ => &fighter.warrior,
-        });
+        let [first, second] = pair.map(|fighter| fighter.code_in(format));
         let mut warriors = vec![second; 1 + self.copies as usize];
         warriors[0] = first;
         Battle::new(format.settings(max_processes), &warriors, Placement::Seed(self.position_seed))

@@ -22,9 +22,12 @@ const SCRIPT: &str = "text/javascript; charset=utf-8";
 
 /// Name, content type and content.
 const ASSETS: &[(&str, &str, &str)] = &[
-    ("site.css", CSS, join!("base.css", "forms.css", "ranking.css", "warrior.css")),
+    ("site.css", CSS, join!("base.css", "forms.css", "ranking.css", "warrior.css", "pages.css")),
     ("icon.svg", "image/svg+xml", join!("icon.svg")),
     ("live.js", SCRIPT, join!("live.js")),
+    ("replay.js", SCRIPT, join!("replay.js")),
+    ("core.js", SCRIPT, join!("core.js")),
+    ("tape.js", SCRIPT, join!("tape.js")),
 ];
 
 /// Part of every asset's address, so that browsers may keep them for good.

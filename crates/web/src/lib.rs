@@ -3,17 +3,23 @@
 //! Each topic's module owns its routes. It loads one value from one moment of the hill, which its
 //! page renders and its API route serializes, so that the two cannot drift apart.
 
-#![allow(dead_code, unused_imports, reason = "the other pages use these")]
-
 mod api;
 mod app;
 mod assets;
+mod bouts;
+mod directory;
 mod entries;
 mod highlight;
+mod home;
 mod http;
+mod optima;
 mod progress;
 mod ranking;
+mod rules;
+mod runs;
+mod statistics;
 mod text;
+mod warriors;
 
 use std::{io, net::SocketAddr};
 
@@ -69,11 +75,23 @@ pub async fn serve(
 
 fn router(app: App) -> Router {
     let cached = from_fn_with_state(app.clone(), http::cached);
+    let heavy = from_fn_with_state(app.clone(), http::heavy);
     // These depend on nothing but their address and the hill's pulse.
-    let reading = OpenApiRouter::new().merge(ranking::routes());
+    let reading = OpenApiRouter::new()
+        .merge(home::routes())
+        .merge(ranking::routes())
+        .merge(runs::routes())
+        .merge(runs::downloads::routes().route_layer(heavy.clone()))
+        .merge(directory::routes())
+        .merge(warriors::routes())
+        .merge(bouts::routes())
+        .merge(statistics::routes())
+        .merge(optima::routes());
     let routes = OpenApiRouter::new()
         .merge(entries::routes())
         .merge(reading.route_layer(cached))
+        .merge(bouts::replay::routes().route_layer(heavy))
+        .merge(rules::routes())
         .merge(assets::routes())
         .route("/healthz", get(health));
     api::with_reference(routes)

@@ -13,7 +13,7 @@ use utoipa_axum::{router::OpenApiRouter, routes};
 use self::sheet::Request;
 pub use self::{
     revision::{RevisionChoice, RevisionInfo, public_revision},
-    sheet::{Row, Sheet, rows},
+    sheet::{Row, Sheet, rows, sheet_url, top},
 };
 use crate::{
     app::App,

@@ -6,7 +6,7 @@ use hill::{Category, DAYS, Layout, Segment};
 use serde::Serialize;
 use store::{
     BoutId, Tx,
-    site::{Card, Line, Order},
+    site::{Card, Line, Order, Window},
 };
 use utoipa::ToSchema;
 
@@ -16,7 +16,8 @@ use crate::{
     http::{Page, Paging, Result},
 };
 
-pub const PAGE_SIZE: u32 = 400;
+const PAGE_SIZE: u32 = 400;
+const TOP: u32 = 10;
 
 pub struct Request {
     /// None for the hill as it is now.
@@ -117,6 +118,22 @@ impl Sheet {
         let line = move |row: &Row| (row.place - first) / 2 + 1;
         self.rows.items.chunk_by(move |a, b| line(a) == line(b)).map(move |it| (line(&it[0]), it))
     }
+}
+
+/// The address of a rank on the sheet that shows the hill now.
+pub fn sheet_url(layout: Layout, rank: i32) -> String {
+    let segment = layout.segment_of(rank as u32);
+    let page = match (rank as u32 - 1 - segment as u32 * layout.segment_size) / PAGE_SIZE {
+        0 => String::new(),
+        before => format!("?page={}", before + 1),
+    };
+    format!("/segments/{}{page}#r{rank}", segment.name().to_lowercase())
+}
+
+/// The first few of an order.
+pub async fn top(tx: &mut Tx, order: Order, layout: Layout) -> Result<Vec<Row>> {
+    let lines = tx.lines(order, 1..=TOP, None, Window { skip: 0, take: TOP.into() }).await?;
+    rows(tx, order, layout, lines).await
 }
 
 /// Gives lines their stars.

@@ -1,0 +1,101 @@
+//! Authors, and the search for warriors.
+
+use askama::Template;
+use axum::{Json, extract::State, http::Uri, routing::get};
+use hill::Layout;
+use serde::Deserialize;
+use store::site::{Author, Ranked};
+use utoipa::IntoParams;
+use utoipa_axum::{router::OpenApiRouter, routes};
+
+use crate::{
+    app::{App, Moment},
+    http::{Page, Pager, Paging, Query, Rendered, Result, render},
+};
+
+const PAGE_SIZE: u32 = 100;
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct Search {
+    /// Part of a name or an author, in any case; or a whole number or md5.
+    q: Option<String>,
+    /// Only this author's warriors.
+    author: Option<String>,
+}
+
+#[derive(Template)]
+#[template(path = "search.html")]
+struct SearchPage {
+    search: Search,
+    found: Page<Ranked>,
+    pager: Pager,
+    layout: Layout,
+}
+
+#[derive(Template)]
+#[template(path = "authors.html")]
+struct AuthorsPage {
+    authors: Page<Author>,
+    pager: Pager,
+}
+
+pub fn routes() -> OpenApiRouter<App> {
+    OpenApiRouter::new()
+        .route("/search", get(search_page))
+        .route("/authors", get(authors_page))
+        .routes(routes!(warriors))
+        .routes(routes!(authors))
+}
+
+async fn find(moment: &mut Moment, search: &Search, paging: Paging) -> Result<Page<Ranked>> {
+    let (words, author) =
+        (search.q.as_deref().unwrap_or_default().trim(), search.author.as_deref());
+    let found = moment.tx.search(moment.latest(), words, author, paging.window(PAGE_SIZE)).await?;
+    Ok(paging.cut(PAGE_SIZE, found))
+}
+
+async fn search_page(
+    State(app): State<App>,
+    Query(search): Query<Search>,
+    Query(paging): Query<Paging>,
+    uri: Uri,
+) -> Rendered {
+    let mut moment = app.moment().await?;
+    let found = find(&mut moment, &search, paging).await?;
+    render(&SearchPage { search, pager: found.pager(&uri), found, layout: moment.layout })
+}
+
+async fn authors_page(app: State<App>, paging: Query<Paging>, uri: Uri) -> Rendered {
+    let Json(authors) = authors(app, paging).await?;
+    render(&AuthorsPage { pager: authors.pager(&uri), authors })
+}
+
+/// Warriors in the order of today's ranking, and then those outside it.
+#[utoipa::path(get, path = "/api/v1/warriors", params(Search, Paging),
+    responses((status = 200, body = Page<Ranked>)))]
+async fn warriors(
+    State(app): State<App>,
+    Query(search): Query<Search>,
+    Query(paging): Query<Paging>,
+) -> Result<Json<Page<Ranked>>> {
+    Ok(Json(find(&mut app.moment().await?, &search, paging).await?))
+}
+
+/// The authors, by their best warriors.
+#[utoipa::path(get, path = "/api/v1/authors", params(Paging),
+    responses((status = 200, body = Page<Author>)))]
+async fn authors(
+    State(app): State<App>,
+    Query(paging): Query<Paging>,
+) -> Result<Json<Page<Author>>> {
+    let mut moment = app.moment().await?;
+    let authors = moment.tx.authors(moment.latest(), paging.window(PAGE_SIZE)).await?;
+    Ok(Json(paging.cut(PAGE_SIZE, authors)))
+}
+
+impl SearchPage {
+    fn segment(&self, rank: &i32) -> hill::Segment {
+        self.layout.segment_of(*rank as u32)
+    }
+}

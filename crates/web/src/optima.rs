@@ -1,0 +1,100 @@
+//! The optima calculator: which bombing steps leave the smallest gaps.
+
+use askama::Template;
+use axum::{
+    Json,
+    extract::State,
+    response::{IntoResponse, Response},
+    routing::get,
+};
+use forge::optima::{self, Step};
+use serde::{Deserialize, Serialize};
+use utoipa::{IntoParams, ToSchema};
+use utoipa_axum::{router::OpenApiRouter, routes};
+
+use crate::{
+    app::App,
+    http::{Error, Query, Result, render},
+};
+
+const LISTED: usize = 50;
+
+#[derive(Clone, Copy, Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct Question {
+    /// The core size; by default 8000.
+    core: Option<u32>,
+    /// List the steps that hit every so many cells; by default 4, or 1 if that does not fit.
+    #[serde(rename = "mod")]
+    modulus: Option<u32>,
+    /// Score this step, and list those of its mod.
+    step: Option<i64>,
+}
+
+/// The best steps of one mod.
+#[derive(Serialize, ToSchema)]
+struct Optima {
+    core: u32,
+    #[serde(rename = "mod")]
+    modulus: u32,
+    /// The step that was asked about.
+    step: Option<ScoredStep>,
+    /// The best 50 up to half the core. The rest are these taken backwards.
+    best: Vec<ScoredStep>,
+}
+
+/// A bombing or scanning step.
+#[derive(Serialize, ToSchema)]
+struct ScoredStep {
+    step: u32,
+    /// The sum of the widest gaps left after each bomb. Lower is better.
+    score: u64,
+    /// From 1. Equal scores share a place.
+    place: usize,
+    /// The step that gives 1 when multiplied by this one.
+    imp_partner: Option<u32>,
+}
+
+#[derive(Template)]
+#[template(path = "optima.html")]
+struct OptimaPage {
+    question: Question,
+    answer: Result<Optima>,
+}
+
+pub fn routes() -> OpenApiRouter<App> {
+    OpenApiRouter::new().route("/optima", get(page)).routes(routes!(steps))
+}
+
+async fn page(State(app): State<App>, Query(question): Query<Question>) -> Result<Response> {
+    let page = OptimaPage { question, answer: answer(&app, question).await };
+    Ok(match &page.answer {
+        Ok(_) => render(&page)?.into_response(),
+        Err(error) => error.with(render(&page)?),
+    })
+}
+
+/// The bombing steps that leave the smallest gaps.
+#[utoipa::path(get, path = "/api/v1/optima", params(Question),
+    responses((status = 200, body = Optima)))]
+async fn steps(State(app): State<App>, Query(question): Query<Question>) -> Result<Json<Optima>> {
+    Ok(Json(answer(&app, question).await?))
+}
+
+async fn answer(app: &App, question: Question) -> Result<Optima> {
+    app.tournament.aside(move || solve(question)).await?.map_err(Error::invalid)
+}
+
+fn solve(question: Question) -> Result<Optima, optima::Error> {
+    let core = question.core.unwrap_or(hill::CORE_SIZE);
+    let step = question.step.map(|step| Step::new(core, step)).transpose()?;
+    let usual = if core > 4 && core.is_multiple_of(4) { 4 } else { 1 };
+    let modulus = step.map(|step| step.modulus).or(question.modulus).unwrap_or(usual);
+    let all = optima::best_steps(core, modulus)?;
+    let scored = |&Step { step, score, imp_partner, .. }: &Step| {
+        let place = 1 + all.partition_point(|other| other.score < score);
+        ScoredStep { step, score, place, imp_partner }
+    };
+    let best = all.iter().take(LISTED).map(scored).collect();
+    Ok(Optima { core, modulus, step: step.as_ref().map(scored), best })
+}

@@ -1,0 +1,102 @@
+//! The rules page, which is the manual's own two chapters, so that the two always agree.
+
+use std::sync::LazyLock;
+
+use askama::Template;
+use axum::{extract::State, routing::get};
+use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag, TagEnd, html};
+use utoipa_axum::router::OpenApiRouter;
+
+use crate::{
+    app::App,
+    http::{Rendered, render},
+    text::slug,
+};
+
+const CHAPTERS: &str = concat!(
+    include_str!("../../../docs/rules.md"),
+    "\n",
+    include_str!("../../../docs/entering.md")
+);
+
+static MANUAL: LazyLock<Manual> = LazyLock::new(Manual::read);
+
+struct Manual {
+    html: String,
+    headings: Vec<String>,
+}
+
+#[derive(Template)]
+#[template(path = "rules.html")]
+struct RulesPage {
+    manual: &'static Manual,
+    rules: hill::Rules,
+    interval: Option<String>,
+}
+
+pub fn routes() -> OpenApiRouter<App> {
+    OpenApiRouter::new().route("/rules", get(page))
+}
+
+async fn page(State(app): State<App>) -> Rendered {
+    let settings = app.tournament.settings();
+    let interval = settings.interval.map(tournament::in_words);
+    render(&RulesPage { manual: &MANUAL, rules: settings.rules, interval })
+}
+
+impl Manual {
+    fn read() -> Self {
+        let mut events = Parser::new_ext(CHAPTERS, Options::ENABLE_TABLES).peekable();
+        let (mut adapted, mut headings) = (Vec::new(), Vec::new());
+        while let Some(mut event) = events.next() {
+            match (&mut event, events.peek()) {
+                (Event::Start(Tag::Heading { id, level, .. }), Some(Event::Text(title))) => {
+                    *id = Some(slug(title).into());
+                    headings.extend((*level == HeadingLevel::H2).then(|| title.to_string()));
+                }
+                (Event::Start(Tag::Link { dest_url, .. }), _) => {
+                    *dest_url = on_site(dest_url).into()
+                }
+                (Event::Start(Tag::Table(_)), _) => {
+                    adapted.push(Event::Html("<div class=scroll>".into()))
+                }
+                _ => {}
+            }
+            let ends_table = event == Event::End(TagEnd::Table);
+            adapted.push(event);
+            adapted.extend(ends_table.then(|| Event::Html("</div>".into())));
+        }
+        let mut html = String::new();
+        html::push_html(&mut html, adapted.into_iter());
+        Self { html: html.replace("<pre>", "<pre class=command>"), headings }
+    }
+}
+
+/// Where a link between the manual's files leads on the site.
+fn on_site(link: &str) -> String {
+    match link.split_once('#') {
+        Some(("rules.md" | "entering.md", place)) => format!("#{place}"),
+        _ if link == "api.md" => "/api".to_owned(),
+        _ => link.to_owned(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_link_leads_somewhere_on_the_site() {
+        for link in MANUAL.html.split("href=\"").skip(1).filter_map(|it| it.split('"').next()) {
+            let is_here = |place| MANUAL.html.contains(&format!("id=\"{place}\""));
+            assert!(link == "/api" || link.strip_prefix('#').is_some_and(is_here), "{link}");
+        }
+    }
+
+    #[test]
+    fn the_first_warrior_is_accepted_without_a_remark() {
+        let source = CHAPTERS.split("```redcode\n").nth(1).unwrap().split("```").next().unwrap();
+        let check = hill::entry::check(source.as_bytes(), &Default::default());
+        assert_eq!((check.render("first.red"), check.entry.is_some()), (String::new(), true));
+    }
+}

@@ -1,0 +1,131 @@
+//! The whole hill in one reply: a run's record, a ranking as CSV, and all sources.
+
+use std::fmt::Write;
+
+use axum::{
+    Json,
+    extract::State,
+    http::header::{CONTENT_DISPOSITION, CONTENT_TYPE},
+    response::{IntoResponse, Response},
+    routing::get,
+};
+use flate2::{Compression, write::GzEncoder};
+use hill::{DAYS, Layout};
+use store::{
+    Tx,
+    site::{Card, Order, Source, Window},
+};
+use tokio::task::spawn_blocking;
+use tournament::Record;
+use utoipa_axum::{router::OpenApiRouter, routes};
+
+use crate::{
+    app::App,
+    http::{Error, Path, Query, Result},
+    ranking::{RevisionChoice, public_revision},
+    text::slug,
+};
+
+type Archive = tar::Builder<GzEncoder<Vec<u8>>>;
+
+pub fn routes() -> OpenApiRouter<App> {
+    OpenApiRouter::new()
+        .route("/sources.tar.gz", get(sources))
+        .routes(routes!(record))
+        .routes(routes!(ranking_csv))
+        .routes(routes!(run_csv))
+}
+
+/// A finished run's record, with every standing and bout.
+#[utoipa::path(get, path = "/api/v1/runs/{run}", params(("run" = i32, Path), RevisionChoice),
+    responses((status = 200, body = Record)))]
+async fn record(
+    State(app): State<App>,
+    Path(run): Path<i32>,
+    Query(choice): Query<RevisionChoice>,
+) -> Result<Response> {
+    let record = app.tournament.record(run, choice.revision).await?;
+    spawn_blocking(move || Json(record).into_response()).await.map_err(Error::fault)
+}
+
+/// Today's whole ranking as CSV.
+#[utoipa::path(get, path = "/api/v1/ranking.csv",
+    responses((status = 200, body = String, content_type = "text/csv")))]
+async fn ranking_csv(State(app): State<App>) -> Result<Response> {
+    let mut moment = app.moment().await?;
+    let order = moment.latest().map_or(Order::Founding, Order::After);
+    csv(&mut moment.tx, order, moment.layout, "ranking.csv").await
+}
+
+/// The whole ranking after a finished run, as CSV.
+#[utoipa::path(get, path = "/api/v1/runs/{run}/ranking.csv",
+    params(("run" = i32, Path), RevisionChoice),
+    responses((status = 200, body = String, content_type = "text/csv")))]
+async fn run_csv(
+    State(app): State<App>,
+    Path(run): Path<i32>,
+    Query(choice): Query<RevisionChoice>,
+) -> Result<Response> {
+    let mut moment = app.moment().await?;
+    let revision = public_revision(&mut moment, run, choice).await?;
+    if revision.finished_at.is_none() {
+        return Err(Error::not_found(format!("run {run} is still under way")));
+    }
+    let order = Order::After(revision.plan.id);
+    csv(&mut moment.tx, order, revision.layout(), &format!("ranking-{run}.csv")).await
+}
+
+async fn csv(tx: &mut Tx, order: Order, layout: Layout, file_name: &str) -> Result<Response> {
+    let all = Window { skip: 0, take: layout.warriors.into() };
+    let mut text =
+        "rank,segment,warrior,name,author,category,wins,losses,previous_rank\r\n".to_owned();
+    for (rank, line) in (1..).zip(tx.lines(order, 1..=layout.warriors, None, all).await?) {
+        let Card { id, name, author, category, .. } = line.warrior;
+        let (segment, name, author) = (layout.segment_of(rank), cell(&name), cell(&author));
+        let result = |wins| format!("{wins},{},{}", DAYS as i16 - wins, line.rank);
+        let result = line.wins.map_or(",,".to_owned(), result);
+        let _ = write!(text, "{rank},{segment},{id},{name},{author},{category},{result}\r\n");
+    }
+    Ok(download("text/csv; charset=utf-8", file_name, text))
+}
+
+/// A text that no spreadsheet takes for a formula.
+fn cell(text: &str) -> String {
+    let guard = if text.starts_with(['=', '+', '-', '@', '\t', '\r']) { "'" } else { "" };
+    format!("\"{guard}{}\"", text.replace('"', "\"\""))
+}
+
+async fn sources(State(app): State<App>) -> Result<Response> {
+    const AT_A_TIME: i64 = 250;
+    let (mut tx, mut last) = (app.read().await?, 0);
+    let time = tx.hill().await?.now.timestamp() as u64;
+    let mut archive = Archive::new(GzEncoder::new(Vec::new(), Compression::default()));
+    loop {
+        let sources = tx.sources(last, AT_A_TIME).await?;
+        let Some(source) = sources.last() else { break };
+        last = source.id;
+        let packed = spawn_blocking(move || pack(archive, sources, time)).await;
+        archive = packed.map_err(Error::fault)?.map_err(Error::fault)?;
+    }
+    let bytes = archive.into_inner().and_then(GzEncoder::finish).map_err(Error::fault)?;
+    Ok(download("application/gzip", "dynahill-sources.tar.gz", bytes))
+}
+
+/// The folders are named as `dynahill pool import` reads them.
+fn pack(mut archive: Archive, sources: Vec<Source>, time: u64) -> std::io::Result<Archive> {
+    for Source { id, name, category, source } in sources {
+        let mut header = tar::Header::new_ustar();
+        header.set_size(source.len() as u64);
+        header.set_mode(0o644);
+        header.set_mtime(time);
+        let path = format!("dynahill/{category}/{id}-{}.red", slug(&name));
+        archive.append_data(&mut header, path, source.as_bytes())?;
+    }
+    Ok(archive)
+}
+
+/// `file_name` must be plain ASCII, as [`slug`] makes it.
+pub fn download(kind: &str, file_name: &str, body: impl IntoResponse) -> Response {
+    let disposition = format!("attachment; filename=\"{file_name}\"");
+    ([(CONTENT_TYPE, kind), (CONTENT_DISPOSITION, &disposition)], body).into_response()
+}

@@ -1,0 +1,179 @@
+//! The runs: their list, their feed, and each one's news.
+
+pub mod downloads;
+
+use std::borrow::Borrow;
+
+use askama::Template;
+use axum::{
+    Json,
+    extract::State,
+    http::{Uri, header::CONTENT_TYPE},
+    response::IntoResponse,
+    routing::get,
+};
+use serde::Serialize;
+use store::{
+    Revision, RevisionState, Time, Tx,
+    site::{Card, FinishedRun, Order},
+};
+use utoipa::ToSchema;
+use utoipa_axum::{router::OpenApiRouter, routes};
+
+use crate::{
+    app::{App, Moment},
+    http::{Page, Pager, Paging, Path, Query, Rendered, Result, render},
+    progress::Activity,
+    ranking::{RevisionChoice, RevisionInfo, Row, public_revision, rows, top},
+};
+
+const PAGE_SIZE: u32 = 50;
+const CLIMBERS: i64 = 7;
+/// An import may seat thousands at once.
+const MOST_NEWCOMERS: usize = 20;
+
+/// The news of one run.
+#[derive(Serialize, ToSchema)]
+pub struct Summary {
+    #[serde(flatten)]
+    pub info: RevisionInfo,
+    /// The top of its new ranking, the King first. While it is live, of the order it is fought in.
+    pub top: Vec<Row>,
+    /// The best record in each segment; the higher rank breaks a tie.
+    pub winners: Vec<Row>,
+    /// Those who gained the most places.
+    pub climbers: Vec<Row>,
+    /// The last 20 who joined for it.
+    newcomers: Vec<Row>,
+    /// Those who left before it.
+    leavers: Vec<Card>,
+}
+
+#[derive(Template)]
+#[template(path = "run.html")]
+struct RunPage {
+    summary: Summary,
+    layout: hill::Layout,
+    activity: Activity,
+}
+
+#[derive(Template)]
+#[template(path = "runs.html")]
+struct RunsPage {
+    runs: Page<FinishedRun>,
+    pager: Pager,
+    activity: Activity,
+}
+
+#[derive(Template)]
+#[template(path = "feed.xml")]
+struct Feed {
+    site: String,
+    updated: Time,
+    runs: Vec<FinishedRun>,
+}
+
+pub fn routes() -> OpenApiRouter<App> {
+    OpenApiRouter::new()
+        .route("/runs", get(list_page))
+        .route("/runs/{run}", get(page))
+        .route("/feed.xml", get(feed))
+        .routes(routes!(runs))
+        .routes(routes!(summary))
+}
+
+impl Summary {
+    pub async fn load(moment: &mut Moment, revision: &Revision) -> Result<Self> {
+        let info = RevisionInfo::load(moment, revision).await?;
+        let (tx, id, layout) = (&mut moment.tx, revision.plan.id, revision.layout());
+        let (mut order, mut winners, mut climbers) = (Order::During(id), Vec::new(), Vec::new());
+        if revision.state == RevisionState::Finished {
+            order = Order::After(id);
+            winners = tx.segment_winners(id).await?;
+            climbers = tx.climbers(id, CLIMBERS).await?;
+        }
+        let intake = tx.intake(id.run()).await?;
+        let mut leavers = [intake.retired, intake.disqualified].concat();
+        // A rerun may have given a reinstated warrior this run back.
+        let stayed = tx.lines_of(id, &leavers).await?;
+        leavers.retain(|&leaver| stayed.iter().all(|line| line.warrior.id != leaver));
+        Ok(Self {
+            info,
+            top: top(tx, order, layout).await?,
+            winners: rows(tx, order, layout, winners).await?,
+            climbers: rows(tx, order, layout, climbers).await?,
+            newcomers: newcomers(tx, revision).await?,
+            leavers: tx.cards(&leavers).await?,
+        })
+    }
+}
+
+/// Who joined for a run, and how they fared in it.
+pub async fn newcomers(tx: &mut Tx, revision: &Revision) -> Result<Vec<Row>> {
+    let id = revision.plan.id;
+    let joiners = tx.intake(id.run()).await?.joiners;
+    let ids: Vec<_> = joiners.iter().rev().take(MOST_NEWCOMERS).map(|it| it.warrior).collect();
+    let lines = tx.lines_of(id, &ids).await?;
+    rows(tx, Order::During(id), revision.layout(), lines).await
+}
+
+/// The finished runs, the latest first.
+pub async fn list(moment: &mut Moment, paging: Paging, size: u32) -> Result<Page<FinishedRun>> {
+    let (window, latest) = (paging.window(size), i64::from(moment.latest_run()));
+    Ok(paging.cut(size, moment.tx.runs_back_from(latest - window.skip, window.take).await?))
+}
+
+async fn list_page(State(app): State<App>, Query(paging): Query<Paging>, uri: Uri) -> Rendered {
+    let mut moment = app.moment().await?;
+    let runs = list(&mut moment, paging, PAGE_SIZE).await?;
+    render(&RunsPage { pager: runs.pager(&uri), runs, activity: Activity::from(&moment.status) })
+}
+
+async fn page(
+    State(app): State<App>,
+    Path(run): Path<i32>,
+    Query(choice): Query<RevisionChoice>,
+) -> Rendered {
+    let mut moment = app.moment().await?;
+    let revision = public_revision(&mut moment, run, choice).await?;
+    let summary = Summary::load(&mut moment, &revision).await?;
+    render(&RunPage {
+        summary,
+        layout: revision.layout(),
+        activity: Activity::from(&moment.status),
+    })
+}
+
+async fn feed(State(app): State<App>) -> Result<impl IntoResponse> {
+    let runs = list(&mut app.moment().await?, Paging::default(), PAGE_SIZE).await?.items;
+    let updated = runs.iter().map(|run| run.finished_at).max().unwrap_or_default();
+    let mut feed = render(&Feed { site: app.url(""), updated, runs })?.0;
+    // XML has no way to write these, not even escaped.
+    feed.retain(
+        |letter| !matches!(letter, '\0'..='\x08' | '\x0b'..='\x1f' | '\u{fffe}' | '\u{ffff}'),
+    );
+    Ok(([(CONTENT_TYPE, "application/atom+xml; charset=utf-8")], feed))
+}
+
+/// The finished runs with their Kings, the latest first.
+#[utoipa::path(get, path = "/api/v1/runs", params(Paging),
+    responses((status = 200, body = Page<FinishedRun>)))]
+async fn runs(
+    State(app): State<App>,
+    Query(paging): Query<Paging>,
+) -> Result<Json<Page<FinishedRun>>> {
+    Ok(Json(list(&mut app.moment().await?, paging, PAGE_SIZE).await?))
+}
+
+/// A run's King, segment winners, climbers and newcomers.
+#[utoipa::path(get, path = "/api/v1/runs/{run}/summary", params(("run" = i32, Path), RevisionChoice),
+    responses((status = 200, body = Summary)))]
+async fn summary(
+    State(app): State<App>,
+    Path(run): Path<i32>,
+    Query(choice): Query<RevisionChoice>,
+) -> Result<Json<Summary>> {
+    let mut moment = app.moment().await?;
+    let revision = public_revision(&mut moment, run, choice).await?;
+    Ok(Json(Summary::load(&mut moment, &revision).await?))
+}

@@ -1,0 +1,123 @@
+//! How evenly the categories fare, and who has been King.
+
+use std::borrow::Borrow;
+
+use askama::Template;
+use axum::{Json, extract::State, http::Uri, routing::get};
+use hill::{Category, Segment};
+use serde::Serialize;
+use store::site::{Card, CategoryResult, FinishedRun, Share};
+use utoipa::ToSchema;
+use utoipa_axum::{router::OpenApiRouter, routes};
+
+use crate::{
+    app::{App, Moment},
+    http::{Pager, Paging, Query, Rendered, Result, render},
+    runs,
+};
+
+/// Enough to steady the figures, and few enough that they describe today's hill.
+const RECENT_RUNS: i32 = 20;
+const RUNS_OF_KINGS: u32 = 200;
+
+/// The categories, compared.
+#[derive(Serialize, ToSchema)]
+struct Statistics {
+    /// Of today's ranking.
+    shares: Vec<Share>,
+    /// The first and last run that `results` covers; null before any.
+    runs: Option<[i32; 2]>,
+    results: Vec<CategoryResult>,
+}
+
+#[derive(Template)]
+#[template(path = "statistics.html")]
+struct StatisticsPage {
+    statistics: Statistics,
+    reigns: Vec<Reign>,
+    pager: Pager,
+}
+
+struct Reign {
+    king: Card,
+    runs: [i32; 2],
+}
+
+/// A part of a whole, for a table's cell.
+struct Part {
+    count: i64,
+    of: i64,
+}
+
+pub fn routes() -> OpenApiRouter<App> {
+    OpenApiRouter::new().route("/statistics", get(page)).routes(routes!(statistics))
+}
+
+async fn page(State(app): State<App>, Query(paging): Query<Paging>, uri: Uri) -> Rendered {
+    let mut moment = app.moment().await?;
+    let runs = runs::list(&mut moment, paging, RUNS_OF_KINGS).await?;
+    let reign = |runs: &[FinishedRun]| Reign {
+        king: runs[0].king.clone(),
+        runs: [runs[runs.len() - 1].run, runs[0].run],
+    };
+    let reigns = runs.items.chunk_by(|a, b| a.king.id == b.king.id).map(reign).collect();
+    let statistics = Statistics::load(&mut moment).await?;
+    render(&StatisticsPage { statistics, reigns, pager: runs.pager(&uri) })
+}
+
+/// Each category's share of each segment, and its results against the others in the last 20 runs.
+#[utoipa::path(get, path = "/api/v1/statistics", responses((status = 200, body = Statistics)))]
+async fn statistics(State(app): State<App>) -> Result<Json<Statistics>> {
+    Ok(Json(Statistics::load(&mut app.moment().await?).await?))
+}
+
+impl Statistics {
+    async fn load(moment: &mut Moment) -> Result<Self> {
+        let Some(latest) = moment.latest() else {
+            return Ok(Self { shares: Vec::new(), runs: None, results: Vec::new() });
+        };
+        let (first, last) = ((latest.run() - RECENT_RUNS + 1).max(1), latest.run());
+        let shares = moment.tx.shares(latest).await?;
+        let results = moment.tx.category_results(first, last).await?;
+        Ok(Self { shares, runs: Some([first, last]), results })
+    }
+
+    /// A category's warriors among those of a segment, or of the whole hill.
+    fn share(&self, segment: Option<&Segment>, category: &Category) -> Part {
+        let all = self.shares.iter().filter(|it| segment.is_none_or(|&one| one == it.segment));
+        let sum = |sum, share: &Share| sum + i64::from(share.warriors);
+        Part {
+            count: all.clone().filter(|it| it.category == *category).fold(0, sum),
+            of: all.fold(0, sum),
+        }
+    }
+
+    /// A category's victories among its bouts against one other, or against all others.
+    fn victories(&self, category: &Category, against: Option<&Category>) -> Part {
+        let is_meant = |other: Category| against.map_or(other != *category, |&one| one == other);
+        let results = self.results.iter();
+        let results =
+            results.filter(|it| it.category == *category && is_meant(it.opponent_category));
+        Part {
+            count: results.clone().map(|it| it.wins).sum(),
+            of: results.map(|it| it.wins + it.losses).sum(),
+        }
+    }
+}
+
+impl Part {
+    fn percent(&self) -> i64 {
+        (200 * self.count + self.of) / (2 * self.of).max(1)
+    }
+
+    /// A CSS class for how far a share of victories lies from a half.
+    fn tilt(&self) -> &'static str {
+        match self.percent() {
+            ..35 => "far below",
+            35..45 => "below",
+            45..=55 => "",
+            56..=65 => "above",
+            66.. => "far above",
+        }
+    }
+}

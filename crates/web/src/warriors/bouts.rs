@@ -1,0 +1,234 @@
+//! A warrior's bouts: those of one run, and those against one opponent.
+
+use askama::Template;
+use axum::{
+    Json,
+    extract::State,
+    http::Uri,
+    response::{IntoResponse, Redirect, Response},
+    routing::get,
+};
+use hill::Segment;
+use serde::{Deserialize, Serialize};
+use store::{
+    BoutId, StoredBout, Tx, WarriorId,
+    site::{Card, CareerStep, Ranked},
+};
+use utoipa::{IntoParams, ToSchema};
+use utoipa_axum::{router::OpenApiRouter, routes};
+
+use super::profile::public;
+use crate::{
+    app::{App, Moment},
+    http::{Error, Page, Pager, Paging, Path, Query, Rendered, Result, render},
+    ranking::{RevisionChoice, public_revision},
+};
+
+const PAGE_SIZE: u32 = 50;
+
+#[derive(Clone, Copy, Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct RunChoice {
+    /// By default the last that it has taken part in, which may be under way.
+    run: Option<i32>,
+}
+
+/// One warrior's run.
+#[derive(Serialize, ToSchema)]
+pub struct RunOfWarrior {
+    pub run: i32,
+    /// The place that it fought from.
+    pub rank: i32,
+    pub segment: Segment,
+    /// Null while the run is under way.
+    pub next_rank: Option<i32>,
+    pub wins: usize,
+    pub losses: usize,
+    /// Those that count for it and have been fought.
+    pub bouts: Vec<OwnBout>,
+}
+
+/// A bout as one of its warriors sees it.
+#[derive(Serialize, ToSchema)]
+pub struct OwnBout {
+    pub id: BoutId,
+    pub run: i32,
+    pub day: i32,
+    pub opponent: Card,
+    /// Whether the verdict is a victory.
+    pub won: bool,
+    /// False if it fought as the filler.
+    pub counts: bool,
+    /// Rounds won.
+    pub wins: u32,
+    /// Rounds lost.
+    pub losses: u32,
+    /// Rounds tied.
+    pub ties: u32,
+}
+
+/// All finished runs' bouts between two warriors, as the first sees them.
+#[derive(Serialize, ToSchema)]
+struct HeadToHead {
+    warrior: Card,
+    opponent: Card,
+    /// Victories that counted for it.
+    wins: i32,
+    /// Defeats that counted for it.
+    losses: i32,
+    #[serde(flatten)]
+    #[schema(inline)]
+    bouts: Page<OwnBout>,
+}
+
+#[derive(Template)]
+#[template(path = "versus.html")]
+struct VersusPage {
+    pair: HeadToHead,
+    pager: Pager,
+}
+
+#[derive(Template)]
+#[template(path = "opponents.html")]
+struct OpponentsPage {
+    warrior: Card,
+    words: String,
+    found: Page<Ranked>,
+    pager: Pager,
+}
+
+#[derive(Deserialize)]
+struct Wanted {
+    #[serde(default)]
+    q: String,
+}
+
+pub fn routes() -> OpenApiRouter<App> {
+    OpenApiRouter::new()
+        .route("/warriors/{id}/versus", get(choose_opponent))
+        .route("/warriors/{id}/versus/{opponent}", get(versus_page))
+        .routes(routes!(bouts))
+        .routes(routes!(versus))
+}
+
+impl RunOfWarrior {
+    /// Nothing, if no run is chosen and it has had none.
+    pub async fn load(
+        moment: &mut Moment,
+        id: WarriorId,
+        choice: RunChoice,
+        career: &[CareerStep],
+    ) -> Result<Option<Self>> {
+        if let Some(run) = choice.run {
+            let absent = || Error::not_found(format!("warrior {id} had no part in run {run}"));
+            return Self::in_run(moment, id, run).await?.ok_or_else(absent).map(Some);
+        }
+        let live = moment.live().map(|live| live.plan.id.run());
+        for run in live.into_iter().chain(career.last().map(|step| step.run)) {
+            if let Some(found) = Self::in_run(moment, id, run).await? {
+                return Ok(Some(found));
+            }
+        }
+        Ok(None)
+    }
+
+    async fn in_run(moment: &mut Moment, id: WarriorId, run: i32) -> Result<Option<Self>> {
+        let revision = public_revision(moment, run, RevisionChoice::default()).await?;
+        let tx = &mut moment.tx;
+        let Some(line) = tx.lines_of(revision.plan.id, &[id]).await?.pop() else { return Ok(None) };
+        let ids: Vec<_> = line.bouts.iter().map(|&at| BoutId::new(revision.plan.id, at)).collect();
+        let stored = tx.bouts_among(&ids).await?;
+        let bouts = own_bouts(tx, id, stored).await?;
+        let wins = bouts.iter().filter(|bout| bout.won).count();
+        let (rank, next_rank, losses) = (line.rank, line.next_rank, bouts.len() - wins);
+        let segment = revision.layout().segment_of(rank as u32);
+        Ok(Some(Self { run, rank, segment, next_rank, wins, losses, bouts }))
+    }
+}
+
+async fn own_bouts(tx: &mut Tx, id: WarriorId, bouts: Vec<StoredBout>) -> Result<Vec<OwnBout>> {
+    let side = |bout: &StoredBout| usize::from(bout.planned.warriors[1] == id);
+    let opponents: Vec<_> =
+        bouts.iter().map(|bout| bout.planned.warriors[1 - side(bout)]).collect();
+    let own = bouts.iter().zip(tx.cards(&opponents).await?).map(|(bout, opponent)| {
+        let (wins, losses) = (bout.result.wins()[side(bout)], bout.result.wins()[1 - side(bout)]);
+        OwnBout {
+            id: bout.id,
+            run: bout.id.revision().run(),
+            day: bout.planned.day,
+            opponent,
+            won: bout.winner() == Some(id),
+            counts: bout.planned.filler != Some(id),
+            wins,
+            losses,
+            ties: bout.result.rounds() - wins - losses,
+        }
+    });
+    Ok(own.collect())
+}
+
+impl HeadToHead {
+    async fn load(app: &App, (id, other): (i32, i32), paging: Paging) -> Result<Self> {
+        let mut tx = app.read().await?;
+        let warrior = Card::from(&public(&mut tx, id).await?);
+        let opponent = Card::from(&public(&mut tx, other).await?);
+        let (wins, losses) = tx.rival(id, other).await?.map_or((0, 0), |it| (it.wins, it.losses));
+        let stored = tx.bouts_between([id, other], paging.window(PAGE_SIZE)).await?;
+        let bouts = paging.cut(PAGE_SIZE, own_bouts(&mut tx, id, stored).await?);
+        Ok(Self { warrior, opponent, wins, losses, bouts })
+    }
+}
+
+async fn versus_page(
+    State(app): State<App>,
+    Path(ids): Path<(i32, i32)>,
+    Query(paging): Query<Paging>,
+    uri: Uri,
+) -> Rendered {
+    let pair = HeadToHead::load(&app, ids, paging).await?;
+    render(&VersusPage { pager: pair.bouts.pager(&uri), pair })
+}
+
+async fn choose_opponent(
+    State(app): State<App>,
+    Path(id): Path<i32>,
+    Query(Wanted { q: words }): Query<Wanted>,
+    Query(paging): Query<Paging>,
+    uri: Uri,
+) -> Result<Response> {
+    let mut moment = app.moment().await?;
+    let warrior = Card::from(&public(&mut moment.tx, id).await?);
+    let (latest, window) = (moment.latest(), paging.window(PAGE_SIZE));
+    let found = paging.cut(PAGE_SIZE, moment.tx.search(latest, words.trim(), None, window).await?);
+    if let ([only], 1) = (&found.items[..], found.page) {
+        return Ok(Redirect::to(&format!("/warriors/{id}/versus/{}", only.card.id)).into_response());
+    }
+    Ok(render(&OpponentsPage { warrior, words, pager: found.pager(&uri), found })?.into_response())
+}
+
+/// A warrior's bouts in one run.
+#[utoipa::path(get, path = "/api/v1/warriors/{id}/bouts", params(("id" = i32, Path), RunChoice),
+    responses((status = 200, body = RunOfWarrior)))]
+async fn bouts(
+    State(app): State<App>,
+    Path(id): Path<i32>,
+    Query(choice): Query<RunChoice>,
+) -> Result<Json<RunOfWarrior>> {
+    let mut moment = app.moment().await?;
+    public(&mut moment.tx, id).await?;
+    let career = moment.tx.career(id).await?;
+    let run = RunOfWarrior::load(&mut moment, id, choice, &career).await?;
+    run.map(Json).ok_or_else(|| Error::not_found(format!("warrior {id} has not fought yet")))
+}
+
+/// The bouts between two warriors, the latest first.
+#[utoipa::path(get, path = "/api/v1/warriors/{id}/versus/{opponent}",
+    params(("id" = i32, Path), ("opponent" = i32, Path), Paging),
+    responses((status = 200, body = HeadToHead)))]
+async fn versus(
+    State(app): State<App>,
+    Path(ids): Path<(i32, i32)>,
+    Query(paging): Query<Paging>,
+) -> Result<Json<HeadToHead>> {
+    Ok(Json(HeadToHead::load(&app, ids, paging).await?))
+}

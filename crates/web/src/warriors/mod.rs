@@ -1,0 +1,124 @@
+//! A warrior's page, and its files.
+
+mod bouts;
+mod chart;
+mod profile;
+
+use std::borrow::Borrow;
+
+use askama::Template;
+use axum::{Json, extract::State, response::Response, routing::get};
+use store::site::CareerStep;
+use utoipa_axum::{router::OpenApiRouter, routes};
+
+use self::{
+    bouts::{RunChoice, RunOfWarrior},
+    chart::Chart,
+    profile::Profile,
+};
+use crate::{
+    app::App,
+    http::{Error, Page, Paging, Path, Query, Rendered, Result, render},
+    runs::downloads::download,
+    text::slug,
+};
+
+const TEXT: &str = "text/plain; charset=utf-8";
+const CAREER_PAGE_SIZE: u32 = 500;
+
+#[derive(Template)]
+#[template(path = "warrior.html")]
+struct WarriorPage {
+    warrior: Profile,
+    chart: Option<Chart>,
+    run: Option<RunOfWarrior>,
+    /// The runs that it fought in before and after that one.
+    neighbours: [Option<i32>; 2],
+    /// The sheet that it stands on today.
+    sheet_url: Option<String>,
+}
+
+pub fn routes() -> OpenApiRouter<App> {
+    OpenApiRouter::new()
+        .route("/warriors/{id}", get(page))
+        .route("/warriors/{id}/source", get(source))
+        .route("/load/{file}", get(load_file))
+        .routes(routes!(warrior))
+        .routes(routes!(career))
+        .merge(bouts::routes())
+}
+
+async fn page(
+    State(app): State<App>,
+    Path(id): Path<i32>,
+    Query(choice): Query<RunChoice>,
+) -> Rendered {
+    let mut moment = app.moment().await?;
+    let career = moment.tx.career(id).await?;
+    let warrior = Profile::load(&mut moment, id, &career).await?;
+    let run = RunOfWarrior::load(&mut moment, id, choice, &career).await?;
+    let live = match moment.live().cloned() {
+        Some(live) => moment.tx.lines_of(live.plan.id, &[id]).await?.pop().map(|it| (live, it)),
+        None => None,
+    };
+    let runs = career.iter().map(|step| step.run);
+    let runs = runs.chain(live.as_ref().map(|(live, _)| live.plan.id.run()));
+    let shown = run.as_ref().map_or(0, |run| run.run);
+    let neighbours = [runs.clone().rfind(|&it| it < shown), runs.clone().find(|&it| it > shown)];
+    let sheet_url = match live {
+        Some((live, line)) => Some(crate::ranking::sheet_url(live.layout(), line.rank)),
+        None => warrior.rank.map(|rank| crate::ranking::sheet_url(moment.layout, rank)),
+    };
+    let chart = Chart::of(&career, moment.layout);
+    render(&WarriorPage { warrior, chart, run, neighbours, sheet_url })
+}
+
+async fn source(State(app): State<App>, Path(id): Path<i32>) -> Result<Response> {
+    let warrior = profile::public(&mut app.read().await?, id).await?;
+    Ok(download(TEXT, &format!("{id}-{}.red", slug(&warrior.name)), warrior.source))
+}
+
+/// `17.red`, or a nano's `17-80.red`, as `dynahill export` names them.
+async fn load_file(State(app): State<App>, Path(file): Path<String>) -> Result<Response> {
+    let missing = || Error::not_found("there is no such load file");
+    let stem = file.strip_suffix(".red").ok_or_else(missing)?;
+    let (number, is_nano) = stem.strip_suffix("-80").map_or((stem, false), |it| (it, true));
+    let mut tx = app.read().await?;
+    let warrior = profile::public(&mut tx, number.parse().map_err(|_| missing())?).await?;
+    let (large, nano) = profile::load_files(&mut tx, &warrior).await?;
+    Ok(download(TEXT, &file, if is_nano { nano.ok_or_else(missing)? } else { large }))
+}
+
+/// A warrior: its texts, code, rank and records.
+#[utoipa::path(get, path = "/api/v1/warriors/{id}", params(("id" = i32, Path)),
+    responses((status = 200, body = Profile)))]
+async fn warrior(State(app): State<App>, Path(id): Path<i32>) -> Result<Json<Profile>> {
+    let mut moment = app.moment().await?;
+    let career = moment.tx.career(id).await?;
+    Ok(Json(Profile::load(&mut moment, id, &career).await?))
+}
+
+/// A warrior's rank and record in each finished run, the latest first.
+#[utoipa::path(get, path = "/api/v1/warriors/{id}/career", params(("id" = i32, Path), Paging),
+    responses((status = 200, body = Page<CareerStep>)))]
+async fn career(
+    State(app): State<App>,
+    Path(id): Path<i32>,
+    Query(paging): Query<Paging>,
+) -> Result<Json<Page<CareerStep>>> {
+    let mut tx = app.read().await?;
+    profile::public(&mut tx, id).await?;
+    let window = paging.window(CAREER_PAGE_SIZE);
+    let steps = tx.career(id).await?.into_iter().rev().skip(window.skip as usize);
+    Ok(Json(paging.cut(CAREER_PAGE_SIZE, steps.take(window.take as usize).collect())))
+}
+
+impl WarriorPage {
+    /// Its `;url`, if that is an address on the web.
+    fn link(&self) -> Option<&str> {
+        self.warrior.texts.as_ref()?.url.as_deref().filter(|url| {
+            let scheme = url.split_once("://").map(|(scheme, _)| scheme.to_ascii_lowercase());
+            matches!(scheme.as_deref(), Some("http" | "https"))
+        })
+    }
+}

@@ -1,0 +1,122 @@
+//! All that is known of one warrior.
+
+use hill::Segment;
+use serde::Serialize;
+use store::{
+    Time, Tx, Warrior, WarriorId, WarriorState,
+    site::{Card, CareerStep, CategoryRecord, Rival},
+};
+use utoipa::ToSchema;
+
+use crate::{
+    app::Moment,
+    entries::{Queued, queue},
+    http::{Error, Result},
+};
+
+const RIVALS: i64 = 6;
+
+/// A warrior. One that was withdrawn or rejected has an empty name and author, and no texts.
+#[derive(Serialize, ToSchema)]
+#[schema(as = Warrior)]
+pub struct Profile {
+    #[serde(flatten)]
+    pub card: Card,
+    #[schema(value_type = String, format = DateTime)]
+    pub entered_at: Time,
+    pub texts: Option<Texts>,
+    /// Its place in today's ranking.
+    pub rank: Option<i32>,
+    pub segment: Option<Segment>,
+    /// The first run that left it at its best rank.
+    pub best: Option<CareerStep>,
+    /// Its place in the queue, while it waits.
+    pub queued: Option<Queued>,
+    /// How many runs it has finished.
+    pub runs: usize,
+    /// Bouts won in them.
+    pub wins: i32,
+    /// Bouts lost in them.
+    pub losses: i32,
+    pub against_categories: Vec<CategoryRecord>,
+    /// The opponents that it fares worst against.
+    pub nemeses: Vec<Rival>,
+    /// The opponents that it fares best against.
+    pub prey: Vec<Rival>,
+}
+
+/// What was published of a warrior.
+#[derive(Serialize, ToSchema)]
+pub struct Texts {
+    pub strategy: String,
+    pub evolver: Option<String>,
+    /// Its `;url` line, which may be any text.
+    pub url: Option<String>,
+    pub source: String,
+    /// Its code for core 8000, as pMARS and exMARS read it.
+    pub load_file: String,
+    /// A nano's code for core 80.
+    pub nano_load_file: Option<String>,
+    pub length: i32,
+    pub md5: String,
+}
+
+impl Profile {
+    pub async fn load(moment: &mut Moment, id: WarriorId, career: &[CareerStep]) -> Result<Self> {
+        let warrior = moment.tx.warrior(id).await?.ok_or_else(|| no_warrior(id))?;
+        let queued = match warrior.state {
+            WarriorState::Waiting => queue(moment).await?.into_iter().find(|it| it.id == id),
+            _ => None,
+        };
+        let (latest, tx) = (moment.latest(), &mut moment.tx);
+        let (mut card, entered_at) = (Card::from(&warrior), warrior.entered_at);
+        let texts = if is_published(&warrior) {
+            let (load_file, nano_load_file) = load_files(tx, &warrior).await?;
+            let Warrior { strategy, evolver, url, source, length, md5, .. } = warrior;
+            Some(Texts { strategy, evolver, url, source, load_file, nano_load_file, length, md5 })
+        } else {
+            (card.name, card.author) = Default::default();
+            None
+        };
+        let rank = tx.rank(latest, id).await?;
+        let against_categories = tx.category_records(id).await?;
+        Ok(Self {
+            card,
+            entered_at,
+            texts,
+            rank,
+            segment: rank.map(|rank| moment.layout.segment_of(rank as u32)),
+            best: career.iter().min_by_key(|step| step.next_rank).copied(),
+            queued,
+            runs: career.len(),
+            wins: against_categories.iter().map(|record| record.wins).sum(),
+            losses: against_categories.iter().map(|record| record.losses).sum(),
+            against_categories,
+            nemeses: tx.nemeses(id, RIVALS).await?,
+            prey: tx.prey(id, RIVALS).await?,
+        })
+    }
+}
+
+/// A warrior whose texts may be shown.
+pub async fn public(tx: &mut Tx, id: WarriorId) -> Result<Warrior> {
+    let warrior = tx.warrior(id).await?.ok_or_else(|| no_warrior(id))?;
+    let gone = || Error::not_found(format!("entry {id} has left the queue, and is not published"));
+    Some(warrior).filter(is_published).ok_or_else(gone)
+}
+
+/// For core 8000, and a nano's for core 80.
+pub async fn load_files(tx: &mut Tx, warrior: &Warrior) -> Result<(String, Option<String>)> {
+    let codes = tx.codes(&[warrior.id]).await?;
+    let fighter = &codes[&warrior.id].fighter;
+    let file = |code: &redcode::Warrior| code.load_file(&warrior.name, &warrior.author);
+    Ok((file(&fighter.warrior), fighter.nano.as_ref().map(file)))
+}
+
+fn is_published(warrior: &Warrior) -> bool {
+    !matches!(warrior.state, WarriorState::Withdrawn | WarriorState::Rejected)
+}
+
+fn no_warrior(id: WarriorId) -> Error {
+    Error::not_found(format!("there is no warrior {id}"))
+}
