@@ -142,6 +142,16 @@ fn limits() {
 }
 
 #[test]
+fn a_file_that_is_no_text_gets_one_answer() {
+    for (file, words) in
+        [(" \r\n", "empty"), ("{\\rtf1 ;redcode\\par}", "RTF"), ("PK\x03\x04", "ZIP")]
+    {
+        says(&check(file), Severity::Error, words);
+        assert_eq!(check(file).problems.len(), 1);
+    }
+}
+
+#[test]
 fn a_nano_must_work_in_both_cores() {
     let nano = |body: &str| check(&source("-NW", body));
     let entry = accepted(nano(";assert CORESIZE == 8000\njmp CORESIZE/4"));

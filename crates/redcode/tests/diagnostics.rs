@@ -61,6 +61,8 @@ fn all_errors_come_at_once_and_each_only_once() {
 fn common_mistakes_come_with_advice() {
     error("mvo 0, 1", 1, "did you mean MOV");
     error("mvo top, 1", 1, "`mvo` is not an opcode");
+    error("café dat 0", 1, "U+00E9");
+    error("\x1b[32mdat 0", 1, "colour code");
     error("mov 0 1", 1, "a comma must stand between");
     error("mov 0 #1", 1, "is a comma missing");
     error("mov.q 0, 1", 1, ".A .B .AB");

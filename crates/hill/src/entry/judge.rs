@@ -13,9 +13,8 @@ use super::{
 use crate::Category;
 
 pub(super) fn judge(source: &[u8], supplied: &Supplied, origin: Origin) -> Check {
-    if source.len() > MAX_SOURCE_BYTES {
-        let message = format!("the source is over the limit of {} KiB", MAX_SOURCE_BYTES / 1024);
-        return Check { problems: vec![Problem::error(message)], ..Check::default() };
+    if let Some(problem) = unreadable(source) {
+        return Check { problems: vec![problem], ..Check::default() };
     }
     let (text, password) = header::take_password(&redcode::decode(source));
     let header = Header::read(&text);
@@ -25,6 +24,25 @@ pub(super) fn judge(source: &[u8], supplied: &Supplied, origin: Origin) -> Check
     check.problems = judge.problems;
     check.problems.sort_by_key(|problem| (problem.severity, problem.line));
     Check { text, ..check }
+}
+
+/// A fault of the whole file, beside which those of its lines would only be noise.
+fn unreadable(source: &[u8]) -> Option<Problem> {
+    const DOCUMENTS: [(&[u8], &str); 4] = [
+        (b"{\\rtf", "an RTF document"),
+        (b"%PDF-", "a PDF document"),
+        (b"PK\x03\x04", "a ZIP archive or an office document"),
+        (b"\x1f\x8b", "a gzip archive"),
+    ];
+    if source.len() > MAX_SOURCE_BYTES {
+        let limit = MAX_SOURCE_BYTES / 1024;
+        return Some(Problem::error(format!("the source is over the limit of {limit} KiB")));
+    }
+    if source.trim_ascii().is_empty() {
+        return Some(Problem::error("the source is empty: it has no instructions"));
+    }
+    let (_, kind) = DOCUMENTS.iter().find(|(magic, _)| source.starts_with(magic))?;
+    Some(Problem::error(format!("this is {kind}, not Redcode")).help("save it as plain text"))
 }
 
 struct Judge<'a> {

@@ -3,13 +3,15 @@
 use super::{
     Assembler, Fault,
     expression::Use,
-    lexer::{Span, Token},
+    lexer::{Kind, Span, Token},
     names::{Keyword, Meaning, Name},
 };
 use crate::Opcode;
 
 /// How many names are searched for a likeness, so that a fault costs a bounded time.
 const MAX_CANDIDATES: usize = 300;
+/// Longer words get no guess, for the same reason.
+const MAX_WORD_BYTES: usize = 40;
 
 impl Assembler<'_> {
     /// A line went on with `token` where only a label or an opcode can stand.
@@ -21,6 +23,11 @@ impl Assembler<'_> {
             );
             let help = "its text is put in its place, and is neither a label nor an instruction";
             return Fault::error(message).at(self.line).help(help);
+        }
+        if let Kind::Sign(sign) = token.kind
+            && !sign.is_ascii_graphic()
+        {
+            return misplaced(sign, "a label or an opcode", token.span);
         }
         if token.is(':') {
             return Fault::error("a colon must touch its label, and stand only once")
@@ -90,11 +97,14 @@ impl Assembler<'_> {
             _ => {}
         }
         let fault = fault(format!("the label {quoted} is not defined"));
+        if spelling.len() > MAX_WORD_BYTES || !self.report.has_room_at(at) {
+            return fault;
+        }
         let upper_case = spelling.to_ascii_uppercase();
         if upper_case == "CURLINE" || self.options.predefined(&upper_case).is_some() {
             return fault.help(format!("write {upper_case} in capitals"));
         }
-        match self.names.defined().take(MAX_CANDIDATES).find(|other| is_typo(spelling, other)) {
+        match self.names.defined(MAX_CANDIDATES).find(|other| is_typo(spelling, other)) {
             Some(other) => fault.help(format!("did you mean {}?", crate::quote(other))),
             None => fault,
         }
@@ -114,6 +124,8 @@ pub(super) fn misplaced(sign: char, wanted: &str, at: Span) -> Fault {
         '\u{2010}'..='\u{2015}' | '\u{2212}' => fault.help("write a plain minus sign: `-`"),
         '\\' => fault.help("a backslash joins lines only as the last character, with a line below"),
         '.' => fault.help("numbers are whole, and a modifier belongs to its opcode"),
+        '\x1b' => fault.help("this begins a terminal's colour code; save the source as plain text"),
+        _ if !sign.is_ascii_graphic() => fault.help("only a comment, after a `;`, may hold it"),
         _ => fault,
     }
 }
@@ -125,7 +137,7 @@ fn similar_keyword(word: &str) -> Option<&'static str> {
 
 /// Whether two words differ only in case and by one wrong, missing or swapped letter.
 fn is_typo(a: &str, b: &str) -> bool {
-    if a.len().abs_diff(b.len()) > 1 || a.len() > 40 {
+    if a.len().abs_diff(b.len()) > 1 || a.len() > MAX_WORD_BYTES {
         return false;
     }
     let same = |(a, b): &(u8, u8)| a.eq_ignore_ascii_case(b);

@@ -1,6 +1,6 @@
 //! Stage one, line by line: labels, EQU, END and assertions.
 
-use std::{ops::Range, rc::Rc};
+use std::ops::Range;
 
 use super::{
     Assembler, Fault, MAX_NESTING, Statement,
@@ -170,10 +170,10 @@ impl Assembler<'_> {
         if !self.pending.is_empty() {
             self.open_equ = Some(self.equs.len());
             self.define_pending(Meaning::Equ(self.equs.len()));
-            self.equs.push(Equ { lines: Rc::new(vec![line]), expanding: false });
+            self.equs.push(Equ { lines: vec![line], expanding: false });
         } else if let Some(equ) = open {
             self.open_equ = open;
-            Rc::make_mut(&mut self.equs[equ].lines).push(line);
+            self.equs[equ].lines.push(line);
         } else {
             return Err(Fault::warning("this EQU has no name, and is ignored").at(at));
         }
@@ -189,7 +189,7 @@ impl Assembler<'_> {
         tail: Range<usize>,
         reader: &mut Reader,
     ) -> Result<Flow, Fault> {
-        let mut lines = self.equs[equ].lines.to_vec();
+        let mut lines = self.equs[equ].lines.clone();
         self.spend(
             COST_OF_STORING + lines.iter().map(|line| 1 + line.tokens.len()).sum::<usize>(),
         )?;

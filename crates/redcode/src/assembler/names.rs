@@ -1,6 +1,6 @@
 //! The symbol table. A name is looked up once, when it is read; after that it is an index.
 
-use std::{borrow::Cow, collections::HashMap, rc::Rc};
+use std::{borrow::Cow, collections::HashMap};
 
 use super::lexer::Line;
 use crate::{Opcode, Options};
@@ -35,7 +35,7 @@ pub(super) enum Meaning {
 }
 
 pub(super) struct Equ {
-    pub lines: Rc<Vec<Line>>,
+    pub lines: Vec<Line>,
     /// Whether it is being expanded inside an operand, where meeting it again is a cycle.
     pub expanding: bool,
 }
@@ -101,9 +101,9 @@ impl<'a> Names<'a> {
         self.entries[name.0 as usize].1 = meaning;
     }
 
-    /// The spellings of the labels, EQUs and predefined variables met so far.
-    pub fn defined(&self) -> impl Iterator<Item = &str> {
+    /// The labels, EQUs and predefined variables among the first `most` names of the source.
+    pub fn defined(&self, most: usize) -> impl Iterator<Item = &str> {
         let defined = |meaning| !matches!(meaning, Meaning::Undefined | Meaning::Keyword(_));
-        self.entries.iter().filter(move |entry| defined(entry.1)).map(|entry| &*entry.0)
+        self.entries.iter().take(most).filter(move |entry| defined(entry.1)).map(|entry| &*entry.0)
     }
 }

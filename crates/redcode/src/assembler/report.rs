@@ -87,6 +87,11 @@ impl Report {
         }
     }
 
+    /// Whether a fault here is likely to be kept, and so worth advice that takes a search.
+    pub fn has_room_at(&self, span: Span) -> bool {
+        !self.overflowed && self.diagnostics.iter().all(|old| old.span != Some(span.range()))
+    }
+
     pub fn spend(&mut self, steps: usize, line: Span) -> Result<(), Fault> {
         self.steps += steps;
         if self.steps <= MAX_STEPS {
