@@ -17,7 +17,7 @@ lint:
 	@scripts/install-packages test
 	cargo fmt --all --check
 	cargo clippy --workspace --all-targets --locked -- -D warnings
-	shellcheck .ci/run scripts/* packaging/post* packaging/pre*
+	shellcheck .ci/run pool/tune.sh scripts/* packaging/post* packaging/pre*
 
 package:
 	@scripts/install-packages package
