@@ -3,7 +3,7 @@
 use std::net::IpAddr;
 
 use hill::{INTAKE, MAX_WAITING, MAX_WAITING_PER_SUBMITTER, entry::Entry};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use store::{Credentials, HillState, NewWarrior, Origin, Tx, WarriorId, WarriorState};
 
 use crate::{Error, Result, Tournament, secrets};
@@ -41,7 +41,7 @@ pub struct Entered {
 }
 
 /// What became of a warrior that its author took back.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, utoipa::ToSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, utoipa::ToSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Retirement {
     /// It has left the queue.

@@ -5,6 +5,7 @@ use store::{RerunState, Revision, Tx};
 use crate::{
     Error, Reason, Result, Tournament,
     admin::{act, log_and_commit},
+    correspondence::queue_reports,
 };
 
 impl Tournament {
@@ -22,7 +23,10 @@ impl Tournament {
         tx.stage(plan.id).await?;
         match plan.rerun {
             Some(rerun) => self.continue_rerun(&mut tx, &hill, rerun, plan.id).await?,
-            None => tx.publish(&plan).await?,
+            None => {
+                tx.publish(&plan).await?;
+                queue_reports(&mut tx, &hill, plan.id).await?;
+            }
         }
         tx.commit().await?;
         let (run, revision) = (plan.id.run(), plan.id.revision());

@@ -5,18 +5,22 @@
 //! ([`Tournament::work`]) fight and store the batches, and the last one brings the new ranking.
 //! The conductor ([`Tournament::conduct`]) starts runs, and picks up whatever a crash left undone.
 
+mod address;
 mod admin;
 mod conductor;
 mod cores;
+mod correspondence;
 mod entries;
 mod error;
 mod finishing;
 mod founding;
 mod moderation;
+pub mod outbox;
 mod planning;
 mod pool;
 mod record;
 mod reruns;
+mod seal;
 pub mod secrets;
 mod status;
 mod trial;
@@ -29,6 +33,7 @@ use hill::{Rules, Seed};
 use store::{HillState, Store};
 use tokio::sync::Notify;
 
+pub use address::MailAddress;
 pub use admin::Reason;
 pub use entries::{Entered, Retirement, Submission, Submitter};
 pub use error::{Error, Result, in_words};

@@ -1,13 +1,13 @@
 //! Trying a warrior against the hill, unranked and unstored.
 
 use hill::{Bout, Category, Fighter, Format, Layout, Length, Seed, Segment, entry::Entry, trial};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use store::WarriorId;
 
 use crate::{Error, Result, Tournament, founding::fighters};
 
 /// How a warrior fared against a spread of the hill.
-#[derive(Clone, Debug, Serialize, utoipa::ToSchema)]
+#[derive(Clone, Debug, Serialize, Deserialize, utoipa::ToSchema)]
 pub struct Trial {
     /// Rounds in each bout.
     pub rounds: u32,
@@ -22,7 +22,7 @@ pub struct Trial {
 }
 
 /// One bout of a trial, as the tried warrior sees it.
-#[derive(Clone, Debug, Serialize, utoipa::ToSchema)]
+#[derive(Clone, Debug, Serialize, Deserialize, utoipa::ToSchema)]
 pub struct TrialBout {
     /// The opponent's number.
     #[schema(value_type = i32)]

@@ -1,0 +1,177 @@
+//! Mail that waits to be sent.
+
+use std::time::Duration;
+
+use serde::Serialize;
+
+use crate::{Result, Time, Tx};
+
+/// More for one address are a flood, and are not queued.
+const MOST_WAITING_PER_ADDRESS: i64 = 200;
+
+/// What a mail is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, sqlx::Type)]
+#[sqlx(type_name = "text", rename_all = "lowercase")]
+pub enum MailKind {
+    /// It carries the key of a new entry.
+    Receipt,
+    /// Any other answer.
+    Reply,
+    /// It tells of a run.
+    Report,
+}
+
+/// A mail whose turn has come.
+#[derive(Clone, sqlx::FromRow)]
+pub struct DueMail {
+    /// Its number.
+    pub id: i64,
+    /// Whom it is for.
+    pub address: String,
+    /// The keyed hash of that address.
+    pub address_hash: Vec<u8>,
+    /// What it is for.
+    pub kind: MailKind,
+    /// Its event, encrypted.
+    pub sealed: Vec<u8>,
+    /// How often sending it has failed.
+    pub attempts: i32,
+    /// How many mails its address has been sent today.
+    pub sent_today: i32,
+}
+
+/// A mail that has had its last attempt.
+#[derive(Clone, Debug, Serialize, sqlx::FromRow)]
+pub struct ParkedMail {
+    /// Its number.
+    pub id: i64,
+    /// Whom it is for.
+    pub address: String,
+    /// `receipt`, `reply` or `report`.
+    pub kind: String,
+    /// How often sending it has failed.
+    pub attempts: i32,
+    /// Why it failed last.
+    pub error: String,
+    /// When it was parked.
+    pub at: Time,
+}
+
+impl Tx {
+    /// Queues a mail, unless it is part of a flood. A receipt is never that: the queue of entries
+    /// has limits of its own.
+    pub async fn queue_mail(
+        &mut self,
+        address: &str,
+        address_hash: &[u8],
+        kind: MailKind,
+        sealed: &[u8],
+    ) -> Result<()> {
+        sqlx::query(
+            "INSERT INTO outbox (address, address_hash, kind, sealed) SELECT $1, $2, $3, $4
+             WHERE $3 = 'receipt' OR (SELECT count(*) FROM outbox WHERE address_hash = $2) < $5",
+        )
+        .bind(address)
+        .bind(address_hash)
+        .bind(kind)
+        .bind(sealed)
+        .bind(MOST_WAITING_PER_ADDRESS)
+        .execute(self.db())
+        .await?;
+        Ok(())
+    }
+
+    /// The next mail to send, answers before reports. No other transaction gets it meanwhile.
+    pub async fn claim_mail(&mut self) -> Result<Option<DueMail>> {
+        let claim = sqlx::query_as(
+            "SELECT *, coalesce((
+                SELECT mails FROM sent_counts WHERE address_hash = outbox.address_hash
+                    AND day = (now() AT TIME ZONE 'UTC')::date), 0) AS sent_today
+             FROM outbox WHERE parked_at IS NULL AND due_at <= now()
+             ORDER BY kind = 'report', due_at, id LIMIT 1 FOR UPDATE SKIP LOCKED",
+        );
+        Ok(claim.fetch_optional(self.db()).await?)
+    }
+
+    /// Deletes a mail that was sent, and counts it.
+    pub async fn mail_sent(&mut self, mail: &DueMail) -> Result<()> {
+        let count = sqlx::query(
+            "INSERT INTO sent_counts VALUES ($1, (now() AT TIME ZONE 'UTC')::date, 1)
+             ON CONFLICT (address_hash, day) DO UPDATE SET mails = sent_counts.mails + 1",
+        );
+        count.bind(&mail.address_hash).execute(self.db()).await?;
+        self.drop_mail(mail.id).await
+    }
+
+    /// Deletes a mail.
+    pub async fn drop_mail(&mut self, id: i64) -> Result<()> {
+        sqlx::query("DELETE FROM outbox WHERE id = $1").bind(id).execute(self.db()).await?;
+        Ok(())
+    }
+
+    /// Puts a mail off until the next day, UTC.
+    pub async fn postpone_mail(&mut self, id: i64) -> Result<()> {
+        let postpone = sqlx::query(
+            "UPDATE outbox SET due_at = date_trunc('day', now(), 'UTC') + interval '24 hours'
+             WHERE id = $1",
+        );
+        postpone.bind(id).execute(self.db()).await?;
+        Ok(())
+    }
+
+    /// Notes a failed attempt. The next comes after `delay`; with none, the mail is parked.
+    pub async fn mail_failed(
+        &mut self,
+        id: i64,
+        error: &str,
+        delay: Option<Duration>,
+    ) -> Result<()> {
+        sqlx::query(
+            "UPDATE outbox SET attempts = attempts + 1, error = $2,
+                due_at = clock_timestamp() + make_interval(secs => coalesce($3, 0)),
+                parked_at = CASE WHEN $3 IS NULL THEN now() END
+             WHERE id = $1",
+        )
+        .bind(id)
+        .bind(error.replace(char::is_control, " "))
+        .bind(delay.map(|delay| delay.as_secs_f64()))
+        .execute(self.db())
+        .await?;
+        Ok(())
+    }
+
+    /// The parked mails, the newest first.
+    pub async fn parked_mails(&mut self) -> Result<Vec<ParkedMail>> {
+        let select = sqlx::query_as(
+            "SELECT id, address, kind, attempts, coalesce(error, '') AS error, parked_at AS at
+             FROM outbox WHERE parked_at IS NOT NULL ORDER BY parked_at DESC, id DESC",
+        );
+        Ok(select.fetch_all(self.db()).await?)
+    }
+
+    /// Gives the parked mails new attempts, and says how many they were.
+    pub async fn retry_parked_mails(&mut self) -> Result<i64> {
+        let retry = sqlx::query(
+            "UPDATE outbox SET attempts = 0, due_at = now(), parked_at = NULL
+             WHERE parked_at IS NOT NULL",
+        );
+        Ok(retry.execute(self.db()).await?.rows_affected() as i64)
+    }
+
+    /// How many mails wait to be sent, not counting the parked ones.
+    pub async fn outbox_length(&mut self) -> Result<i64> {
+        let count = sqlx::query_scalar("SELECT count(*) FROM outbox WHERE parked_at IS NULL");
+        Ok(count.fetch_one(self.db()).await?)
+    }
+
+    /// Deletes old counts, digests and parked mails.
+    pub async fn forget_old_mail(&mut self) -> Result<()> {
+        let forget = sqlx::raw_sql(
+            "DELETE FROM outbox WHERE parked_at < now() - interval '30 days';
+             DELETE FROM sent_counts WHERE day < current_date - 2;
+             DELETE FROM handled_messages WHERE at < now() - interval '90 days'",
+        );
+        forget.execute(self.db()).await?;
+        Ok(())
+    }
+}
