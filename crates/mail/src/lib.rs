@@ -1,1 +1,108 @@
-//! Mail.
+//! Mail in and out.
+//!
+//! A message comes by SMTP, IMAP or standard input. [`Message::read`] makes out what it asks for,
+//! without a database; [`PostOffice::receive`] does that and queues the answer, in one transaction;
+//! and [`PostOffice::serve`] sends what is queued.
+//!
+//! ```
+//! let mail = b"From: author@example.org\nSubject: DynaHill\n\n\
+//!     ;redcode-94\n;name Imp\n;author A. K. Dewdney\n;assert 1\nmov 0, 1\n";
+//! let message = mail::Message::read(mail, &[]);
+//! assert_eq!(message.checks()[0].name.as_deref(), Some("Imp"));
+//! ```
+
+mod compose;
+mod imap;
+mod read;
+mod receive;
+mod remote;
+mod send;
+mod smtp;
+mod tls;
+
+use std::{path::PathBuf, sync::Arc, time::Duration};
+
+use tokio::{net::TcpListener, sync::Notify};
+use tokio_util::sync::CancellationToken;
+use tournament::{MailAddress, Tournament};
+
+pub use read::{MAX_MESSAGE_BYTES, Message};
+pub use remote::Remote;
+pub use tls::{Identity, Trust};
+
+/// How the hill takes and sends mail. It holds passwords, and so has no `Debug`.
+#[derive(Clone)]
+pub struct Settings {
+    /// The hill's addresses, at least one. It writes from the first.
+    pub addresses: Vec<MailAddress>,
+    /// The site's address, for links.
+    pub public_url: String,
+    /// Whether the listener speaks LMTP in place of SMTP.
+    pub lmtp: bool,
+    /// What the listener offers STARTTLS with.
+    pub identity: Option<Identity>,
+    /// How long the listener waits for a client's next line.
+    pub client_timeout: Duration,
+    /// The IMAP mailbox to poll.
+    pub mailbox: Option<Remote>,
+    /// The time between two polls.
+    pub poll_interval: Duration,
+    /// The server that takes the hill's mail.
+    pub relay: Option<Remote>,
+    /// Where mail is written when there is no relay.
+    pub folder: PathBuf,
+    /// Whose certificates the mailbox and the relay may have.
+    pub trust: Trust,
+    /// The most mails to one address in a day.
+    pub daily_cap: u32,
+}
+
+/// The mail's door to a hill. Clones share everything.
+#[derive(Clone)]
+pub struct PostOffice {
+    tournament: Tournament,
+    settings: Arc<Settings>,
+    /// Spares the sender of this process the wait for its next look.
+    nudge: Arc<Notify>,
+}
+
+impl PostOffice {
+    /// Starts nothing yet.
+    pub fn new(tournament: Tournament, settings: Settings) -> Self {
+        Self { tournament, settings: Arc::new(settings), nudge: Arc::default() }
+    }
+
+    /// Listens, polls and sends until `stop`. Troubles are logged, and waited out.
+    pub async fn serve(&self, listener: Option<TcpListener>, stop: CancellationToken) {
+        // A message that is cut off was never acknowledged, and so will come again.
+        let listening = async {
+            if let Some(listener) = listener {
+                self.listen(listener).await;
+            }
+        };
+        tokio::join!(
+            stop.run_until_cancelled(listening),
+            stop.run_until_cancelled(self.poll()),
+            self.send(&stop),
+        );
+    }
+
+    fn address(&self) -> &MailAddress {
+        &self.settings.addresses[0]
+    }
+}
+
+/// Logs a trouble when it begins and ends, not on every try.
+#[derive(Default)]
+struct Trouble(Option<String>);
+
+impl Trouble {
+    fn note(&mut self, task: &str, trouble: Option<String>) {
+        match &trouble {
+            _ if trouble == self.0 => {}
+            Some(trouble) => tracing::warn!("{task} is held up: {trouble}"),
+            None => tracing::info!("{task} goes on"),
+        }
+        self.0 = trouble;
+    }
+}

@@ -8,6 +8,7 @@ mod bout;
 mod check;
 mod completions;
 mod export;
+mod mail_ingest;
 mod mars;
 mod optima;
 mod pool_export;
@@ -40,6 +41,8 @@ pub enum Command {
     Pool(Pool),
     #[command(subcommand)]
     Admin(admin::Command),
+    #[command(subcommand)]
+    Mail(Mail),
     Worker(worker::Args),
     Backup(backup::Args),
     Restore(backup::RestoreArgs),
@@ -51,6 +54,12 @@ pub enum Command {
 pub enum Pool {
     Import(pool_import::Args),
     Export(pool_export::Args),
+}
+
+/// Take entries by mail
+#[derive(clap::Subcommand)]
+pub enum Mail {
+    Ingest(mail_ingest::Args),
 }
 
 impl Command {
@@ -71,6 +80,7 @@ impl Command {
             Self::Optima(args) => optima::run(args),
             Self::Quickscan(args) => quickscan::run(args),
             Self::Admin(command) => admin::run(command),
+            Self::Mail(Mail::Ingest(args)) => mail_ingest::run(args),
             Self::Worker(args) => worker::run(args),
             Self::Backup(args) => backup::back_up(args),
             Self::Restore(args) => backup::restore(args),

@@ -6,6 +6,7 @@ use std::{
 };
 
 use anyhow::{Context, Result};
+use mail::PostOffice;
 use store::IfMissing;
 use tokio::net::TcpListener;
 use tokio_util::sync::CancellationToken;
@@ -39,12 +40,15 @@ async fn serve(settings: &Settings, stop: CancellationToken) -> Result<()> {
         format!("cannot listen on {} (the setting `listen` moves the site)", settings.listen)
     })?;
     let listening = listener.local_addr()?;
+    let mail_settings = settings.mail.for_server(settings.public_url(listening))?;
+    let mail_listener = settings.mail.bind().await?;
     let tournament = runtime::open(settings, IfMissing::Create).await?;
     tournament.take_charge().await?;
     tournament.stock_pool().await?;
 
     tracing::info!(hill = %settings.location, %listening, "serving");
     let mut news = format!("DynaHill is at {}/\n", local_url(listening));
+    news += &settings.mail.news(mail_listener.as_ref().map(TcpListener::local_addr).transpose()?);
     if let Some(password) = tournament.first_admin_password().await? {
         news += &format!("The password for /admin, shown only this once: {password}\n");
     }
@@ -52,9 +56,14 @@ async fn serve(settings: &Settings, stop: CancellationToken) -> Result<()> {
     let _ = io::stdout().write_all(news.as_bytes());
 
     let site = web::serve(listener, tournament.clone(), settings.web(listening), stop.clone());
+    let post_office = PostOffice::new(tournament.clone(), mail_settings);
     tokio::try_join!(
         async { site.await.context("the site stopped") },
         async { anyhow::Ok(tournament.work(stop.clone()).await?) },
+        async {
+            post_office.serve(mail_listener, stop.clone()).await;
+            Ok(())
+        },
         async {
             tournament.conduct(stop.clone()).await;
             Ok(())

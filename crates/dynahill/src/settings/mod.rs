@@ -1,5 +1,6 @@
 //! The settings, checked once into what each part of the program takes.
 
+mod mail;
 pub mod parse;
 mod sources;
 mod table;
@@ -11,7 +12,7 @@ use hill::Rules;
 use store::Location;
 
 pub use self::sources::Flags;
-use self::sources::Values;
+use self::{mail::Mail, sources::Values};
 use crate::logging::Logging;
 
 /// All settings. They hold secrets, and so have no `Debug`.
@@ -22,6 +23,7 @@ pub struct Settings {
     admin_token: Option<String>,
     limits: web::Limits,
     pub tournament: tournament::Settings,
+    pub mail: Mail,
     pub logging: Logging,
 }
 
@@ -69,6 +71,7 @@ impl Settings {
                 threads: values.optional("threads", parse::number(1..=1024))?.unwrap_or(cores),
                 builtin_pool: values.get("builtin_pool", parse::number(0..=forge::POOL_SIZE))?,
             },
+            mail: Mail::from_values(values, &data, demo)?,
             logging: Logging {
                 level: values.get("log_level", Logging::parse_level)?,
                 as_json: values.get("log_format", Logging::parse_is_json)?,

@@ -67,6 +67,28 @@ pub const SETTINGS: &[Setting] = &[
         .demo("400"),
     new("seed", "TEXT", "What all runs' seeds derive from [default: random and secret]").secret(),
     new("threads", "N", "How many bouts to fight at once [default: one for each core]"),
+    new("mail_address", "ADDRESS", "The hill's mail address; commas part several")
+        .default("dynahill@localhost"),
+    new(
+        "smtp_listen",
+        "ADDRESS",
+        "Where mail is taken, or `off` [default: 127.0.0.1:2525, if free]",
+    ),
+    new("lmtp", "BOOL", "Speak LMTP there in place of SMTP").default("false"),
+    new("smtp_certificate", "FILE", "The listener's certificate chain, in PEM, for STARTTLS"),
+    new("smtp_key", "FILE", "That certificate's key, in PEM"),
+    new("smtp_timeout", "TIME", "How long the listener waits for a client's next line")
+        .default("30s"),
+    new("imap_url", "URL", "A mailbox to poll: imaps://USER:PASSWORD@HOST/FOLDER").secret(),
+    new("imap_interval", "TIME", "The time between two polls").default("15s"),
+    new(
+        "relay_url",
+        "URL",
+        "The server that sends the hill's mail [default: files in the data folder]",
+    )
+    .secret(),
+    new("mail_ca", "FILE", "More authorities to trust for the mailbox and the relay, in PEM"),
+    new("mails_per_day", "N", "The most mails to one address in a day").default("50"),
     new("log_level", "LEVEL", "How much a server or worker logs: error, warn, info or debug")
         .default("info"),
     new("log_format", "FORMAT", "How it logs: text or json").default("text"),

@@ -39,6 +39,7 @@ impl Hill {
         let data = hill.path("data");
         hill.with("DATA", data.to_str().unwrap())
             .with("LISTEN", "127.0.0.1:0")
+            .with("SMTP_LISTEN", "127.0.0.1:0")
             .with("INTERVAL", "off")
             .with("ROUNDS", "4")
             .with("SEGMENT_SIZE", "16")

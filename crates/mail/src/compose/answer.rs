@@ -1,0 +1,142 @@
+//! The words of receipts and other answers.
+
+use hill::Segment;
+use tournament::{
+    Retirement, Trial,
+    outbox::{Compiled, Item, Thread},
+};
+
+use super::{Context, cell, heading};
+
+/// No line opens with a semicolon, so that a reply which repeats it gives no command.
+const HELP: &str = include_str!("help.txt");
+
+const WRONG_SUBJECT: &str = "\
+Nothing was entered, because the subject of your mail does not contain
+\"DynaHill\". Entries are published, so the hill reads only mail that is
+clearly meant for it. To enter a warrior, send it again under the
+subject DynaHill.
+";
+
+const NOTHING: &str = "\
+Your mail holds no warrior and no command, so nothing was entered. A
+warrior begins with a line such as ;redcode-94. Quoted text and
+signatures are not read.
+";
+
+pub(super) fn subject(thread: Option<&Thread>, items: &[Item]) -> String {
+    match (thread.map(|thread| &thread.subject), items) {
+        (Some(subject), _) if subject.to_lowercase().starts_with("re:") => subject.clone(),
+        (Some(subject), _) if subject.is_empty() => "Re: your mail".to_owned(),
+        (Some(subject), _) => format!("Re: {subject}"),
+        (None, [Item::Entered { warrior, .. }]) => format!("DynaHill: {} is entered", warrior.name),
+        (None, _) => "DynaHill".to_owned(),
+    }
+}
+
+pub(super) fn write(context: &Context, items: &[Item], status: &str) -> String {
+    let mut parts: Vec<String> = items.iter().map(|item| tell(context, item, status)).collect();
+    if items.iter().any(|item| matches!(item, Item::Entered { quiet: false, .. })) {
+        let offer = match context.gets_reports {
+            true => "This address gets reports on its warriors. To stop them:",
+            false => {
+                "The hill can write to you after a warrior's first run, and when it changes\n\
+                 segment or becomes King. It sends no reports until you ask for them here:"
+            }
+        };
+        let link =
+            context.reports_link(if context.gets_reports { "unsubscribe" } else { "confirm" });
+        parts.push(format!("{}\n{offer}\n\n  {link}", heading("Reports")));
+    }
+    parts.iter().map(|part| part.trim_end()).collect::<Vec<_>>().join("\n\n\n")
+}
+
+fn tell(context: &Context, item: &Item, status: &str) -> String {
+    let help = || {
+        let help = HELP.replace("{address}", context.hill_address.as_str());
+        format!(
+            "{}\n{}",
+            heading("How to use the hill by mail"),
+            help.replace("{site}", context.site)
+        )
+    };
+    match item {
+        Item::Entered { warrior, id, key, place, run, .. } => {
+            let link = context.warrior_link(*id);
+            format!(
+                "{}  Queue     place {place}; it should join run {run}\n  Page      {link}\n  \
+                 Key       {key}\n\n\
+                 Keep the key secret: it withdraws or retires the warrior, and the hill\n\
+                 cannot send it again. Use it as the ;password of a ;kill, or by this link:\n\n  \
+                 {link}/retire?key={key}\n\n{}",
+                facts("Accepted", warrior),
+                code(warrior),
+            )
+        }
+        Item::Tested { warrior, obstacle, trial } => {
+            let obstacle =
+                obstacle.as_ref().map(|it| format!("As an entry it would be refused: {it}.\n"));
+            format!(
+                "{}\nThis was a test. Nothing was entered or published.\n{}\n{}\n{}",
+                facts("Tested", warrior),
+                obstacle.unwrap_or_default(),
+                trial.as_ref().map_or_else(|cause| format!("It had no trial: {cause}.\n"), results),
+                code(warrior),
+            )
+        }
+        Item::Refused { name, problems } => {
+            let name = name.as_deref().unwrap_or("a warrior without a name");
+            format!("{}\n{problems}", heading(&format!("Refused: {name}")))
+        }
+        Item::Kill { name, outcome: Err(cause) } => {
+            format!("{}\nNothing was retired: {cause}.", heading(&format!("Not killed: {name}")))
+        }
+        Item::Kill { name, outcome: Ok(retired) } => {
+            let lines = retired.iter().map(|(id, retirement)| match retirement {
+                Retirement::Withdrawn => format!("Warrior {id} is withdrawn from the queue.\n"),
+                Retirement::Retired => format!("Warrior {id} is retired, from the next run on.\n"),
+                Retirement::AlreadyGone => format!("Warrior {id} had already left.\n"),
+            });
+            format!("{}\n{}", heading(&format!("Killed: {name}")), lines.collect::<String>())
+        }
+        Item::Status => status.to_owned(),
+        Item::Help => help(),
+        Item::WrongSubject => WRONG_SUBJECT.to_owned(),
+        Item::Nothing => format!("{NOTHING}\n\n{}", help()),
+        Item::Note(note) => note.clone(),
+    }
+}
+
+fn facts(verdict: &str, Compiled { name, author, category, md5, .. }: &Compiled) -> String {
+    let heading = heading(&format!("{verdict}: {name} by {author}"));
+    format!("{heading}\n  Category  {category} ({})\n  md5       {md5}\n", category.title())
+}
+
+fn code(Compiled { problems, listing, .. }: &Compiled) -> String {
+    let listing: String = listing.lines().flat_map(|line| [line.trim_end(), "\n"]).collect();
+    if problems.is_empty() { listing } else { format!("{problems}\n{listing}") }
+}
+
+fn results(Trial { rounds, bouts, rank, segment, warriors }: &Trial) -> String {
+    let mut text = format!(
+        "In a trial of {rounds} rounds a bout it won {} of {} bouts. It would settle near\n\
+         rank {rank} of {warriors}, in {}.\n\n  Rank  Segment    {}  Won Lost Tied\n",
+        bouts.iter().filter(|bout| bout.won).count(),
+        bouts.len(),
+        Segment::name(*segment),
+        cell("Opponent", 28),
+    );
+    for bout in bouts {
+        text += &format!(
+            "{:6}  {:9}  {} {:4} {:4} {:4}  {}\n",
+            bout.rank,
+            bout.segment.name(),
+            cell(&bout.name, 28),
+            bout.wins,
+            bout.losses,
+            bout.ties,
+            if bout.won { "win" } else { "loss" },
+        );
+    }
+    text
+}

@@ -1,0 +1,139 @@
+//! From an event in the outbox to a message.
+
+mod answer;
+mod report;
+mod status;
+
+use lettre::message::{
+    Body, Mailbox,
+    header::{ContentTransferEncoding, ContentType, HeaderName, HeaderValue},
+};
+use sha2::{Digest, Sha256};
+use store::{DueMail, WarriorId};
+use tournament::{Error, MailAddress, Result, outbox::Event};
+
+use crate::PostOffice;
+
+/// SMTP's limit on a line, less its end.
+const LONGEST_LINE: usize = 998;
+
+/// What a mail's words depend on besides its event.
+struct Context<'a> {
+    site: &'a str,
+    hill_address: &'a MailAddress,
+    /// The secret in the recipient's links.
+    token: String,
+    /// Whether the recipient has confirmed that it wants reports.
+    gets_reports: bool,
+}
+
+impl Context<'_> {
+    fn warrior_link(&self, id: WarriorId) -> String {
+        format!("{}/warriors/{id}", self.site)
+    }
+
+    fn reports_link(&self, verb: &str) -> String {
+        format!("{}/reports/{verb}?token={}", self.site, self.token)
+    }
+}
+
+/// Names a mail for good, so that one that is sent twice after a crash is known as the same.
+pub(crate) fn tag(mail: &DueMail) -> String {
+    hex::encode(&Sha256::digest(&mail.sealed)[..10])
+}
+
+impl PostOffice {
+    /// Nothing, if the mail is no longer wanted.
+    pub(crate) async fn compose(&self, mail: &DueMail) -> Result<Option<lettre::Message>> {
+        let to: MailAddress = mail.address.parse()?;
+        let mut tx = self.tournament.store().read().await?;
+        let hill = tx.hill().await?;
+        let token = to.report_token(&hill);
+        let confirmed = tx.is_confirmed(&tournament::secrets::hash_key(&token)).await?;
+        let context = Context {
+            site: &self.settings.public_url,
+            hill_address: self.address(),
+            token,
+            gets_reports: confirmed == Some(true),
+        };
+
+        let mut message = lettre::Message::builder()
+            .from(Mailbox::new(Some("DynaHill".to_owned()), address(self.address())?))
+            .to(address(&to)?.into())
+            .message_id(Some(format!("<{}@{}>", tag(mail), self.address().parts().1)))
+            .raw_header(header("MIME-Version", "1.0"))
+            .raw_header(header("X-Loop", self.address().as_str()))
+            .raw_header(header("X-Auto-Response-Suppress", "All"));
+        let (subject, text) = match Event::open(&hill, &mail.sealed)? {
+            _ if self.settings.addresses.contains(&to) => return Ok(None),
+            Event::Report { .. } if !context.gets_reports => return Ok(None),
+            Event::Report { revision, warriors } => {
+                let link = format!("<{}>", context.reports_link("unsubscribe"));
+                message = message
+                    .raw_header(header("Auto-Submitted", "auto-generated"))
+                    .raw_header(header("List-Unsubscribe", &link))
+                    .raw_header(header("List-Unsubscribe-Post", "List-Unsubscribe=One-Click"));
+                report::write(&mut tx, &context, revision, &warriors).await?
+            }
+            Event::Answer { thread, items } => {
+                let origin = if thread.is_some() { "auto-replied" } else { "auto-generated" };
+                message = message.raw_header(header("Auto-Submitted", origin));
+                if let Some(thread) = &thread
+                    && let Some(id) = &thread.id
+                {
+                    let ids = thread.references.iter().chain([id]).map(|id| format!("<{id}>"));
+                    let ids = ids.collect::<Vec<_>>().join(" ");
+                    message = message.in_reply_to(format!("<{id}>")).references(ids);
+                }
+                let mut status = String::new();
+                if items.iter().any(|item| matches!(item, tournament::outbox::Item::Status)) {
+                    let now = self.tournament.status_in(&mut tx).await?;
+                    status = status::write(&mut tx, &context, &now, &mail.address_hash).await?;
+                }
+                (answer::subject(thread.as_ref(), &items), answer::write(&context, &items, &status))
+            }
+        };
+        let text = format!("{}\n\n-- \nDynaHill, {}/\n", text.trim_end(), context.site);
+        let message = message.subject(one_line(&subject)).header(ContentType::TEXT_PLAIN);
+        message.body(body(&text)).map(Some).map_err(|error| Error::Fault(error.to_string()))
+    }
+}
+
+fn address(address: &MailAddress) -> Result<lettre::Address> {
+    let (user, host) = address.parts();
+    lettre::Address::new(user, host).map_err(|error| Error::Invalid(error.to_string()))
+}
+
+fn header(name: &'static str, value: &str) -> HeaderValue {
+    HeaderValue::new(HeaderName::new_from_ascii_str(name), value.to_owned())
+}
+
+fn one_line(text: &str) -> String {
+    text.replace(char::is_control, " ")
+}
+
+/// Plain ASCII goes as it is, so that a link in a file of the data folder can be copied. lettre
+/// would encode any line over 76 characters.
+fn body(text: &str) -> Body {
+    let lines: Vec<_> =
+        text.lines().map(|line| line.replace(|c: char| c.is_control() && c != '\t', " ")).collect();
+    let is_plain = lines.iter().all(|line| line.is_ascii() && line.len() <= LONGEST_LINE);
+    let text = lines.join("\r\n") + "\r\n";
+    match is_plain {
+        true => Body::dangerous_pre_encoded(text.into_bytes(), ContentTransferEncoding::SevenBit),
+        false => Body::new_with_encoding(text, ContentTransferEncoding::QuotedPrintable)
+            .unwrap_or_else(Body::new),
+    }
+}
+
+/// A name for a column of a table, cut or padded to `width` characters.
+fn cell(name: &str, width: usize) -> String {
+    match name.chars().count() > width {
+        true => name.chars().take(width - 3).chain("...".chars()).collect(),
+        false => format!("{name:width$}"),
+    }
+}
+
+fn heading(title: &str) -> String {
+    format!("{title}\n{}\n", "=".repeat(title.chars().count().min(72)))
+}

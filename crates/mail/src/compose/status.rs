@@ -1,0 +1,66 @@
+//! The answer to `;status`.
+
+use store::{Tx, WarriorState};
+use tournament::{Result, Status, Timer, in_words};
+
+use super::{Context, cell, heading};
+
+const MOST_OWN: i64 = 100;
+const TOP: usize = 10;
+
+pub(super) async fn write(
+    tx: &mut Tx,
+    context: &Context<'_>,
+    status: &Status,
+    address_hash: &[u8],
+) -> Result<String> {
+    let latest = status.latest.as_ref();
+    let own = tx.warriors_of_address(address_hash, latest.map(|it| it.plan.id), MOST_OWN).await?;
+    let queue = tx.queue().await?;
+    let mut text = heading("Your warriors") + "\n";
+    if own.is_empty() {
+        text += "This address has entered none.\n";
+    }
+    for (id, rank) in own {
+        let Some(warrior) = tx.warrior(id).await? else { continue };
+        let place = (1..).zip(&queue).find(|(_, entry)| entry.id == id).map(|(place, _)| place);
+        let state = match (warrior.state, place, rank.zip(latest)) {
+            _ if warrior.disqualified => "disqualified".to_owned(),
+            (_, Some(place), _) => {
+                format!("waiting in place {place}, for run {}", status.run_for_place(place))
+            }
+            (WarriorState::Retired, ..) => "retired".to_owned(),
+            (WarriorState::Withdrawn, ..) => "withdrawn".to_owned(),
+            (WarriorState::Rejected, ..) => "rejected".to_owned(),
+            (_, _, Some((rank, latest))) => {
+                format!("rank {rank}, in {}", latest.layout().segment_of(rank as u32).name())
+            }
+            _ => "in its first run".to_owned(),
+        };
+        let link = context.warrior_link(id);
+        text += &format!("  {} ({}): {state}\n    {link}\n", warrior.name, warrior.category);
+    }
+
+    text += "\n\n";
+    match latest {
+        None => text += "The hill has not finished its first run yet.\n",
+        Some(latest) => {
+            let run = latest.plan.id.run();
+            text += &(heading(&format!("The top of {} warriors after run {run}", latest.warriors))
+                + "\n");
+            let order = tx.order_after(Some(latest.plan.id)).await?;
+            let top = tx.standings_of(latest.plan.id, &order[..TOP.min(order.len())]).await?;
+            for (rank, it) in (1..).zip(top) {
+                let (name, author) = (cell(&it.name, 32), cell(&it.author, 28));
+                text += &format!("{rank:4}  {name}  {author}  {}\n", it.category);
+            }
+        }
+    }
+    if let Some(progress) = status.progress() {
+        text += &format!("\nRun {} is under way, on day {}.\n", progress.id().run(), progress.day);
+    } else if let Timer::On { due, .. } = status.timer {
+        let wait = in_words((due - status.now).to_std().unwrap_or_default());
+        text += &format!("\nRun {} starts in {wait}.\n", status.next_run);
+    }
+    Ok(text)
+}

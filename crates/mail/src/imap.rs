@@ -1,0 +1,144 @@
+//! Polling an IMAP mailbox, which may be someone's own.
+//!
+//! A bookmark in the database says how far it has been read, so that an entry is taken even if
+//! the mailbox's owner has opened it first. Of the mail that was there before the first poll, only
+//! the unread is taken.
+
+use std::time::Duration;
+
+use async_imap::{Client, types::Fetch};
+use futures_util::TryStreamExt;
+use mail_parser::MessageParser;
+use store::Bookmark;
+use tokio::net::TcpStream;
+use tokio_rustls::{client::TlsStream, rustls::pki_types::ServerName};
+
+use crate::{
+    MAX_MESSAGE_BYTES, PostOffice, Remote, Trouble, read::names_the_hill, remote::Security,
+};
+
+/// A poll that takes longer is begun again, from its bookmark.
+const POLL_TIME: Duration = Duration::from_secs(300);
+const LOGIN_TIME: Duration = Duration::from_secs(30);
+
+type Session = async_imap::Session<TlsStream<TcpStream>>;
+type Result<T> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
+
+impl PostOffice {
+    pub(crate) async fn poll(&self) {
+        let Some(mailbox) = &self.settings.mailbox else { return };
+        let task = format!("polling the mailbox at {}", mailbox.host);
+        let mut trouble = Trouble::default();
+        loop {
+            let polled = within(POLL_TIME, self.poll_once(mailbox)).await;
+            trouble.note(&task, polled.err().map(|error| error.to_string()));
+            tokio::time::sleep(self.settings.poll_interval).await;
+        }
+    }
+
+    async fn poll_once(&self, mailbox: &Remote) -> Result<()> {
+        let mut tx = self.tournament.store().read().await?;
+        let name = format!("mailbox {} {} {}", mailbox.host, mailbox.user, mailbox.folder);
+        let name = hill::keyed_hash(&tx.hill().await?.pepper, name.as_bytes());
+        let bookmark = tx.bookmark(&name).await?;
+        drop(tx);
+
+        let mut session = within(LOGIN_TIME, self.log_in(mailbox)).await?;
+        let folder = session.select(&mailbox.folder).await?;
+        let uid_validity = folder.uid_validity.unwrap_or_default();
+        let first = bookmark.filter(|it| it.uid_validity == uid_validity).map(|it| it.next_uid);
+        let query =
+            first.map_or("UNSEEN SUBJECT DynaHill".to_owned(), |uid| format!("UID {uid}:*"));
+        // `N:*` always includes the last message, even if that is below N.
+        let found = session.uid_search(query).await?.into_iter();
+        let mut uids: Vec<u32> = found.filter(|&uid| Some(uid) >= first).collect();
+        uids.sort_unstable();
+
+        let mut next_uid = first.unwrap_or(1);
+        for uid in uids {
+            self.take_from(&mut session, uid).await?;
+            next_uid = uid.saturating_add(1);
+            if first.is_some() {
+                self.keep_bookmark(&name, Bookmark { uid_validity, next_uid }).await?;
+            }
+        }
+        if first.is_none() {
+            let next_uid = next_uid.max(folder.uid_next.unwrap_or(1));
+            self.keep_bookmark(&name, Bookmark { uid_validity, next_uid }).await?;
+        }
+        let _ = session.logout().await;
+        Ok(())
+    }
+
+    async fn log_in(&self, mailbox: &Remote) -> Result<Session> {
+        let mut stream = TcpStream::connect((&*mailbox.host, mailbox.port)).await?;
+        if mailbox.security == Security::StartTls {
+            let mut client = Client::new(stream);
+            client.read_response().await?;
+            client.run_command_and_check_ok("STARTTLS", None).await?;
+            stream = client.into_inner();
+        }
+        let name = ServerName::try_from(mailbox.host.clone())?;
+        let mut client = Client::new(self.settings.trust.connector()?.connect(name, stream).await?);
+        if mailbox.security == Security::Tls {
+            client.read_response().await?;
+        }
+        let session = client.login(&mailbox.user, &mailbox.password).await;
+        Ok(session.map_err(|(error, _)| format!("cannot log in: {error}"))?)
+    }
+
+    /// Of a mail that is not for the hill, only the subject is ever fetched.
+    async fn take_from(&self, session: &mut Session, uid: u32) -> Result<()> {
+        let header = fetch(session, uid, "BODY.PEEK[HEADER.FIELDS (SUBJECT)]").await?;
+        let subject = header.as_ref().and_then(subject_of);
+        if !subject.is_some_and(|subject| names_the_hill(&subject)) {
+            return Ok(());
+        }
+        let whole =
+            fetch(session, uid, &format!("BODY.PEEK[]<0.{}>", MAX_MESSAGE_BYTES + 1)).await?;
+        let Some(raw) = whole.as_ref().and_then(Fetch::body) else { return Ok(()) };
+        // A message that cannot be read stays unread in the mailbox, and holds up no other.
+        let Ok(message) = self.read(raw.to_vec(), None).await else { return Ok(()) };
+        let Ok(letter) = message.0 else { return Ok(()) };
+        match self.answer(&letter).await {
+            Ok(()) => {
+                let mark = format!("UID STORE {uid} +FLAGS.SILENT (\\Seen)");
+                Ok(session.run_command_and_check_ok(mark).await?)
+            }
+            Err(error) if error.is_passing() => Err(error.into()),
+            Err(error) => {
+                tracing::error!(uid, "a mail is left unread in the mailbox: {error}");
+                Ok(())
+            }
+        }
+    }
+
+    async fn keep_bookmark(&self, name: &[u8], bookmark: Bookmark) -> Result<()> {
+        let mut tx = self.tournament.store().write().await?;
+        tx.set_bookmark(name, bookmark).await?;
+        Ok(tx.commit().await?)
+    }
+}
+
+/// Nothing, if the message has been deleted meanwhile.
+async fn fetch(session: &mut Session, uid: u32, what: &str) -> Result<Option<Fetch>> {
+    let answers: Vec<Fetch> = session.uid_fetch(uid.to_string(), what).await?.try_collect().await?;
+    let has_text = |answer: &Fetch| answer.body().or(answer.header()).is_some();
+    let answer = answers.into_iter().find(|answer| answer.uid == Some(uid) && has_text(answer));
+    // The library shows a refusal or a lost connection as no answer, which must not skip the mail.
+    if answer.is_none() {
+        session.noop().await?;
+        if !session.uid_search(format!("UID {uid}")).await?.is_empty() {
+            return Err(format!("the server does not hand out message {uid}").into());
+        }
+    }
+    Ok(answer)
+}
+
+fn subject_of(answer: &Fetch) -> Option<String> {
+    MessageParser::default().parse_headers(answer.header()?)?.subject().map(str::to_owned)
+}
+
+async fn within<T>(time: Duration, work: impl Future<Output = Result<T>>) -> Result<T> {
+    tokio::time::timeout(time, work).await.map_err(|_| "the server does not answer")?
+}

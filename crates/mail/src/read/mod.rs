@@ -1,0 +1,99 @@
+//! From the bytes of a message to what it asks of the hill. Nothing here knows the database.
+
+mod body;
+mod head;
+mod html;
+mod mime;
+mod prose;
+mod requests;
+
+use hill::entry::Check;
+use serde::{Serialize, Serializer, ser::SerializeStruct};
+use tournament::MailAddress;
+
+pub(crate) use self::{
+    head::{Head, names_the_hill},
+    mime::Excess,
+    requests::{MAX_WARRIORS, Requests},
+};
+
+/// The most bytes that a message may have.
+pub const MAX_MESSAGE_BYTES: usize = 2 * 1024 * 1024;
+
+/// A message that has been read. It serializes as `dynahill mail ingest --dry-run` prints it.
+pub struct Message(pub(crate) Result<Letter, Silence>);
+
+/// A message that gets an answer.
+pub(crate) struct Letter {
+    pub head: Head,
+    pub content: Content,
+}
+
+pub(crate) enum Content {
+    Requests(Requests),
+    WrongSubject,
+    Excess(Excess),
+}
+
+/// Why a message is neither acted on nor answered.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub(crate) enum Silence {
+    #[error("it is a bounce")]
+    Bounce,
+    #[error("it was sent by a program")]
+    Automatic,
+    #[error("it came through a mailing list")]
+    List,
+    #[error("it is from the hill itself")]
+    Own,
+    #[error("it has no sender's address")]
+    NoSender,
+}
+
+impl Message {
+    /// Reads any bytes. `own` are the hill's addresses, which are never answered.
+    pub fn read(raw: &[u8], own: &[MailAddress]) -> Self {
+        Self::read_with_envelope(raw, None, own)
+    }
+
+    /// `envelope` is SMTP's sender, which is empty for a bounce.
+    pub(crate) fn read_with_envelope(
+        raw: &[u8],
+        envelope: Option<&str>,
+        own: &[MailAddress],
+    ) -> Self {
+        let is_too_large = raw.len() > MAX_MESSAGE_BYTES;
+        let (mbox_sender, raw) = head::without_mbox_line(raw);
+        let root = mime::Part::new(raw);
+        Self(Head::read(&root, envelope.or(mbox_sender), own).map(|head| {
+            let content = if !names_the_hill(&head.thread.subject) {
+                Content::WrongSubject
+            } else if is_too_large {
+                Content::Excess(Excess::Bytes)
+            } else {
+                match root.into_tree() {
+                    Ok(tree) => Content::Requests(Requests::read(&tree, head.is_forward())),
+                    Err(excess) => Content::Excess(excess),
+                }
+            };
+            Letter { head, content }
+        }))
+    }
+
+    /// The verdict on each of its warriors.
+    pub fn checks(&self) -> &[Check] {
+        match &self.0 {
+            Ok(Letter { content: Content::Requests(requests), .. }) => &requests.warriors,
+            _ => &[],
+        }
+    }
+}
+
+impl Serialize for Message {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut message = serializer.serialize_struct("Message", 2)?;
+        message.serialize_field("entries", self.checks())?;
+        message.serialize_field("reply", &self.0.is_ok())?;
+        message.end()
+    }
+}

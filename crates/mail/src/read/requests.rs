@@ -1,0 +1,266 @@
+//! The warriors and commands in a message's texts.
+
+use std::{cmp::Reverse, collections::HashMap};
+
+use hill::entry::{self, Check, Problem, Severity, Supplied};
+use redcode::{Directive, directives, quote};
+
+use super::{body, mime::Tree, prose};
+
+pub(crate) const MAX_WARRIORS: usize = 8;
+/// Enough for each warrior as plain text, as HTML and as a file.
+const MAX_CHECKS: usize = 3 * MAX_WARRIORS + 1;
+/// Each one may cost a slow hash for each `;kill`.
+const MAX_SECRETS: usize = 4;
+const MAX_UNREAD: usize = 5;
+const KEY_LENGTH: usize = 32;
+
+/// What a message asks for. It holds passwords, and so has no `Debug`.
+#[derive(Default)]
+pub(crate) struct Requests {
+    pub warriors: Vec<Check>,
+    pub has_more_warriors: bool,
+    pub kills: Vec<Kill>,
+    /// The passwords and keys that stand outside any warrior or `;kill`.
+    pub secrets: Vec<String>,
+    pub help: bool,
+    pub status: bool,
+    /// The attachments in which there was nothing to find.
+    pub unread: Vec<String>,
+    /// A `;test` outside any warrior holds for them all.
+    test: bool,
+    /// So does a `;password`, for those that have none.
+    password: Option<String>,
+}
+
+#[derive(PartialEq)]
+pub(crate) struct Kill {
+    pub name: String,
+    /// The keys and passwords that came in the same warrior, or on the same line.
+    pub secrets: Vec<String>,
+    /// Whether it is part of a test, which changes nothing.
+    pub test: bool,
+}
+
+/// The verdict on each source so far, since a message often holds the same one twice.
+#[derive(Default)]
+struct Reader(HashMap<String, Check>);
+
+impl Requests {
+    pub(super) fn read(tree: &Tree, is_forward: bool) -> Self {
+        let mut requests = Reader::default().tree(tree, is_forward);
+        requests.has_more_warriors |= requests.warriors.len() > MAX_WARRIORS;
+        requests.warriors.truncate(MAX_WARRIORS);
+        requests.unread.truncate(MAX_UNREAD);
+        requests.secrets.truncate(MAX_SECRETS);
+        for check in &mut requests.warriors {
+            check.test |= requests.test;
+            if let Some(entry) = &mut check.entry {
+                entry.password = entry.password.take().or_else(|| requests.password.clone());
+            }
+        }
+        let passwords =
+            requests.warriors.iter().filter_map(|it| it.entry.as_ref()?.password.clone());
+        let shared: Vec<_> = requests.secrets.iter().cloned().chain(passwords).collect();
+        for kill in &mut requests.kills {
+            kill.test |= requests.test;
+            shared.iter().for_each(|secret| add_once(&mut kill.secrets, secret.clone()));
+            kill.secrets.truncate(MAX_SECRETS);
+        }
+        requests
+    }
+
+    fn is_empty(&self) -> bool {
+        self.warriors.is_empty() && self.kills.is_empty() && !self.help && !self.status
+    }
+
+    fn merge(mut self, other: Self) -> Self {
+        other.warriors.into_iter().for_each(|check| self.add_warrior(check));
+        other.kills.into_iter().for_each(|kill| add_once(&mut self.kills, kill));
+        other.secrets.into_iter().for_each(|secret| add_once(&mut self.secrets, secret));
+        self.unread.extend(other.unread);
+        self.password = self.password.or(other.password);
+        self.has_more_warriors |= other.has_more_warriors;
+        self.help |= other.help;
+        self.status |= other.status;
+        self.test |= other.test;
+        self
+    }
+
+    /// Of two copies the better one stays: a body's may be wrapped where a file's is whole.
+    fn add_warrior(&mut self, new: Check) {
+        let is_same = |old: &&mut Check| match (&old.entry, &new.entry) {
+            (Some(old), Some(new)) => old.md5 == new.md5 && old.name == new.name,
+            _ => old.text.split_whitespace().eq(new.text.split_whitespace()),
+        };
+        let Some(old) = self.warriors.iter_mut().find(is_same) else {
+            return self.warriors.push(new);
+        };
+        let test = old.test || new.test;
+        if old.entry.is_none() {
+            *old = new;
+        }
+        old.test = test;
+    }
+
+    /// Which of a message's forms to believe.
+    fn merit(&self) -> impl Ord + use<> {
+        let accepted = self.warriors.iter().filter(|check| check.entry.is_some()).count();
+        (accepted, self.warriors.len(), !self.is_empty())
+    }
+
+    /// Takes the commands in one warrior, or in text that holds none.
+    fn commands(&mut self, text: &str, warrior: Option<&Check>) {
+        let mut secrets = Vec::new();
+        for line in directives(text).filter(|line| line.is("password") || is_key_line(line)) {
+            let secret = line.value.trim().to_owned();
+            if warrior.is_none() && line.is("password") && !secret.is_empty() {
+                self.password = Some(secret.clone());
+            }
+            if warrior.is_none() {
+                add_once(&mut self.secrets, secret.clone());
+            }
+            add_once(&mut secrets, secret);
+        }
+        for line in directives(text) {
+            let value = line.value.trim();
+            let says_test = value.split_whitespace().any(|word| word.eq_ignore_ascii_case("test"));
+            self.help |= line.is("help") && value.is_empty();
+            self.status |= line.is("status") && value.is_empty();
+            self.test |= warrior.is_none()
+                && (line.is("test") && value.is_empty() || line.is_tag() && says_test);
+            if line.touching && line.is("kill") && !value.is_empty() {
+                let with_key = value.rsplit_once([' ', '\t']).filter(|(_, key)| is_key(key));
+                let name = with_key.map_or(value, |(name, _)| name.trim());
+                let name = name.chars().take(entry::MAX_NAME_CHARS + 1).collect();
+                let key = with_key.map(|(_, key)| key.to_owned());
+                let secrets = key.into_iter().chain(secrets.iter().cloned()).collect();
+                let test = warrior.is_some_and(|check| check.test);
+                add_once(&mut self.kills, Kill { name, secrets, test });
+            }
+        }
+    }
+}
+
+impl Reader {
+    fn tree(&mut self, tree: &Tree, is_forward: bool) -> Requests {
+        match tree {
+            Tree::Body(text) => self.text(&body::own_words(text, is_forward), None),
+            Tree::File { name, text } => {
+                let mut requests = self.text(text, Some(name));
+                if requests.is_empty() {
+                    requests.unread.push(quote(name));
+                }
+                requests
+            }
+            Tree::All(parts) => {
+                let each = parts.iter().map(|part| self.tree(part, is_forward));
+                each.fold(Requests::default(), Requests::merge)
+            }
+            Tree::OneOf(forms) => {
+                let each = forms.iter().map(|form| self.tree(form, is_forward));
+                each.min_by_key(|requests| Reverse(requests.merit())).unwrap_or_default()
+            }
+        }
+    }
+
+    fn text(&mut self, text: &str, file_name: Option<&str>) -> Requests {
+        let mut requests = Requests::default();
+        let is_tagged = directives(text).any(|line| line.is_tag());
+        for (index, section) in sections(text).into_iter().enumerate() {
+            let is_warrior = match is_tagged {
+                true => index > 0 && !is_commands_only(section),
+                false => is_untagged_warrior(section, file_name),
+            };
+            let check = is_warrior.then(|| self.check(section, file_name.is_none()));
+            let is_full = requests.warriors.len() > MAX_WARRIORS;
+            if is_full || matches!(check, Some(None)) {
+                requests.has_more_warriors = true;
+                break;
+            }
+            let check = check.flatten();
+            requests.commands(section, check.as_ref());
+            check.into_iter().for_each(|check| requests.add_warrior(check));
+        }
+        requests
+    }
+
+    /// Nothing, if too many have been checked already.
+    fn check(&mut self, section: &str, is_typed: bool) -> Option<Check> {
+        let (source, closing) =
+            if is_typed { prose::without_closing(section) } else { (section.to_owned(), None) };
+        // A key is as secret as a password, but the entry rules know only the latter.
+        let lines = source.trim_start_matches('\n').lines();
+        let public =
+            lines.map(|it| if directives(it).any(|it| is_key_line(&it)) { "" } else { it });
+        let source: String = public.flat_map(|line| [line, "\n"]).collect();
+        if !self.0.contains_key(&source) && self.0.len() >= MAX_CHECKS {
+            return None;
+        }
+        let judge = |source: &String| entry::check(source.as_bytes(), &Supplied::default());
+        let mut check = self.0.entry(source).or_insert_with_key(judge).clone();
+        if is_typed {
+            prose::point_out_wrapping(&mut check);
+        }
+        if let Some(line) = closing {
+            let message = format!("the text from {} on is not read as code", quote(line));
+            check.problems.push(Problem::new(Severity::Note, message));
+        }
+        Some(check)
+    }
+}
+
+/// The text before the first warrior, and then each warrior from its tag on. Lines such as `;name`
+/// or `;test` that stand right above a tag go with it, unless they continue the warrior before.
+fn sections(text: &str) -> Vec<&str> {
+    let mut cuts = vec![0];
+    let (mut at, mut block, mut follows_gap) = (0, None, true);
+    for line in text.split_inclusive('\n') {
+        let directive = directives(line).next();
+        match &directive {
+            Some(tag) if tag.is_tag() => cuts.push(block.take().unwrap_or(at)),
+            Some(line) if cuts.len() == 1 && is_for_all(line) => block = None,
+            Some(_) if follows_gap || cuts.len() == 1 => block = block.or(Some(at)),
+            Some(_) => {}
+            None => block = None,
+        }
+        follows_gap = line.trim().is_empty();
+        at += line.len();
+    }
+    cuts.push(text.len());
+    cuts.windows(2).map(|pair| &text[pair[0]..pair[1]]).collect()
+}
+
+/// Above the first warrior, these speak for the whole message.
+fn is_for_all(line: &Directive) -> bool {
+    line.is("test") || line.is("password")
+}
+
+/// Other hills want a tag above every command.
+fn is_commands_only(section: &str) -> bool {
+    let is_command = |line: Directive| ["help", "status", "kill"].iter().any(|word| line.is(word));
+    directives(section).any(is_command) && !section.lines().any(prose::is_instruction)
+}
+
+/// It will be refused, but with the reason.
+fn is_untagged_warrior(text: &str, file_name: Option<&str>) -> bool {
+    let instructions = text.lines().filter(|line| prose::is_instruction(line)).count();
+    let is_declared = file_name.is_some_and(|name| name.to_lowercase().ends_with(".red"))
+        || directives(text).any(|line| line.is("name") || line.is("author"));
+    instructions >= if is_declared { 1 } else { 3 }
+}
+
+fn is_key_line(line: &Directive) -> bool {
+    line.is("key") && is_key(line.value.trim())
+}
+
+fn is_key(word: &str) -> bool {
+    word.len() == KEY_LENGTH && word.bytes().all(|byte| byte.is_ascii_hexdigit())
+}
+
+/// Keeps a list short, and free of repeats.
+fn add_once<T: PartialEq>(list: &mut Vec<T>, item: T) {
+    if list.len() < MAX_WARRIORS && !list.contains(&item) {
+        list.push(item);
+    }
+}

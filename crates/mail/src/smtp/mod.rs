@@ -1,0 +1,55 @@
+//! The built-in SMTP and LMTP listener. It takes mail for the hill's addresses, and nothing else.
+
+mod session;
+mod wire;
+
+use std::{collections::HashMap, net::IpAddr, time::Duration};
+
+use tokio::{io::AsyncWriteExt, net::TcpListener, task::JoinSet};
+
+use crate::PostOffice;
+
+/// With the limit on a message's size, this bounds the memory that clients can take.
+const MAX_CONNECTIONS: usize = 32;
+/// This machine is exempt, since its mail server speaks for everyone.
+const MAX_CONNECTIONS_PER_CLIENT: usize = 4;
+
+impl PostOffice {
+    /// Dropping the future ends every session.
+    pub(crate) async fn listen(&self, listener: TcpListener) {
+        let (mut sessions, mut clients) = (JoinSet::new(), HashMap::new());
+        loop {
+            let (mut stream, peer) = match listener.accept().await {
+                Ok(accepted) => accepted,
+                Err(error) => {
+                    tracing::warn!("cannot accept a mail connection: {error}");
+                    tokio::time::sleep(Duration::from_secs(1)).await;
+                    continue;
+                }
+            };
+            while let Some(ended) = sessions.try_join_next_with_id() {
+                clients.remove(&ended.map_or_else(|error| error.id(), |(id, ())| id));
+            }
+            let client = network(peer.ip());
+            let own = clients.values().filter(|&&other| other == client).count();
+            let is_greedy = own >= MAX_CONNECTIONS_PER_CLIENT && client.is_some();
+            if is_greedy || clients.len() >= MAX_CONNECTIONS {
+                // A new socket's buffer is empty, so this does not wait for the client.
+                let _ =
+                    stream.write_all(b"421 4.3.2 Too many connections; try again later\r\n").await;
+                continue;
+            }
+            let _ = stream.set_nodelay(true);
+            clients.insert(sessions.spawn(session::run(self.clone(), stream)).id(), client);
+        }
+    }
+}
+
+/// Who a client is, unless it is this machine. An IPv6 client is its /64.
+fn network(address: IpAddr) -> Option<IpAddr> {
+    match address.to_canonical() {
+        address if address.is_loopback() => None,
+        IpAddr::V6(address) => Some(IpAddr::V6((address.to_bits() >> 64 << 64).into())),
+        address => Some(address),
+    }
+}

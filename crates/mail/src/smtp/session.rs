@@ -1,0 +1,200 @@
+//! One client's conversation with the listener.
+
+use std::time::Duration;
+
+use tokio::net::TcpStream;
+use tokio_rustls::TlsAcceptor;
+
+use super::wire::{Hangup, Wire};
+use crate::{
+    MAX_MESSAGE_BYTES, PostOffice,
+    read::{Content, Excess, Letter, Silence},
+};
+
+const MAX_RECIPIENTS: usize = 10;
+const MAX_REFUSALS: usize = 20;
+const MAX_COMMANDS: usize = 500;
+/// A database that hangs gets this long before the client is told to try again.
+const COMMIT_TIME: Duration = Duration::from_secs(90);
+
+const OK: &str = "250 2.0.0 OK";
+
+struct Session {
+    office: PostOffice,
+    is_greeted: bool,
+    is_encrypted: bool,
+    /// Empty for a bounce.
+    sender: Option<String>,
+    recipients: usize,
+}
+
+pub(super) async fn run(office: PostOffice, stream: TcpStream) {
+    let mut wire = Wire::new(stream, office.settings.client_timeout);
+    let protocol = if office.settings.lmtp { "LMTP" } else { "ESMTP" };
+    if wire.say(&format!("220 {} {protocol} DynaHill", office.address().parts().1)).await.is_err() {
+        return;
+    }
+    let mut is_encrypted = false;
+    loop {
+        let office = office.clone();
+        let session =
+            Session { office, is_greeted: false, is_encrypted, sender: None, recipients: 0 };
+        match session.converse(&mut wire).await {
+            Ok(acceptor) => match wire.start_tls(acceptor).await {
+                Ok(encrypted) => (wire, is_encrypted) = (encrypted, true),
+                Err(_) => return,
+            },
+            Err(Hangup::Say(last_words)) => {
+                let _ = wire.say(last_words).await;
+                return wire.close().await;
+            }
+            Err(Hangup::Gone) => return,
+        }
+    }
+}
+
+impl Session {
+    /// Goes on until the connection ends, or STARTTLS makes both sides begin again.
+    async fn converse(mut self, wire: &mut Wire) -> Result<TlsAcceptor, Hangup> {
+        let (settings, mut refusals) = (self.office.settings.clone(), 0);
+        for _ in 0..MAX_COMMANDS {
+            let line = wire.command().await?;
+            let (verb, argument) = line.split_once(' ').unwrap_or((&line, ""));
+            let reply = match (verb.to_ascii_uppercase().as_str(), settings.lmtp) {
+                ("EHLO", false) | ("LHLO", true) => self.hello(true),
+                ("HELO", false) => self.hello(false),
+                ("EHLO" | "HELO", true) => "500 5.5.1 This is LMTP; say LHLO".to_owned(),
+                ("MAIL", _) => self.mail(argument).to_owned(),
+                ("RCPT", _) => self.recipient(argument).to_owned(),
+                ("DATA", _) if self.recipients == 0 => "503 5.5.1 There is no recipient".to_owned(),
+                ("DATA", _) => self.data(wire).await?,
+                ("STARTTLS", _) => {
+                    match settings.identity.as_ref().filter(|_| !self.is_encrypted) {
+                        None => "502 5.5.1 STARTTLS is not on offer".to_owned(),
+                        Some(identity) => match identity.acceptor() {
+                            Ok(acceptor) => {
+                                return wire.say("220 2.0.0 Go on").await.map(|()| acceptor);
+                            }
+                            Err(cause) => {
+                                tracing::warn!("STARTTLS is out of order: {cause}");
+                                "454 4.7.0 TLS is out of order".to_owned()
+                            }
+                        },
+                    }
+                }
+                ("RSET", _) => {
+                    (self.sender, self.recipients) = (None, 0);
+                    OK.to_owned()
+                }
+                ("NOOP", _) => OK.to_owned(),
+                ("VRFY", _) => "252 2.5.2 Send a mail and see".to_owned(),
+                ("HELP", _) => "214 2.0.0 Mail ;help under the subject DynaHill".to_owned(),
+                ("QUIT", _) => return Err(Hangup::Say("221 2.0.0 Bye")),
+                _ => "500 5.5.2 Unknown command".to_owned(),
+            };
+            wire.say(&reply).await?;
+            refusals += usize::from(reply.starts_with('5'));
+            if refusals >= MAX_REFUSALS {
+                return Err(Hangup::Say("421 4.7.0 Too many errors"));
+            }
+        }
+        Err(Hangup::Say("421 4.7.0 Too many commands; connect again"))
+    }
+
+    fn hello(&mut self, is_extended: bool) -> String {
+        (self.is_greeted, self.sender, self.recipients) = (true, None, 0);
+        let host = self.office.address().parts().1;
+        if !is_extended {
+            return format!("250 {host}");
+        }
+        let offers_tls = self.office.settings.identity.is_some() && !self.is_encrypted;
+        let tls = if offers_tls { "250-STARTTLS\r\n" } else { "" };
+        format!(
+            "250-{host}\r\n250-SIZE {MAX_MESSAGE_BYTES}\r\n250-8BITMIME\r\n250-SMTPUTF8\r\n\
+             250-PIPELINING\r\n{tls}250 ENHANCEDSTATUSCODES"
+        )
+    }
+
+    fn mail(&mut self, argument: &str) -> &'static str {
+        let is_too_large = |parameter: &str| {
+            let size = parameter.to_ascii_uppercase().strip_prefix("SIZE=").map(str::parse::<u128>);
+            matches!(size, Some(Ok(size)) if size > MAX_MESSAGE_BYTES as u128)
+        };
+        match path(argument, "FROM") {
+            _ if !self.is_greeted => "503 5.5.1 Say hello first",
+            _ if self.sender.is_some() => "503 5.5.1 The sender is already given",
+            None => "501 5.5.4 Write MAIL FROM:<address>",
+            Some((_, parameters)) if parameters.split_whitespace().any(is_too_large) => {
+                "552 5.3.4 The message is too large"
+            }
+            Some((sender, _)) => {
+                self.sender = Some(sender.to_owned());
+                OK
+            }
+        }
+    }
+
+    fn recipient(&mut self, argument: &str) -> &'static str {
+        let is_ours = |address: &str| {
+            address.parse().is_ok_and(|address| self.office.settings.addresses.contains(&address))
+        };
+        match path(argument, "TO") {
+            _ if self.sender.is_none() => "503 5.5.1 Give the sender first",
+            None => "501 5.5.4 Write RCPT TO:<address>",
+            Some((to, _)) if !is_ours(to) => {
+                "550 5.1.1 That is not this hill's address; it never relays"
+            }
+            _ if self.recipients >= MAX_RECIPIENTS => "452 4.5.3 Too many recipients",
+            _ => {
+                self.recipients += 1;
+                OK
+            }
+        }
+    }
+
+    async fn data(&mut self, wire: &mut Wire) -> Result<String, Hangup> {
+        let (sender, recipients) = (self.sender.take(), std::mem::take(&mut self.recipients));
+        wire.say("354 End with a line that holds one dot").await?;
+        let reply = match wire.message().await? {
+            Some(raw) => {
+                let taken = tokio::time::timeout(COMMIT_TIME, self.take(raw, sender)).await;
+                let taken = taken.map_err(|_| "the database does not answer".to_owned());
+                taken.and_then(|it| it.map_err(|error| error.to_string())).unwrap_or_else(|cause| {
+                    tracing::warn!("a mail is put off: {cause}");
+                    "451 4.3.0 The hill cannot store mail just now; try again later".to_owned()
+                })
+            }
+            None => refusal(Excess::Bytes),
+        };
+        // LMTP answers once for each recipient.
+        Ok(vec![reply; if self.office.settings.lmtp { recipients } else { 1 }].join("\r\n"))
+    }
+
+    async fn take(&self, raw: Vec<u8>, sender: Option<String>) -> tournament::Result<String> {
+        Ok(match self.office.read(raw, sender).await?.0 {
+            Ok(Letter { content: Content::Excess(excess), .. }) => refusal(excess),
+            Ok(letter) => {
+                self.office.answer(&letter).await.map(|()| "250 2.0.0 Taken".to_owned())?
+            }
+            Err(Silence::NoSender) => "550 5.6.0 The message has no sender to answer".to_owned(),
+            Err(silence) => {
+                tracing::info!("a mail is not answered: {silence}");
+                format!("250 2.0.0 Dropped, since {silence}")
+            }
+        })
+    }
+}
+
+fn refusal(excess: Excess) -> String {
+    format!("552 5.3.4 Refused: {excess}")
+}
+
+/// The address and the parameters in `FROM:<address> SIZE=100`.
+fn path<'a>(argument: &'a str, word: &str) -> Option<(&'a str, &'a str)> {
+    let (_, path) = argument.split_once(':').filter(|it| it.0.trim().eq_ignore_ascii_case(word))?;
+    let path = path.trim_start();
+    match path.strip_prefix('<') {
+        Some(bracketed) => bracketed.split_once('>'),
+        None => Some(path.split_once(' ').unwrap_or((path, ""))).filter(|_| !path.is_empty()),
+    }
+}

@@ -1,0 +1,83 @@
+//! Certificates: the listener's own, and those that other servers may have.
+
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use lettre::transport::smtp::client::{Certificate, TlsParameters};
+use tokio_rustls::{
+    TlsAcceptor, TlsConnector,
+    rustls::{
+        ClientConfig, RootCertStore, ServerConfig,
+        pki_types::{CertificateDer, PrivateKeyDer, pem::PemObject},
+    },
+};
+
+/// The files of the listener's certificate. They are read for each STARTTLS, so that a renewed
+/// certificate needs no restart.
+#[derive(Clone)]
+pub struct Identity {
+    chain: PathBuf,
+    key: PathBuf,
+}
+
+/// The public authorities, and any of the operator's own.
+#[derive(Clone, Default)]
+pub struct Trust(Vec<CertificateDer<'static>>);
+
+impl Identity {
+    /// Checks that two PEM files hold a chain of certificates and its key.
+    pub fn new(chain: PathBuf, key: PathBuf) -> Result<Self, String> {
+        let identity = Self { chain, key };
+        identity.acceptor().map(|_| identity)
+    }
+
+    pub(crate) fn acceptor(&self) -> Result<TlsAcceptor, String> {
+        let chain = certificates(&self.chain)?;
+        let key = PrivateKeyDer::from_pem_file(&self.key)
+            .map_err(|cause| format!("cannot read a key in {}: {cause}", self.key.display()))?;
+        let config = ServerConfig::builder()
+            .with_no_client_auth()
+            .with_single_cert(chain, key)
+            .map_err(|cause| format!("cannot use the key in {}: {cause}", self.key.display()))?;
+        Ok(Arc::new(config).into())
+    }
+}
+
+impl Trust {
+    /// Also trusts the authorities in a PEM file.
+    pub fn with_file(path: &Path) -> Result<Self, String> {
+        let trust = Self(certificates(path)?);
+        trust.connector().map(|_| trust)
+    }
+
+    pub(crate) fn connector(&self) -> Result<TlsConnector, String> {
+        let mut roots = RootCertStore { roots: webpki_roots::TLS_SERVER_ROOTS.to_vec() };
+        for certificate in &self.0 {
+            roots.add(certificate.clone()).map_err(|cause| cause.to_string())?;
+        }
+        let config = ClientConfig::builder().with_root_certificates(roots).with_no_client_auth();
+        Ok(Arc::new(config).into())
+    }
+
+    pub(crate) fn for_relay(
+        &self,
+        host: &str,
+    ) -> Result<TlsParameters, lettre::transport::smtp::Error> {
+        let mut parameters = TlsParameters::builder(host.to_owned());
+        for certificate in &self.0 {
+            parameters =
+                parameters.add_root_certificate(Certificate::from_der(certificate.to_vec())?);
+        }
+        parameters.build_rustls()
+    }
+}
+
+fn certificates(path: &Path) -> Result<Vec<CertificateDer<'static>>, String> {
+    match CertificateDer::pem_file_iter(path).and_then(Iterator::collect::<Result<Vec<_>, _>>) {
+        Ok(certificates) if !certificates.is_empty() => Ok(certificates),
+        Ok(_) => Err(format!("{} holds no certificate in PEM form", path.display())),
+        Err(cause) => Err(format!("cannot read the certificates in {}: {cause}", path.display())),
+    }
+}
