@@ -10,6 +10,7 @@ use tokio_rustls::{
     TlsAcceptor, TlsConnector,
     rustls::{
         ClientConfig, RootCertStore, ServerConfig,
+        crypto::{CryptoProvider, ring},
         pki_types::{CertificateDer, PrivateKeyDer, pem::PemObject},
     },
 };
@@ -37,9 +38,9 @@ impl Identity {
         let chain = certificates(&self.chain)?;
         let key = PrivateKeyDer::from_pem_file(&self.key)
             .map_err(|cause| format!("cannot read a key in {}: {cause}", self.key.display()))?;
-        let config = ServerConfig::builder()
-            .with_no_client_auth()
-            .with_single_cert(chain, key)
+        let config = ServerConfig::builder_with_provider(provider())
+            .with_safe_default_protocol_versions()
+            .and_then(|config| config.with_no_client_auth().with_single_cert(chain, key))
             .map_err(|cause| format!("cannot use the key in {}: {cause}", self.key.display()))?;
         Ok(Arc::new(config).into())
     }
@@ -57,7 +58,11 @@ impl Trust {
         for certificate in &self.0 {
             roots.add(certificate.clone()).map_err(|cause| cause.to_string())?;
         }
-        let config = ClientConfig::builder().with_root_certificates(roots).with_no_client_auth();
+        let config = ClientConfig::builder_with_provider(provider())
+            .with_safe_default_protocol_versions()
+            .map_err(|cause| cause.to_string())?
+            .with_root_certificates(roots)
+            .with_no_client_auth();
         Ok(Arc::new(config).into())
     }
 
@@ -72,6 +77,11 @@ impl Trust {
         }
         parameters.build_rustls()
     }
+}
+
+#[allow(deprecated, reason = "ring lacks post-quantum key exchange, but keeps the build lean")]
+fn provider() -> Arc<CryptoProvider> {
+    ring::default_provider().into()
 }
 
 fn certificates(path: &Path) -> Result<Vec<CertificateDer<'static>>, String> {
