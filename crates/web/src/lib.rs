@@ -15,6 +15,7 @@ mod http;
 mod optima;
 mod progress;
 mod ranking;
+mod reports;
 mod rules;
 mod runs;
 mod statistics;
@@ -89,6 +90,7 @@ fn router(app: App) -> Router {
         .merge(optima::routes());
     let routes = OpenApiRouter::new()
         .merge(entries::routes())
+        .merge(reports::routes())
         .merge(reading.route_layer(cached))
         .merge(bouts::replay::routes().route_layer(heavy))
         .merge(rules::routes())

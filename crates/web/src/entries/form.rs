@@ -41,6 +41,7 @@ struct EnteredPage<'a> {
     problems: &'a [Problem],
     retire_url: String,
     entered: Entered,
+    has_receipt: bool,
 }
 
 /// A line of the source with the part at fault set apart, and what is wrong with it.
@@ -60,6 +61,7 @@ pub async fn submit(State(app): State<App>, client: Client, fields: Fields) -> R
         category: fields.text("category").and_then(|code| code.parse().ok()),
         name: fields.text("name"),
         author: fields.text("author"),
+        email: fields.text("email"),
     };
     let mut page = SubmitPage { source: redcode::decode(source), extras, ..SubmitPage::default() };
     match act(&app, client, &fields, source.to_vec(), &mut page).await {
@@ -85,8 +87,13 @@ async fn act(
         Some("enter") => {
             let Some(entered) = judged.enter(app, client).await? else { return Ok(None) };
             let (entry, problems) = (judged.entry()?, &judged.check.problems[..]);
-            let page =
-                EnteredPage { entry, problems, retire_url: retire_url(app, &entered), entered };
+            let page = EnteredPage {
+                entry,
+                problems,
+                retire_url: retire_url(app, &entered),
+                entered,
+                has_receipt: judged.email.is_some(),
+            };
             return Ok(Some((StatusCode::CREATED, render(&page)?).into_response()));
         }
         Some("trial") => page.trial = Some(judged.trial(app, client).await?),

@@ -12,7 +12,7 @@ use hill::{
 use serde::{Deserialize, Serialize};
 use store::site::Card;
 use tokio::sync::Semaphore;
-use tournament::{Entered, Submission, Submitter, Trial};
+use tournament::{Entered, MailAddress, Submission, Submitter, Trial};
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::router::OpenApiRouter;
 
@@ -35,12 +35,16 @@ struct Extras {
     name: Option<String>,
     /// Used if the source has no `;author`.
     author: Option<String>,
+    /// A mail address for an entry's receipt, which has a link that turns on reports.
+    email: Option<String>,
 }
 
 /// A source that has been through the entry rules.
 struct Judged {
     check: Check,
     twin: Option<Card>,
+    /// Where its receipt goes.
+    email: Option<MailAddress>,
 }
 
 /// The verdict on a source, as `dynahill check --json` prints it.
@@ -86,6 +90,8 @@ async fn judge(app: &App, source: Vec<u8>, extras: Extras) -> Result<Judged> {
         let message = format!("the source is over the limit of {} KiB", MAX_SOURCE_BYTES / 1024);
         return Err(Error::new(StatusCode::PAYLOAD_TOO_LARGE, "too_large", message));
     }
+    let email = extras.email.filter(|text| !text.trim().is_empty());
+    let email = email.map(|text| text.parse::<MailAddress>()).transpose()?;
     let supplied = Supplied { category: extras.category, name: extras.name, author: extras.author };
     let turn = ASSEMBLING.acquire().await;
     let check = tokio::task::spawn_blocking(move || (entry::check(&source, &supplied), turn).0);
@@ -94,7 +100,7 @@ async fn judge(app: &App, source: Vec<u8>, extras: Extras) -> Result<Judged> {
         Some(entry) => app.read().await?.twin(&entry.md5).await?.as_ref().map(Card::from),
         None => None,
     };
-    Ok(Judged { check, twin })
+    Ok(Judged { check, twin, email })
 }
 
 impl Judged {
@@ -114,12 +120,16 @@ impl Judged {
 
     /// Enters the warrior, unless it is a `test`.
     async fn enter(&mut self, app: &App, client: Client) -> Result<Option<Entered>> {
-        let entry = self.entry()?.clone();
+        let mut entry = self.entry()?.clone();
         if self.check.test {
             return Ok(None);
         }
+        self.email.iter().for_each(|address| entry.hide_address(address.as_str()));
         let submission = Submission { entry, submitter: Submitter::Client(client.0), key: None };
-        let entered = app.tournament.enter(&submission).await;
+        let entered = match &self.email {
+            Some(to) => app.tournament.enter_with_receipt(&submission, &self.check, to).await,
+            None => app.tournament.enter(&submission).await,
+        };
         // The twin may have come a moment ago, or be the author's own retired warrior.
         self.twin = match &entered {
             Err(tournament::Error::Twin(twin)) => Some(Card::from(&**twin)),
