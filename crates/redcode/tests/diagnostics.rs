@@ -120,6 +120,10 @@ fn what_older_assemblers_misread_draws_a_warning() {
     warning("dat 7-3*6*8>=3", 1, "misgroup");
     warning("dat 1 ; \\ / dat 2", 1, "next line");
     warning(&format!("dat 1 ;{}", "x".repeat(260)), 1, "255 bytes");
+    let sum = |terms: usize| format!("x equ {}1", "1+".repeat(terms));
+    warning(&(sum(63) + " / dat x, x"), 2, "grows past 255");
+    warning(&format!("dat x+x / {}", sum(43)), 1, "grows past 255");
+    assert_eq!(diagnose(&(sum(41) + " / dat x+x"), &Options::default()), []);
     for same_everywhere in ["dat 10+2*3-1", "dat 10+4*3<2000", "dat 1 ; \\ / ; more / dat 2"] {
         assert_eq!(diagnose(same_everywhere, &Options::default()), []);
     }

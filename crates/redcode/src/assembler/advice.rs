@@ -3,7 +3,7 @@
 use super::{
     Assembler, Fault,
     expression::Use,
-    lexer::{Kind, Span, Token},
+    lexer::{Kind, PMARS_LINE_BYTES, Span, Token},
     names::{Keyword, Meaning, Name},
 };
 use crate::Opcode;
@@ -60,6 +60,21 @@ impl Assembler<'_> {
 
     fn is_on_line(&self, span: Span) -> bool {
         self.line.range().contains(&span.range().start)
+    }
+
+    /// The warning for substituted text that outgrows pMARS's buffer, of which `taken` bytes are
+    /// in use and where each number needs `padding` bytes beside its digits.
+    pub(super) fn outgrown(&self, tokens: &[Token], taken: usize, padding: usize) -> Option<Fault> {
+        let bytes = tokens.iter().map(|token| match token.kind {
+            Kind::Name(name) => self.names.spelling(name).len(),
+            Kind::Number { digits, .. } => usize::from(digits) + padding,
+            Kind::Sign(_) => 1,
+        });
+        (taken + bytes.sum::<usize>() > PMARS_LINE_BYTES).then(|| {
+            Fault::warning("pMARS refuses this line, which grows past 255 bytes as it is expanded")
+                .at(self.line)
+                .help("write the values of some EQUs as plain numbers")
+        })
     }
 
     pub(super) fn redefinition(&self, name: Name, at: Span) -> Fault {

@@ -56,6 +56,7 @@ impl Assembler<'_> {
                 Parser { old_grouping: true, ..Parser::new(self, tokens, at, purpose) }.whole();
             warnings.extend(self.misgrouping(value, old.ok(), purpose).map(|fault| fault.at(at)));
         }
+        warnings.extend(self.outgrown(tokens, 0, usize::from(purpose == Use::Field)));
         self.registers = registers;
         for warning in warnings {
             self.complain(warning)?;

@@ -153,6 +153,9 @@ impl Assembler<'_> {
         let substituted = self.substitute_operands(keyword, token, rest);
         let operands = self.recover(substituted)?.map(|()| start..self.operands.len());
         self.spend(COST_OF_STORING * (2 + self.operands.len() - start))?;
+        if let Some(warning) = self.outgrown(&self.operands[start..], "DAT ".len(), 0) {
+            self.complain(warning)?;
+        }
         self.statements.push(Statement { keyword, at: token.span, line: self.line, operands });
         self.define_pending(Meaning::Label(self.length));
         self.length += u32::from(matches!(keyword, Keyword::Opcode(_)));
