@@ -1,7 +1,7 @@
 # `make run ARGS='--rounds 50'` passes flags on to the server.
 ARGS ?=
 
-.PHONY: run demo test lint package bench
+.PHONY: run demo test lint package bench-site bench
 
 run:
 	@scripts/install-packages run
@@ -26,3 +26,8 @@ package:
 
 bench:
 	cargo bench --locked -p mars --bench engine
+
+bench-site:
+	@scripts/install-packages bench
+	cargo build --release --locked
+	scripts/bench-site target/release/dynahill

@@ -42,7 +42,11 @@ async fn page(State(app): State<App>) -> Rendered {
             let top = std::mem::take(&mut summary.top);
             (Some(summary), top)
         }
-        None => (None, top(&mut moment.tx, Order::Founding, moment.layout).await?),
+        None => {
+            let live = moment.live().map(|live| (Order::During(live.plan.id), live.layout()));
+            let (order, layout) = live.unwrap_or((Order::Founding, moment.layout));
+            (None, top(&mut moment.tx, order, layout).await?)
+        }
     };
     let newcomers = match moment.live().or(moment.status.latest.as_ref()).cloned() {
         Some(revision) => newcomers(&mut moment.tx, &revision).await?,

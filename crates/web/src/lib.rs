@@ -86,13 +86,12 @@ fn router(app: App) -> Router {
         .merge(directory::routes())
         .merge(warriors::routes())
         .merge(bouts::routes())
-        .merge(statistics::routes())
-        .merge(optima::routes());
+        .merge(statistics::routes());
     let routes = OpenApiRouter::new()
         .merge(entries::routes())
         .merge(reports::routes())
         .merge(reading.route_layer(cached))
-        .merge(bouts::replay::routes().route_layer(heavy))
+        .merge(bouts::replay::routes().merge(optima::routes()).route_layer(heavy))
         .merge(rules::routes())
         .merge(assets::routes())
         .route("/healthz", get(health));

@@ -92,16 +92,18 @@ impl Statistics {
         }
     }
 
-    /// A category's victories among its bouts against one other, or against all others.
+    /// A category's victories among its decided bouts against one other, or against all others.
     fn victories(&self, category: &Category, against: Option<&Category>) -> Part {
-        let is_meant = |other: Category| against.map_or(other != *category, |&one| one == other);
-        let results = self.results.iter();
-        let results =
-            results.filter(|it| it.category == *category && is_meant(it.opponent_category));
-        Part {
-            count: results.clone().map(|it| it.wins).sum(),
-            of: results.map(|it| it.wins + it.losses).sum(),
-        }
+        let wins = |of: Category, over: Category| {
+            let found =
+                self.results.iter().find(|it| (it.category, it.opponent_category) == (of, over));
+            found.map_or(0, |result| result.wins)
+        };
+        let is_meant =
+            |other: &Category| other != category && against.is_none_or(|one| one == other);
+        let others = Category::ALL.into_iter().filter(is_meant);
+        let count = others.clone().map(|other| wins(*category, other)).sum();
+        Part { count, of: count + others.map(|other| wins(other, *category)).sum::<i64>() }
     }
 }
 

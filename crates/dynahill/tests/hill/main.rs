@@ -6,5 +6,6 @@ mod imports;
 mod reruns;
 mod runs;
 mod settings;
+mod site;
 mod support;
 mod workers;

@@ -41,7 +41,7 @@ pub struct Cache {
 #[derive(Default)]
 struct Shelf {
     slots: HashMap<String, Arc<Slot>>,
-    /// All that was added since the shelf was last cleared.
+    /// Past the limit the whole shelf is cleared, since what is popular is soon back.
     bytes: usize,
 }
 
@@ -125,8 +125,9 @@ impl Cache {
         let plain = body::to_bytes(body, usize::MAX).await.map_err(failed)?;
         let copy = tokio::task::spawn_blocking(move || Copy::new(pulse, parts.headers, plain));
         let copy = Arc::new(copy.await.map_err(failed)?);
-        lock(&self.shelf).bytes += copy.plain.len() + copy.gzipped.as_ref().map_or(0, Bytes::len);
-        *lock(&slot.copy) = Some(copy.clone());
+        let freed = lock(&slot.copy).replace(copy.clone()).map_or(0, |old| old.bytes());
+        let mut shelf = lock(&self.shelf);
+        shelf.bytes = (shelf.bytes + copy.bytes()).saturating_sub(freed);
         Ok(copy)
     }
 }
@@ -150,6 +151,10 @@ impl Copy {
         let is_packed = headers.get(CONTENT_TYPE).is_some_and(|kind| kind == "application/gzip");
         let gzipped = if is_packed || plain.len() < 1024 { None } else { gzip(&plain) };
         Self { pulse, made_at: Instant::now(), headers, plain, gzipped }
+    }
+
+    fn bytes(&self) -> usize {
+        self.plain.len() + self.gzipped.as_ref().map_or(0, Bytes::len)
     }
 
     fn reply(&self, asked: &HeaderMap) -> Response {

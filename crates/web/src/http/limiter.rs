@@ -48,25 +48,35 @@ impl Limiter {
         Err(Error::new(StatusCode::TOO_MANY_REQUESTS, "rate_limited", message).retry_after(wait))
     }
 
-    fn wait(&self, Client(address): Client, now: Instant) -> Option<Duration> {
+    fn refund(&self, client: Client) {
+        let mut ledger = self.ledger.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some((whole_at, cost)) = ledger.whole_at.get_mut(&network(client)).zip(self.cost) {
+            *whole_at -= cost;
+        }
+    }
+
+    fn wait(&self, client: Client, now: Instant) -> Option<Duration> {
         let cost = self.cost?;
-        // One IPv6 subscriber has a whole /64.
-        let network = match address {
-            IpAddr::V6(address) => Ipv6Addr::from_bits(address.to_bits() >> 64 << 64).into(),
-            IpAddr::V4(_) => address,
-        };
         let mut ledger = self.ledger.lock().unwrap_or_else(PoisonError::into_inner);
         if now - ledger.swept_at > MINUTE {
             ledger.whole_at.retain(|_, whole_at| *whole_at > now);
             ledger.swept_at = now;
         }
-        let whole_at = ledger.whole_at.entry(network).or_insert(now);
+        let whole_at = ledger.whole_at.entry(network(client)).or_insert(now);
         let debt = *whole_at - now + cost;
         if debt > MINUTE {
             return Some(debt - MINUTE);
         }
         *whole_at = now + debt;
         None
+    }
+}
+
+/// One IPv6 subscriber has a whole /64.
+fn network(Client(address): Client) -> IpAddr {
+    match address {
+        IpAddr::V6(address) => Ipv6Addr::from_bits(address.to_bits() >> 64 << 64).into(),
+        IpAddr::V4(_) => address,
     }
 }
 
@@ -78,7 +88,12 @@ pub async fn heavy(
     next: Next,
 ) -> Result<Response> {
     app.limiters.heavy.admit(client)?;
-    Ok(next.run(request).await)
+    let response = next.run(request).await;
+    // Programs poll for a run's record until it exists, and a miss costs us little.
+    if response.status() == StatusCode::NOT_FOUND {
+        app.limiters.heavy.refund(client);
+    }
+    Ok(response)
 }
 
 #[cfg(test)]

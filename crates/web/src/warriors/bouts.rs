@@ -21,7 +21,7 @@ use super::profile::public;
 use crate::{
     app::{App, Moment},
     http::{Error, Page, Pager, Paging, Path, Query, Rendered, Result, render},
-    ranking::{RevisionChoice, public_revision},
+    ranking::{RevisionChoice, public_revision, sheet_url},
 };
 
 const PAGE_SIZE: u32 = 50;
@@ -46,6 +46,8 @@ pub struct RunOfWarrior {
     pub losses: usize,
     /// Those that count for it and have been fought.
     pub bouts: Vec<OwnBout>,
+    #[serde(skip)]
+    pub sheet_url: String,
 }
 
 /// A bout as one of its warriors sees it.
@@ -142,7 +144,8 @@ impl RunOfWarrior {
         let wins = bouts.iter().filter(|bout| bout.won).count();
         let (rank, next_rank, losses) = (line.rank, line.next_rank, bouts.len() - wins);
         let segment = revision.layout().segment_of(rank as u32);
-        Ok(Some(Self { run, rank, segment, next_rank, wins, losses, bouts }))
+        let sheet_url = format!("/runs/{run}{}", sheet_url(revision.layout(), rank));
+        Ok(Some(Self { run, rank, segment, next_rank, wins, losses, bouts, sheet_url }))
     }
 }
 

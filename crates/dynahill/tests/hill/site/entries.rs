@@ -1,0 +1,123 @@
+//! Entering, checking, trying and retiring.
+
+use std::thread;
+
+use serde_json::json;
+
+use super::{api, enter, list, page, post};
+use crate::support::{Hill, assert_says, warrior};
+
+#[test]
+fn the_api_takes_an_entry_once_and_says_why_it_refuses_one() {
+    let hill = Hill::new();
+    let server = hill.serve();
+    let source = warrior("First", 11) + ";password hunter2\n";
+    let receipt = enter(&server, &format!(";redcode-94\n;password hunter2\n{}", &source[12..]));
+    assert_eq!(
+        [&receipt["place"], &receipt["run"], &receipt["accepted"]],
+        [&json!(1), &json!(1), &json!(true)]
+    );
+    let shown = page(&server, &format!("/warriors/{}", receipt["id"]));
+    assert_says(&shown, "number 1 in the queue");
+    assert!(!shown.contains("hunter2"));
+
+    let twin = post(&server, "/api/v1/entries", warrior("Second", 11));
+    assert_eq!((&*twin.refusal(), &twin.parsed()["twin"]["id"]), ("409 twin", &receipt["id"]));
+    let broken =
+        post(&server, "/api/v1/entries", warrior("Broken", 12).replace("jmp loop", "jmp pool"));
+    assert_eq!(
+        (&*broken.refusal(), &broken.parsed()["problems"][0]["line"]),
+        ("422 refused", &json!(8))
+    );
+    let test = post(&server, "/api/v1/entries", warrior("Test", 13).replace("-94", "-94 test"));
+    assert_eq!((test.status, test.parsed().get("id")), (200, None));
+    assert_eq!(post(&server, "/api/v1/entries", vec![b';'; 3 << 20]).refusal(), "413 too_large");
+    assert_eq!(post(&server, "/api/v1/entries", b"\0\xff\xfe").refusal(), "422 refused");
+
+    hill.write("checked.red", warrior("Checked", 14));
+    let printed: serde_json::Value = hill.ok(&["check", "--json", "checked.red"]).parse().unwrap();
+    let checked = post(&server, "/api/v1/check", warrior("Checked", 14)).parsed();
+    printed.as_object().unwrap().iter().for_each(|(key, value)| assert_eq!(&checked[key], value));
+
+    let bare =
+        post(&server, "/api/v1/entries?category=ln&name=Bare&author=Me", "spl 0\nmov 7, <-9\n");
+    assert_eq!((bare.status, &bare.parsed()["category"]), (201, &json!("ln")));
+    let queue = api(&server, "/entries");
+    assert_eq!(list(&queue).iter().map(|it| &it["name"]).collect::<Vec<_>>(), ["First", "Bare"]);
+    assert_eq!(queue[0]["md5"], receipt["md5"]);
+}
+
+#[test]
+fn of_twins_sent_at_once_one_gets_in_and_a_ninth_entry_must_wait() {
+    let hill = Hill::new();
+    let server = hill.serve();
+    let mut statuses = thread::scope(|scope| {
+        let send = || post(&server, "/api/v1/entries", warrior("Twin", 20)).status;
+        [(); 6].map(|()| scope.spawn(send)).map(|sent| sent.join().unwrap())
+    });
+    statuses.sort();
+    assert_eq!(statuses, [201, 409, 409, 409, 409, 409]);
+    for step in 21..28 {
+        enter(&server, &warrior("More", step));
+    }
+    let ninth = post(&server, "/api/v1/entries", warrior("Ninth", 28));
+    assert_eq!(
+        (&*ninth.refusal(), ninth.header_text("retry-after")),
+        ("429 too_many_waiting", "3600")
+    );
+    let form =
+        post(&server, "/submit", "action=enter&category=94&name=N&author=A&source=mov+41,+43");
+    assert_eq!(form.status, 429);
+    assert_says(&form.text, "mov 41, 43</textarea>");
+}
+
+#[test]
+fn the_secret_link_only_asks_and_a_withdrawn_entry_is_no_longer_shown() {
+    let hill = Hill::new().with("LOG_LEVEL", "debug");
+    let server = hill.serve();
+    let receipt = enter(&server, &warrior("Fleeting", 31));
+    let (id, key) = (&receipt["id"], receipt["key"].as_str().unwrap());
+    let link = format!("/warriors/{id}/retire?key={key}");
+    assert_eq!(receipt["retire_url"], format!("{}{link}", server.url));
+    let asked = server.get(&link);
+    assert_eq!(
+        ["cache-control", "referrer-policy"].map(|it| asked.header_text(it)),
+        ["no-store", "no-referrer"]
+    );
+    let retire = |key| {
+        post(&server, &format!("/api/v1/warriors/{id}/retire"), json!({"key": key}).to_string())
+    };
+    assert_eq!(retire("guess").refusal(), "403 wrong_key");
+    assert_says(&page(&server, "/search?q=fleet"), "Fleeting");
+
+    assert_eq!(retire(key).parsed()["outcome"], "withdrawn");
+    assert_eq!(retire(key).parsed()["outcome"], "already_gone");
+    let own = ["", "/source", "/retire", "/versus/1"].map(|end| format!("/warriors/{id}{end}"));
+    let others = ["/", "/search?q=fleet", "/api/v1/entries", "/authors"].map(str::to_owned);
+    for path in own
+        .iter()
+        .chain(&others)
+        .chain(&[format!("/api/v1/warriors/{id}"), format!("/load/{id}.red")])
+    {
+        let text = server.get(path).text;
+        assert!(!text.contains("Fleeting") && !text.contains("Test Author"), "{path}");
+    }
+    assert_says(&server.log(), "/retire");
+    assert!(!server.log().contains(key));
+}
+
+#[test]
+fn a_trial_meets_every_segment_and_stores_nothing() {
+    let hill = Hill::new();
+    hill.ok(&["run"]);
+    let server = hill.serve();
+    let duck = ";redcode-94\n;name Duck\n;author Test Author\n;assert 1\ndat 1, 2\n";
+    let trial = post(&server, "/api/v1/trial", duck).parsed();
+    let mut segments: Vec<_> = list(&trial["bouts"]).iter().map(|bout| &bout["segment"]).collect();
+    segments.dedup();
+    assert_eq!(segments, ["Makuuchi", "Juryo", "Makushita"]);
+    assert_eq!(trial["segment"], "Makushita");
+    let form = post(&server, "/submit", "action=trial&category=94&name=N&author=A&source=dat+1,+2");
+    assert_says(&form.text, &format!("settle near rank {}, in Makushita", trial["rank"]));
+    assert_eq!(api(&server, "/entries"), json!([]));
+}

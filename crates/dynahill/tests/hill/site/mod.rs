@@ -1,0 +1,74 @@
+//! The site and its API, through the built program.
+
+mod bouts;
+mod browser;
+mod entries;
+mod guards;
+mod rankings;
+mod webdriver;
+
+use serde_json::Value;
+
+use crate::support::{Hill, Server, http::Reply};
+
+const FORM: (&str, &str) = ("content-type", "application/x-www-form-urlencoded");
+
+impl Reply {
+    #[track_caller]
+    fn parsed(&self) -> Value {
+        serde_json::from_str(&self.text).unwrap_or_else(|_| panic!("no JSON in {self:?}"))
+    }
+
+    /// The status, and the code of the error.
+    #[track_caller]
+    fn refusal(&self) -> String {
+        format!("{} {}", self.status, self.parsed()["code"].as_str().unwrap_or("without a code"))
+    }
+
+    #[track_caller]
+    fn header_text(&self, name: &str) -> &str {
+        self.headers[name].to_str().unwrap()
+    }
+}
+
+/// The text of a page that must exist.
+#[track_caller]
+fn page(server: &Server, path: &str) -> String {
+    let reply = server.get(path);
+    assert_eq!(reply.status, 200, "{path}: {}", reply.text);
+    reply.text
+}
+
+#[track_caller]
+fn api(server: &Server, path: &str) -> Value {
+    serde_json::from_str(&page(server, &format!("/api/v1{path}"))).unwrap()
+}
+
+/// Posts as curl does, which calls everything a form.
+#[track_caller]
+fn post(server: &Server, path: &str, body: impl AsRef<[u8]>) -> Reply {
+    server.request("POST", path, &[FORM], body.as_ref()).unwrap()
+}
+
+/// Enters a source that must be accepted, and returns the receipt.
+#[track_caller]
+fn enter(server: &Server, source: &str) -> Value {
+    let reply = post(server, "/api/v1/entries", source);
+    assert_eq!(reply.status, 201, "{}", reply.text);
+    reply.parsed()
+}
+
+#[track_caller]
+fn list(value: &Value) -> &[Value] {
+    value.as_array().unwrap_or_else(|| panic!("{value} is no list"))
+}
+
+/// Keeps any run from storing its bouts after day 8, until the trigger `hold` is dropped.
+fn hold_runs_half_way(hill: &Hill) {
+    hill.database().query(
+        "CREATE FUNCTION hold() RETURNS trigger LANGUAGE plpgsql AS
+            'BEGIN RAISE EXCEPTION USING ERRCODE = ''disk_full''; END';
+         CREATE TRIGGER hold BEFORE INSERT ON bouts FOR EACH ROW WHEN (NEW.day > 8)
+            EXECUTE FUNCTION hold()",
+    );
+}

@@ -1,0 +1,119 @@
+//! Headless Chromium, driven through chromedriver.
+
+use std::process::Command;
+
+use serde_json::{Value, json};
+use tempfile::TempDir;
+use ureq::Agent;
+
+use crate::support::{Process, wait_for};
+
+/// How WebDriver marks a reference to an element.
+const ELEMENT: &str = "element-6066-11e4-a52e-4f735466cecf";
+
+/// One window. Elements are named by CSS selectors, and waited for.
+pub struct Browser {
+    agent: Agent,
+    session: String,
+    _driver: Process,
+    _profile: TempDir,
+}
+
+impl Browser {
+    pub fn open(javascript: bool) -> Self {
+        let driver = Process::spawn(Command::new("chromedriver").arg("--port=0"));
+        let port = wait_for("chromedriver's port", || {
+            Some(
+                driver
+                    .printed()
+                    .split_once("successfully on port ")?
+                    .1
+                    .split_once('.')?
+                    .0
+                    .to_owned(),
+            )
+        });
+        let profile = TempDir::new().unwrap();
+        let flags = "--headless --disable-gpu --disable-quic --no-first-run --disable-sync \
+            --disable-background-networking --disable-component-update --disable-dev-shm-usage \
+            --window-size=1200,1000";
+        let mut flags: Vec<_> = flags.split(' ').map(str::to_owned).collect();
+        flags.push(format!("--user-data-dir={}", profile.path().display()));
+        flags.extend(nix::unistd::Uid::effective().is_root().then(|| "--no-sandbox".to_owned()));
+        let scripts = json!({"profile.managed_default_content_settings.javascript": if javascript { 1 } else { 2 }});
+        let agent = Agent::config_builder().http_status_as_error(false).proxy(None).build().into();
+        let session = format!("http://127.0.0.1:{port}/session");
+        let mut browser = Self { agent, session, _driver: driver, _profile: profile };
+        let wanted = json!({
+            "goog:chromeOptions": {"args": flags, "prefs": scripts},
+            "goog:loggingPrefs": {"browser": "SEVERE"},
+        });
+        let opened = browser.send("", json!({"capabilities": {"alwaysMatch": wanted}})).unwrap();
+        browser.session += &format!("/{}", opened["sessionId"].as_str().unwrap());
+        browser
+    }
+
+    pub fn visit(&self, url: &str) {
+        self.send("/url", json!({"url": url})).unwrap();
+    }
+
+    #[track_caller]
+    pub fn click(&self, selector: &str) {
+        self.act(selector, "click", json!({}));
+    }
+
+    #[track_caller]
+    pub fn type_into(&self, selector: &str, text: &str) {
+        self.act(selector, "value", json!({"text": text}));
+    }
+
+    #[track_caller]
+    pub fn clear(&self, selector: &str) {
+        self.act(selector, "clear", json!({}));
+    }
+
+    /// A property of an element, such as `value` or `href`.
+    #[track_caller]
+    pub fn read(&self, selector: &str, property: &str) -> String {
+        let script = "return document.querySelector(arguments[0])?.[arguments[1]]";
+        let call = json!({"script": script, "args": [selector, property]});
+        wait_for(selector, || {
+            Some(self.send("/execute/sync", call.clone()).ok()?.as_str()?.to_owned())
+        })
+    }
+
+    #[track_caller]
+    pub fn wait_for_words(&self, selector: &str, words: &str) {
+        let what = format!("`{words}` in {selector}");
+        wait_for(&what, || self.read(selector, "textContent").contains(words).then_some(()));
+    }
+
+    /// Script errors and breaches of the Content-Security-Policy.
+    pub fn complaints(&self) -> Vec<Value> {
+        let log = self.send("/se/log", json!({"type": "browser"})).unwrap();
+        super::list(&log).iter().filter(|entry| entry["source"] != "network").cloned().collect()
+    }
+
+    /// A live page may swap an element between our finding and using it, so both are retried.
+    #[track_caller]
+    fn act(&self, selector: &str, action: &str, body: Value) {
+        wait_for(selector, || {
+            let found =
+                self.send("/element", json!({"using": "css selector", "value": selector})).ok()?;
+            self.send(&format!("/element/{}/{action}", found[ELEMENT].as_str()?), body.clone()).ok()
+        });
+    }
+
+    fn send(&self, path: &str, body: Value) -> Result<Value, Value> {
+        let mut reply =
+            self.agent.post(format!("{}{path}", self.session)).send(body.to_string()).unwrap();
+        let mut answer: Value = reply.body_mut().read_to_string().unwrap().parse().unwrap();
+        if reply.status() == 200 { Ok(answer["value"].take()) } else { Err(answer) }
+    }
+}
+
+impl Drop for Browser {
+    fn drop(&mut self) {
+        let _ = self.agent.delete(&self.session).call();
+    }
+}
