@@ -5,7 +5,7 @@ use serde::Serialize;
 use crate::{Result, Time, Tx, WarriorId};
 
 /// One thing that the admin did.
-#[derive(Clone, Debug, Serialize, sqlx::FromRow)]
+#[derive(Clone, Debug, Serialize, sqlx::FromRow, utoipa::ToSchema)]
 pub struct Act {
     /// Its kind, as a stable word such as `disqualify`.
     pub action: String,
@@ -14,17 +14,19 @@ pub struct Act {
     /// Why, in the admin's words.
     pub reason: String,
     /// The warrior that it concerns.
+    #[schema(value_type = Option<i32>)]
     pub warrior: Option<WarriorId>,
     /// The rerun that it concerns.
     pub rerun: Option<i32>,
 }
 
 /// An act with its place in the log.
-#[derive(Clone, Debug, Serialize, sqlx::FromRow)]
+#[derive(Clone, Debug, Serialize, sqlx::FromRow, utoipa::ToSchema)]
 pub struct LoggedAct {
     /// Its number, from 1 and without gaps.
     pub id: i32,
     /// When.
+    #[schema(value_type = String, format = DateTime)]
     pub at: Time,
     /// What and why.
     #[serde(flatten)]
@@ -49,12 +51,12 @@ impl Tx {
         Ok(())
     }
 
-    /// A stretch of the log, the newest first, and how many acts it holds in all.
-    pub async fn admin_log(&mut self, skip: i64, limit: i64) -> Result<(Vec<LoggedAct>, i64)> {
-        let total = sqlx::query_scalar("SELECT coalesce(max(id), 0)::bigint FROM admin_log");
-        let total: i64 = total.fetch_one(self.db()).await?;
-        let select =
-            sqlx::query_as("SELECT * FROM admin_log WHERE id <= $1 ORDER BY id DESC LIMIT $2");
-        Ok((select.bind(total - skip).bind(limit).fetch_all(self.db()).await?, total))
+    /// A stretch of the log, the newest first.
+    pub async fn admin_log(&mut self, skip: i64, limit: i64) -> Result<Vec<LoggedAct>> {
+        let select = sqlx::query_as(
+            "SELECT * FROM admin_log WHERE id <= (SELECT max(id) FROM admin_log) - $1
+             ORDER BY id DESC LIMIT $2",
+        );
+        Ok(select.bind(skip).bind(limit).fetch_all(self.db()).await?)
     }
 }

@@ -7,7 +7,7 @@
 use std::io::{BufRead, Write};
 
 use futures_util::TryStreamExt;
-use sqlx::{AssertSqlSafe, migrate::MigrateError};
+use sqlx::{AssertSqlSafe, Connection, migrate::MigrateError};
 
 use crate::{
     Error, Result, Store, Tx,
@@ -16,6 +16,7 @@ use crate::{
 
 const HEADING: &str = "dynahill backup ";
 const END_OF_TABLE: &str = "\\.";
+const DEADLOCK: &str = "40P01";
 const CHUNK_BYTES: usize = 1 << 20;
 
 /// A backup whose first line shows that this release can restore it.
@@ -68,6 +69,7 @@ impl Tx {
 
         // The rows go into tables of their own format, and then take the usual way to today's.
         let old: Vec<String> = self.tables().await?.into_iter().map(|(table, _)| table).collect();
+        self.lock_tables(&old.join(", ")).await?;
         let drop = format!("DROP TABLE _sqlx_migrations, {} CASCADE", old.join(", "));
         sqlx::raw_sql(AssertSqlSafe(drop)).execute(self.db()).await?;
         let failed = |error: MigrateError| Error::Migration(error.to_string());
@@ -143,6 +145,22 @@ impl Tx {
             if is_last {
                 copy.finish().await?;
                 return Ok(());
+            }
+        }
+    }
+
+    /// A server that is up takes these locks in other orders, so an attempt can end in a deadlock.
+    async fn lock_tables(&mut self, tables: &str) -> Result<()> {
+        loop {
+            let mut attempt = self.db().begin().await?;
+            let lock = sqlx::raw_sql(AssertSqlSafe(format!("LOCK TABLE {tables}")));
+            match lock.execute(&mut *attempt).await {
+                Err(sqlx::Error::Database(error))
+                    if error.code().is_some_and(|code| code == DEADLOCK) =>
+                {
+                    attempt.rollback().await?
+                }
+                locked => return Ok(locked.and(attempt.commit().await)?),
             }
         }
     }

@@ -17,7 +17,7 @@ pub const FIGHT_BATCH: &str = "fight_batch";
 const MAX_ATTEMPTS: i32 = 4;
 
 /// A batch that kept failing.
-#[derive(Clone, Debug, Serialize, sqlx::FromRow)]
+#[derive(Clone, Debug, Serialize, sqlx::FromRow, utoipa::ToSchema)]
 pub struct Parked {
     /// The run that it belongs to.
     pub run: i32,
@@ -26,6 +26,7 @@ pub struct Parked {
     /// What went wrong the last time.
     pub error: String,
     /// When.
+    #[schema(value_type = String, format = DateTime)]
     pub at: Time,
 }
 

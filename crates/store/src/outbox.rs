@@ -41,7 +41,7 @@ pub struct DueMail {
 }
 
 /// A mail that has had its last attempt.
-#[derive(Clone, Debug, Serialize, sqlx::FromRow)]
+#[derive(Clone, Debug, Serialize, sqlx::FromRow, utoipa::ToSchema)]
 pub struct ParkedMail {
     /// Its number.
     pub id: i64,
@@ -54,6 +54,7 @@ pub struct ParkedMail {
     /// Why it failed last.
     pub error: String,
     /// When it was parked.
+    #[schema(value_type = String, format = DateTime)]
     pub at: Time,
 }
 

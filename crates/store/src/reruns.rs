@@ -5,7 +5,7 @@ use serde::Serialize;
 use crate::{Result, Revision, Time, Tx, WarriorId};
 
 /// How far a rerun has come.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, sqlx::Type)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, sqlx::Type, utoipa::ToSchema)]
 #[serde(rename_all = "lowercase")]
 #[sqlx(type_name = "text", rename_all = "lowercase")]
 pub enum RerunState {
@@ -18,7 +18,7 @@ pub enum RerunState {
 }
 
 /// The admin's order to fight runs again.
-#[derive(Clone, Debug, Serialize, sqlx::FromRow)]
+#[derive(Clone, Debug, Serialize, sqlx::FromRow, utoipa::ToSchema)]
 pub struct Rerun {
     /// Its number.
     pub id: i32,
@@ -31,12 +31,15 @@ pub struct Rerun {
     /// Why, in the admin's words.
     pub reason: String,
     /// The warriors that were disqualified when it began.
+    #[schema(value_type = Vec<i32>)]
     pub without: Vec<WarriorId>,
     /// How far it has come.
     pub state: RerunState,
     /// When it began.
+    #[schema(value_type = String, format = DateTime)]
     pub started_at: Time,
     /// When it was published or cancelled.
+    #[schema(value_type = Option<String>, format = DateTime)]
     pub ended_at: Option<Time>,
 }
 

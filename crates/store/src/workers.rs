@@ -5,7 +5,7 @@ use serde::Serialize;
 use crate::{Result, Time, Tx};
 
 /// A worker that has been heard from in the last few seconds.
-#[derive(Clone, Debug, Serialize, sqlx::FromRow)]
+#[derive(Clone, Debug, Serialize, sqlx::FromRow, utoipa::ToSchema)]
 pub struct WorkerSeen {
     /// Its host and process id.
     pub id: String,
@@ -14,6 +14,7 @@ pub struct WorkerSeen {
     /// How many it has stored.
     pub bouts: i64,
     /// When it joined.
+    #[schema(value_type = String, format = DateTime)]
     pub started_at: Time,
 }
 

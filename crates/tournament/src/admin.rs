@@ -74,15 +74,12 @@ impl Tournament {
     pub async fn retry_parked(&self, reason: &Reason) -> Result<String> {
         let mut tx = self.store.write().await?;
         tx.lock_hill().await?;
-        let batches = tx.retry_parked_batches().await?;
-        if batches == 0 {
+        let (batches, mails) = (tx.retry_parked_batches().await?, tx.retry_parked_mails().await?);
+        if batches + mails == 0 {
             return Err(Error::Conflict("nothing is parked".to_owned()));
         }
-        log_and_commit(
-            tx,
-            act("retry", format!("Retried what was parked (batches: {batches})"), reason),
-        )
-        .await
+        let summary = format!("Retried what was parked (batches: {batches}, mails: {mails})");
+        log_and_commit(tx, act("retry", summary, reason)).await
     }
 
     /// Makes a password for a hill that has none, and returns it this once.

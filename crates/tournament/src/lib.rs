@@ -7,6 +7,7 @@
 
 mod address;
 mod admin;
+mod changes;
 mod conductor;
 mod cores;
 mod correspondence;
@@ -35,12 +36,13 @@ use tokio::sync::Notify;
 
 pub use address::MailAddress;
 pub use admin::Reason;
+pub use changes::{Named, RankChange, RunChanges, VerdictChange};
 pub use entries::{Entered, Retirement, Submission, Submitter};
 pub use error::{Error, Result, in_words};
 pub use moderation::Hidden;
 pub use pool::{Admission, ImportFile, Imported, Skipped};
 pub use record::{BoutRecord, Record, StandingRecord};
-pub use reruns::{RerunPreview, RunChanges};
+pub use reruns::RerunPreview;
 pub use status::{Phase, Progress, Status, Timer};
 pub use trial::{Trial, TrialBout};
 pub use verify::Difference;

@@ -21,7 +21,7 @@ pub struct ImportFile {
 }
 
 /// What an import did.
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, utoipa::ToSchema)]
 pub struct Imported {
     /// How many warriors were added.
     pub added: usize,
@@ -32,18 +32,19 @@ pub struct Imported {
 }
 
 /// A file that was not imported.
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, utoipa::ToSchema)]
 pub struct Skipped {
     /// Its path as given.
     pub path: String,
     /// Why.
     pub cause: String,
     /// The warrior that already has its code, if that is why.
+    #[schema(value_type = Option<i32>)]
     pub twin: Option<WarriorId>,
 }
 
 /// When imported warriors enter the hill.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, utoipa::ToSchema)]
 #[serde(tag = "way", rename_all = "lowercase")]
 pub enum Admission {
     /// The hill has had no run, and is founded on imports first.

@@ -1,12 +1,9 @@
 //! Fighting past runs again.
 
-use std::{collections::HashMap, fmt, time::Duration};
+use std::{fmt, time::Duration};
 
 use serde::Serialize;
-use store::{
-    Act, HillState, Plan, Rerun, RerunState, Revision, RevisionId, Standing, StoredBout, Tx,
-    WarriorId,
-};
+use store::{Act, HillState, Plan, Rerun, RerunState, Revision, RevisionId, Tx, WarriorId};
 
 use crate::{
     Error, Reason, Result, Tournament,
@@ -16,7 +13,7 @@ use crate::{
 };
 
 /// What a rerun would do.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, utoipa::ToSchema)]
 pub struct RerunPreview {
     /// The first run that it replaces.
     pub first_run: i32,
@@ -25,18 +22,8 @@ pub struct RerunPreview {
     /// How long those runs took, which is about how long it will.
     pub seconds: f64,
     /// The disqualified warriors that it leaves out.
+    #[schema(value_type = Vec<i32>)]
     pub without: Vec<WarriorId>,
-}
-
-/// How a run's revision differs from the one that it replaced.
-#[derive(Clone, Debug)]
-pub struct RunChanges {
-    /// Warriors whose new rank changed, by that rank: before and after. One may be missing.
-    pub ranks: Vec<[Option<Standing>; 2]>,
-    /// Pairs that met in both revisions, with different verdicts: before and after.
-    pub verdicts: Vec<[StoredBout; 2]>,
-    /// How many bouts are between warriors that did not meet in the replaced revision.
-    pub new_pairings: usize,
 }
 
 impl Tournament {
@@ -104,42 +91,6 @@ impl Tournament {
         let order =
             line_up(&tx.order_after(parent).await?, &tx.intake(run).await?, &rerun.without)?;
         store_plan(tx, &plan, &order).await
-    }
-}
-
-impl RunChanges {
-    /// Compares two finished revisions of one run.
-    pub async fn between(tx: &mut Tx, before: RevisionId, after: RevisionId) -> Result<Self> {
-        let mut standings: HashMap<WarriorId, [Option<Standing>; 2]> = HashMap::new();
-        for (side, revision) in [before, after].into_iter().enumerate() {
-            for standing in tx.standings(revision).await? {
-                let warrior = standing.warrior;
-                standings.entry(warrior).or_default()[side] = Some(standing);
-            }
-        }
-        let next_ranks =
-            |pair: &[Option<Standing>; 2]| pair.each_ref().map(|one| one.as_ref()?.next_rank);
-        let mut ranks: Vec<_> = standings.into_values().collect();
-        ranks.retain(|pair| matches!(next_ranks(pair), [old, new] if old != new));
-        ranks.sort_by_key(|pair| (next_ranks(pair)[1], next_ranks(pair)[0]));
-
-        let pair = |bout: &StoredBout| {
-            let [first, second] = bout.planned.warriors;
-            (first.min(second), first.max(second))
-        };
-        let mut old: HashMap<_, _> =
-            tx.bouts(before).await?.into_iter().map(|bout| (pair(&bout), bout)).collect();
-        let (mut verdicts, mut new_pairings) = (Vec::new(), 0);
-        for bout in tx.bouts(after).await? {
-            match old.remove(&pair(&bout)) {
-                Some(earlier) if earlier.winner() != bout.winner() => {
-                    verdicts.push([earlier, bout])
-                }
-                Some(_) => {}
-                None => new_pairings += 1,
-            }
-        }
-        Ok(Self { ranks, verdicts, new_pairings })
     }
 }
 

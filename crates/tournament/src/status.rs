@@ -62,7 +62,7 @@ pub struct Progress {
 }
 
 /// When the next run is due.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, utoipa::ToSchema)]
 #[serde(tag = "state", rename_all = "lowercase")]
 pub enum Timer {
     /// Runs are started by hand.
@@ -72,6 +72,7 @@ pub enum Timer {
     /// A run starts at `due`, or when the one under way ends if that is later.
     On {
         /// It may have passed.
+        #[schema(value_type = String, format = DateTime)]
         due: Time,
         /// The time between runs.
         interval_seconds: u64,

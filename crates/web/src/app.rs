@@ -11,6 +11,8 @@ use crate::{
     http::{Cache, Limiter, Result},
 };
 
+const SIGN_INS_A_MINUTE: usize = 5;
+
 /// The site's state. Clones share everything.
 #[derive(Clone)]
 pub struct App {
@@ -24,6 +26,7 @@ pub struct Limiters {
     pub requests: Limiter,
     pub posts: Limiter,
     pub heavy: Limiter,
+    pub sign_ins: Limiter,
 }
 
 /// The hill at the one moment that a page shows.
@@ -41,6 +44,7 @@ impl App {
             requests: Limiter::per_minute(limits.requests, "requests"),
             posts: Limiter::per_minute(limits.posts, "posts"),
             heavy: Limiter::per_minute(limits.heavy, "trials, replays and downloads"),
+            sign_ins: Limiter::per_minute(SIGN_INS_A_MINUTE, "attempts to sign in"),
         };
         Self {
             tournament,

@@ -3,6 +3,8 @@
 //! Each topic's module owns its routes. It loads one value from one moment of the hill, which its
 //! page renders and its API route serializes, so that the two cannot drift apart.
 
+mod admin;
+mod admin_log;
 mod api;
 mod app;
 mod assets;
@@ -12,10 +14,12 @@ mod entries;
 mod highlight;
 mod home;
 mod http;
+mod monitoring;
 mod optima;
 mod progress;
 mod ranking;
 mod reports;
+mod reruns;
 mod rules;
 mod runs;
 mod statistics;
@@ -24,10 +28,7 @@ mod warriors;
 
 use std::{io, net::SocketAddr};
 
-use axum::{
-    Router, extract::State, http::StatusCode, middleware::from_fn_with_state, routing::get,
-    serve::ListenerExt,
-};
+use axum::{Router, middleware::from_fn_with_state, serve::ListenerExt};
 use tokio::net::TcpListener;
 use tokio_util::sync::CancellationToken;
 use tournament::Tournament;
@@ -86,7 +87,9 @@ fn router(app: App) -> Router {
         .merge(directory::routes())
         .merge(warriors::routes())
         .merge(bouts::routes())
-        .merge(statistics::routes());
+        .merge(statistics::routes())
+        .merge(admin_log::routes())
+        .merge(reruns::routes());
     let routes = OpenApiRouter::new()
         .merge(entries::routes())
         .merge(reports::routes())
@@ -94,16 +97,10 @@ fn router(app: App) -> Router {
         .merge(bouts::replay::routes().merge(optima::routes()).route_layer(heavy))
         .merge(rules::routes())
         .merge(assets::routes())
-        .route("/healthz", get(health));
+        .merge(admin::routes())
+        .merge(monitoring::routes());
     api::with_reference(routes)
         .fallback(async || Error::not_found("there is nothing at this address"))
         .layer(from_fn_with_state(app.clone(), http::gate))
         .with_state(app)
-}
-
-async fn health(State(app): State<App>) -> (StatusCode, &'static str) {
-    match app.tournament.status().await {
-        Ok(_) => (StatusCode::OK, "ok\n"),
-        Err(_) => (StatusCode::SERVICE_UNAVAILABLE, "the database is away\n"),
-    }
 }

@@ -55,6 +55,13 @@ pub enum Command {
         #[command(flatten)]
         why: Why,
     },
+    /// Forget everything about a mail address; its warriors stay
+    EraseAddress {
+        /// The address, which the log will not name
+        address: String,
+        #[command(flatten)]
+        why: Why,
+    },
     /// Make and print a new password for /admin, which signs every browser out
     ResetPassword {
         /// Read the new password from standard input
@@ -109,6 +116,7 @@ impl Command {
             | Self::Pause(why)
             | Self::Resume(why)
             | Self::Retry(why)
+            | Self::EraseAddress { why, .. }
             | Self::MergeAuthors { why, .. } => &why.flags,
             Self::Reject(ruling)
             | Self::Disqualify(ruling)
@@ -141,6 +149,7 @@ impl Command {
                     [Part::Name, Part::Author, Part::Text].map(|it| what.contains(&it));
                 hill.hide(*id, Hidden { name, author, text }, &why.reason).await
             }
+            Self::EraseAddress { address, why } => hill.erase_address(address, &why.reason).await,
             Self::MergeAuthors { spelling, author, why } => {
                 hill.merge_authors(spelling, author, &why.reason).await
             }
@@ -150,7 +159,7 @@ impl Command {
 }
 
 async fn log(hill: &Tournament) -> Result<String> {
-    let (acts, _) = hill.store().read().await?.admin_log(0, i64::MAX).await?;
+    let acts = hill.store().read().await?.admin_log(0, i64::MAX).await?;
     let lines = acts.iter().map(|it| {
         plain(&format!("{:.19}  {}: {}", it.at.to_string(), it.act.summary, it.act.reason))
     });

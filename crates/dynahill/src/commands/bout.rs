@@ -1,6 +1,7 @@
 //! `dynahill bout`: one bout under the hill's rules.
 
 use std::{
+    hash::{BuildHasher, RandomState},
     io::{self, Write},
     path::{Path, PathBuf},
     process::ExitCode,
@@ -17,7 +18,7 @@ use crate::{settings::parse, terminal::plain};
 /// Fight one bout between two warriors under the hill's rules, without a database
 #[derive(clap::Args)]
 pub struct Args {
-    /// A warrior's source; its tag gives its category, and an archive's file without one is '94
+    /// A warrior's source; its category is that of a folder named for one, else its tag, else 94
     a: PathBuf,
 
     /// Its opponent's
@@ -35,10 +36,7 @@ pub struct Args {
 pub fn run(args: Args) -> Result<ExitCode> {
     let entries = Format::load_order([load(&args.a)?, load(&args.b)?], |entry| entry.category);
     let fighters = entries.each_ref().map(Fighter::from);
-    let seed = args.seed.unwrap_or_else(|| {
-        use std::hash::{BuildHasher, RandomState};
-        RandomState::new().hash_one(0) % 1_000_000
-    });
+    let seed = args.seed.unwrap_or_else(|| RandomState::new().hash_one(0) % 1_000_000);
     let dice = Seed([0; 32]).dice("bout", seed);
     let bout = Bout::fight(fighters.each_ref(), args.rounds, Length::Full, dice)?;
     let categories = entries.each_ref().map(|entry| entry.category);
@@ -86,14 +84,16 @@ pub fn run(args: Args) -> Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-/// Reads a file as an entry or, failing that, as a warrior from an archive.
+/// Reads a file as an entry, unless it lies in an archive's folder or breaks the entry rules.
 fn load(path: &Path) -> Result<Entry> {
     let (source, shown) = (super::check::read_source(path)?, path.display().to_string());
-    if let Some(entry) = entry::check(&source, &Supplied::default()).entry {
+    let of_folder = path.parent().and_then(|folder| folder.file_name()?.to_str()?.parse().ok());
+    if of_folder.is_none()
+        && let Some(entry) = entry::check(&source, &Supplied::default()).entry
+    {
         return Ok(entry);
     }
     let file_name = path.file_name().unwrap_or_default().to_string_lossy();
-    let of_folder = path.parent().and_then(|folder| folder.file_name()?.to_str()?.parse().ok());
     let mut check = entry::import(&source, &file_name, of_folder);
     if check.category.is_none() {
         check = entry::import(&source, &file_name, Some(Category::Draft94));

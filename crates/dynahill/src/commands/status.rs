@@ -67,5 +67,8 @@ pub async fn describe(hill: &Tournament) -> Result<String> {
             plain(&batch.error)
         )?;
     }
+    for mail in tx.parked_mails().await? {
+        write!(text, "\nParked: a {} for {}: {}", mail.kind, mail.address, plain(&mail.error))?;
+    }
     Ok(text)
 }

@@ -173,7 +173,7 @@ impl clap::Args for Flags {
                 flag(setting.name).long(setting.flag()).value_name(setting.value_name).help(help);
             let flag = flag.hide_short_help(!matches!(setting.name, "data" | "database_url"));
             match setting.value_name {
-                "BOOL" => flag.num_args(0..=1).require_equals(true).default_missing_value("true"),
+                "BOOL" => flag.num_args(0..=1).default_missing_value("true"),
                 _ => flag,
             }
         });

@@ -1,7 +1,10 @@
 //! The built program on small hills, each with a real PostgreSQL of its own.
 
+mod admin;
 mod backups;
 mod cluster;
+mod crashes;
+mod entries;
 mod imports;
 mod reruns;
 mod runs;

@@ -1,12 +1,12 @@
 //! The cluster's folder, and the account that PostgreSQL runs as.
 
 use std::{
-    fs::{self, DirBuilder, File, OpenOptions},
+    fs::{self, DirBuilder, File},
     io,
     os::{
-        fd::AsRawFd,
+        fd::{AsFd, AsRawFd, BorrowedFd},
         unix::{
-            fs::{DirBuilderExt, MetadataExt, OpenOptionsExt, chown, fchown},
+            fs::{DirBuilderExt, MetadataExt, fchown},
             process::CommandExt,
         },
     },
@@ -16,7 +16,7 @@ use std::{
 
 use nix::{
     errno::Errno,
-    libc::O_NOFOLLOW,
+    fcntl::{AT_FDCWD, OFlag, openat},
     sys::stat::Mode,
     unistd::{Uid, User, mkfifo},
 };
@@ -24,6 +24,8 @@ use nix::{
 use crate::{Error, Result};
 
 pub(super) const NAME: &str = "postgres";
+
+const PRIVATE: Mode = Mode::S_IRUSR.union(Mode::S_IWUSR);
 
 /// A socket's path ends at 103 bytes on macOS and 107 on Linux; its file name takes 14.
 const LONGEST_SOCKET_FOLDER: usize = 88;
@@ -42,12 +44,10 @@ impl Folder {
         fs::create_dir_all(data).map_err(Error::file(data))?;
         let path = data.canonicalize().map_err(Error::file(data))?.join(NAME);
         let made = DirBuilder::new().mode(0o700).recursive(true).create(&path);
-        let handle = made.and_then(|()| File::open(&path)).map_err(Error::file(&path))?;
+        made.map_err(Error::file(&path))?;
         let account = Uid::effective().is_root().then(|| account_for(&path)).transpose()?;
-        if let Some((user, group)) = account {
-            chown(&path, Some(user), Some(group)).map_err(Error::file(&path))?;
-        }
-        Ok(Self { path, handle, account })
+        let handle = open_for(account, AT_FDCWD, &path, OFlag::O_DIRECTORY);
+        Ok(Self { handle: handle.map_err(Error::file(&path))?, path, account })
     }
 
     pub(super) fn path(&self) -> &Path {
@@ -56,18 +56,18 @@ impl Folder {
 
     /// Opens or creates a file that the cluster's account can open too.
     pub(super) fn file(&self, name: &str) -> Result<File> {
-        self.open_with(name, OpenOptions::new().append(true).create(true).mode(0o600))
+        self.open_with(name, OFlag::O_WRONLY | OFlag::O_APPEND | OFlag::O_CREAT)
     }
 
     /// The FIFO's writing end. The server runs for as long as any process holds one.
     pub(super) fn lifeline(&self) -> Result<File> {
         let path = self.path.join("lifeline");
-        match mkfifo(&path, Mode::S_IRUSR | Mode::S_IWUSR) {
+        match mkfifo(&path, PRIVATE) {
             Ok(()) | Err(Errno::EEXIST) => {}
             Err(errno) => return Err(Error::file(path)(errno.into())),
         }
         // Opening it for writing alone would wait for a reader.
-        self.open_with("lifeline", OpenOptions::new().read(true).write(true))
+        self.open_with("lifeline", OFlag::O_RDWR)
     }
 
     /// A shell that runs `script` as the cluster's account, with the folder in `$folder`.
@@ -108,18 +108,26 @@ impl Folder {
         cfg!(target_os = "linux") && (is_long || is_awkward || self.account.is_some_and(is_closed))
     }
 
-    fn open_with(&self, name: &str, options: &mut OpenOptions) -> Result<File> {
-        let path = self.path.join(name);
-        let mut open = || -> io::Result<File> {
-            // Root works here in another account's folder, and must not be led elsewhere.
-            let file = options.custom_flags(O_NOFOLLOW).open(&path)?;
-            if let Some((user, group)) = self.account {
-                fchown(&file, Some(user), Some(group))?;
-            }
-            Ok(file)
-        };
-        open().map_err(Error::file(&path))
+    fn open_with(&self, name: &str, flags: OFlag) -> Result<File> {
+        let file = open_for(self.account, self.handle.as_fd(), Path::new(name), flags);
+        file.map_err(Error::file(self.path.join(name)))
     }
+}
+
+/// Opens a file and hands it to `account`. Root does so in that account's own folder, where a
+/// link must not lead it to give away anything else.
+fn open_for(
+    account: Option<(u32, u32)>,
+    folder: BorrowedFd,
+    path: &Path,
+    flags: OFlag,
+) -> io::Result<File> {
+    let links = if account.is_some() { OFlag::O_NOFOLLOW } else { OFlag::empty() };
+    let file = File::from(openat(folder, path, flags | links | OFlag::O_CLOEXEC, PRIVATE)?);
+    if let Some((user, group)) = account {
+        fchown(&file, Some(user), Some(group))?;
+    }
+    Ok(file)
 }
 
 /// The owner of the cluster or of the data folder, unless that is root.

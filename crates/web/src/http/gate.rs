@@ -16,7 +16,7 @@ use futures_util::StreamExt;
 use hill::entry::MAX_SOURCE_BYTES;
 
 use super::{Client, Error, Result};
-use crate::app::App;
+use crate::{admin, app::App};
 
 /// A form may hold a pasted source and a file, and encoding can triple a text.
 const MAX_FORM_BYTES: usize = 4 * MAX_SOURCE_BYTES;
@@ -48,10 +48,7 @@ pub async fn gate(
     // The query stays out of the log, since it may hold a key.
     let (method, path) = (request.method().clone(), request.uri().path().to_owned());
     let (is_api, began) = (path.starts_with("/api/"), Instant::now());
-    let response = match admit(&app, client, request, is_api).await {
-        Ok(request) => next.run(request).await,
-        Err(error) => error.into_response(),
-    };
+    let response = admit(&app, client, request, is_api, next).await.into_response();
     let mut response = dress_error(response, is_api).await;
     for (name, value) in HEADERS {
         response.headers_mut().entry(name).or_insert(HeaderValue::from_static(value));
@@ -61,21 +58,39 @@ pub async fn gate(
     response
 }
 
-async fn admit(app: &App, client: Client, request: Request, is_api: bool) -> Result<Request> {
+async fn admit(
+    app: &App,
+    client: Client,
+    request: Request,
+    is_api: bool,
+    next: Next,
+) -> Result<Response> {
     app.limiters.requests.admit(client)?;
-    if request.method().is_safe() {
-        return Ok(request);
+    let (parts, mut body) = request.into_parts();
+    let access = admin::guard(app, &parts).await;
+    if !parts.method.is_safe() {
+        app.limiters.posts.admit(client)?;
+        let (limit, named) = match access {
+            Ok(true) => (admin::MAX_UPLOAD_BYTES, admin::MAX_UPLOAD_BYTES),
+            _ if is_api => (MAX_SOURCE_BYTES, MAX_SOURCE_BYTES),
+            _ => (MAX_FORM_BYTES, MAX_SOURCE_BYTES),
+        };
+        let too_slow =
+            |_| Error::new(StatusCode::REQUEST_TIMEOUT, "too_slow", "the body did not arrive");
+        let read = tokio::time::timeout(BODY_PATIENCE, read_body(body, limit, named)).await;
+        body = match read.map_err(too_slow)? {
+            Err(_) if access.is_err() => Body::empty(),
+            read => read?.into(),
+        };
     }
-    app.limiters.posts.admit(client)?;
-    let (parts, body) = request.into_parts();
-    let reading = read_body(body, if is_api { MAX_SOURCE_BYTES } else { MAX_FORM_BYTES });
-    let too_slow =
-        |_| Error::new(StatusCode::REQUEST_TIMEOUT, "too_slow", "the body did not arrive");
-    let body = tokio::time::timeout(BODY_PATIENCE, reading).await.map_err(too_slow)??;
-    Ok(Request::from_parts(parts, body.into()))
+    Ok(match access {
+        Ok(_) => next.run(Request::from_parts(parts, body)).await,
+        Err(refusal) => refusal,
+    })
 }
 
-async fn read_body(body: Body, limit: usize) -> Result<Vec<u8>> {
+/// `named` is the limit that a refusal names: that of the source, not of its encoding.
+async fn read_body(body: Body, limit: usize, named: usize) -> Result<Vec<u8>> {
     let (mut chunks, mut kept, mut length) = (body.into_data_stream(), Vec::new(), 0);
     while length <= MAX_DRAINED_BYTES
         && let Some(chunk) = chunks.next().await
@@ -87,7 +102,7 @@ async fn read_body(body: Body, limit: usize) -> Result<Vec<u8>> {
         }
     }
     if length > limit {
-        let message = format!("this is over the limit of {} KiB", MAX_SOURCE_BYTES / 1024);
+        let message = format!("this is over the limit of {} KiB", named / 1024);
         return Err(Error::new(StatusCode::PAYLOAD_TOO_LARGE, "too_large", message));
     }
     Ok(kept)

@@ -29,15 +29,25 @@ impl Server {
         headers: &[(&str, &str)],
         body: &[u8],
     ) -> Result<Reply, ureq::Error> {
-        let config =
-            Agent::config_builder().http_status_as_error(false).max_redirects(0).proxy(None);
-        let agent = config.timeout_global(Some(super::PATIENCE)).build().new_agent();
-        let mut request = Request::builder().method(method).uri(format!("{}{path}", self.url));
-        for &(name, value) in headers {
-            request = request.header(name, value);
-        }
-        let (head, mut body) = agent.run(request.body(body)?)?.into_parts();
-        let text = String::from_utf8_lossy(&body.read_to_vec()?).into_owned();
-        Ok(Reply { status: head.status.as_u16(), headers: head.headers, text })
+        request(&self.url, method, path, headers, body)
     }
+}
+
+/// Asks the server at `url`, which may be gone.
+pub fn request(
+    url: &str,
+    method: &str,
+    path: &str,
+    headers: &[(&str, &str)],
+    body: &[u8],
+) -> Result<Reply, ureq::Error> {
+    let config = Agent::config_builder().http_status_as_error(false).max_redirects(0).proxy(None);
+    let agent = config.timeout_global(Some(super::PATIENCE)).build().new_agent();
+    let mut request = Request::builder().method(method).uri(format!("{url}{path}"));
+    for &(name, value) in headers {
+        request = request.header(name, value);
+    }
+    let (head, mut body) = agent.run(request.body(body)?)?.into_parts();
+    let text = String::from_utf8_lossy(&body.read_to_vec()?).into_owned();
+    Ok(Reply { status: head.status.as_u16(), headers: head.headers, text })
 }

@@ -1,0 +1,94 @@
+//! The admin's first page: how the hill is doing, and the forms that steer it.
+
+use askama::Template;
+use axum::{Json, extract::State, response::Redirect};
+use hill::Category;
+use serde::{Deserialize, Serialize};
+use store::{LoggedAct, ParkedMail, WorkerSeen, jobs::Parked};
+use tournament::Timer;
+use utoipa::ToSchema;
+
+use super::PAGES;
+use crate::{
+    app::App,
+    entries::{Queued, queue},
+    http::{Query, Rendered, Result, render},
+    progress::Activity,
+};
+
+const RECENT_ACTS: i64 = 5;
+
+/// How the hill is doing.
+#[derive(Serialize, ToSchema)]
+pub struct Overview {
+    activity: Activity,
+    timer: Timer,
+    /// The speed of the run under way.
+    bouts_per_second: Option<f64>,
+    workers: Vec<WorkerSeen>,
+    queue: Vec<Queued>,
+    parked_batches: Vec<Parked>,
+    parked_mails: Vec<ParkedMail>,
+    /// How many mails wait to be sent.
+    outbox: i64,
+}
+
+#[derive(Template)]
+#[template(path = "admin/desk.html")]
+struct Desk {
+    hill: Overview,
+    is_busy: bool,
+    latest_run: i32,
+    acts: Vec<LoggedAct>,
+    has_acted: bool,
+}
+
+#[derive(Deserialize)]
+pub struct Arrival {
+    #[serde(default)]
+    done: bool,
+}
+
+/// What a form without JavaScript cannot put into a path.
+#[derive(Deserialize)]
+pub struct Wanted {
+    run: Option<i32>,
+    warrior: Option<i32>,
+}
+
+/// Progress, workers, speed, the queue, and what is parked.
+#[utoipa::path(get, path = "/status", responses((status = 200, body = Overview)))]
+pub async fn status(State(app): State<App>) -> Result<Json<Overview>> {
+    Ok(Json(load(&app).await?.hill))
+}
+
+pub async fn page(State(app): State<App>, Query(arrival): Query<Arrival>) -> Rendered {
+    render(&Desk { has_acted: arrival.done, ..load(&app).await? })
+}
+
+pub async fn find(Query(wanted): Query<Wanted>) -> Redirect {
+    Redirect::to(&match (wanted.run, wanted.warrior) {
+        (Some(run), _) => format!("{PAGES}/runs/{run}/rerun"),
+        (_, Some(id)) => format!("{PAGES}/warriors/{id}"),
+        _ => PAGES.to_owned(),
+    })
+}
+
+async fn load(app: &App) -> Result<Desk> {
+    let mut moment = app.moment().await?;
+    let (queue, latest_run) = (queue(&mut moment).await?, moment.latest_run());
+    let (tx, status) = (&mut moment.tx, &moment.status);
+    let hill = Overview {
+        activity: status.into(),
+        timer: status.timer,
+        bouts_per_second: status.progress().and_then(|progress| progress.bouts_per_second()),
+        workers: tx.workers().await?,
+        queue,
+        parked_batches: tx.parked_batches().await?,
+        parked_mails: tx.parked_mails().await?,
+        outbox: tx.outbox_length().await?,
+    };
+    let is_busy = status.progress().is_some() || status.run_wanted;
+    let acts = tx.admin_log(0, RECENT_ACTS).await?;
+    Ok(Desk { hill, is_busy, latest_run, acts, has_acted: false })
+}

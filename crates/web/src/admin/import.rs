@@ -1,0 +1,98 @@
+//! Importing uploaded files into the pool.
+
+use askama::Template;
+use axum::{
+    body::Bytes,
+    extract::{DefaultBodyLimit, Multipart, State},
+    response::Response,
+};
+use hill::Category;
+use serde::Serialize;
+use tournament::{ImportFile, Imported};
+use utoipa::ToSchema;
+use utoipa_axum::{router::OpenApiRouter, routes};
+
+use super::door::{Door, reason};
+use crate::{
+    app::App,
+    http::{Error, Result},
+};
+
+/// Several times the largest archive known.
+pub const MAX_UPLOAD_BYTES: usize = 32 << 20;
+
+/// Files for the pool.
+#[derive(Default, ToSchema)]
+struct Upload {
+    /// One part for each file. A folder in its file name may give its category.
+    #[schema(value_type = Vec<String>)]
+    files: Vec<(String, Bytes)>,
+    /// The category of them all.
+    category: Option<Category>,
+    /// Place them by the founding's gauntlet at the next intake.
+    seat: Option<bool>,
+    /// For the public log.
+    reason: Option<String>,
+}
+
+#[derive(Serialize, Template)]
+#[serde(transparent)]
+#[template(path = "admin/imported.html")]
+struct Report {
+    imported: Imported,
+}
+
+pub fn routes() -> OpenApiRouter<App> {
+    OpenApiRouter::new().routes(routes!(import)).layer(DefaultBodyLimit::max(MAX_UPLOAD_BYTES))
+}
+
+/// Add files to the pool. Bad files and twins are reported and skipped.
+#[utoipa::path(post, path = "/pool/import",
+    request_body(content = Upload, content_type = "multipart/form-data"),
+    responses((status = 200, body = Imported)))]
+async fn import(State(app): State<App>, door: Door, parts: Multipart) -> Result<Response> {
+    let Upload { mut files, category, seat, reason: given } = read(parts).await?;
+    let reason = reason(given)?;
+    if files.is_empty() {
+        return Err(Error::invalid("no file was sent; each goes in a part named `files`"));
+    }
+    files.sort_by(|one, other| one.0.split('/').cmp(other.0.split('/')));
+    let check = move |(path, bytes): (String, Bytes)| {
+        let of_folder = path.rsplit('/').skip(1).find_map(|folder| folder.parse().ok());
+        ImportFile::check(path, &bytes, category.or(of_folder))
+    };
+    // A gauntlet can outlast a proxy's patience, and the import should not end with the request.
+    let importing = tokio::spawn(async move {
+        let files = app.tournament.aside(move || files.into_iter().map(check).collect()).await?;
+        app.tournament.import(files, seat == Some(true), &reason, Default::default()).await
+    });
+    door.show(Report { imported: importing.await.map_err(Error::fault)?? })
+}
+
+async fn read(mut parts: Multipart) -> Result<Upload> {
+    let mut upload = Upload::default();
+    while let Some(part) = parts.next_field().await.map_err(Error::invalid)? {
+        let name = part.name().unwrap_or_default().to_owned();
+        let path = part.file_name().unwrap_or_default().to_owned();
+        let bytes = part.bytes().await.map_err(Error::invalid)?;
+        let text = || String::from_utf8_lossy(&bytes).into_owned();
+        match name.as_str() {
+            // This is how a form sends a field that was left alone.
+            _ if bytes.is_empty() && path.is_empty() => {}
+            "files" => upload.files.push((path, bytes)),
+            "category" => upload.category = Some(text().parse().map_err(Error::invalid)?),
+            "seat" => {
+                upload.seat = Some(
+                    text().parse().map_err(|_| Error::invalid("`seat` must be true or false"))?,
+                )
+            }
+            "reason" => upload.reason = Some(text()),
+            _ => {
+                return Err(Error::invalid(format!(
+                    "`{name}` is not one of files, category, seat and reason"
+                )));
+            }
+        }
+    }
+    Ok(upload)
+}

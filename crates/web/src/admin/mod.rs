@@ -1,0 +1,63 @@
+//! The admin's pages and API. Each act has one handler, which is mounted under both.
+//!
+//! No handler checks credentials: [`guard`] does, for every path under [`PAGES`] and [`API`].
+
+mod access;
+mod desk;
+mod door;
+mod import;
+mod rulings;
+mod runs;
+mod session;
+#[cfg(test)]
+mod tests;
+
+use axum::{Router, routing::get};
+use utoipa::openapi::{
+    OpenApi, Ref, RefOr, ResponseBuilder,
+    content::Content,
+    security::{Http, HttpAuthScheme, SecurityRequirement, SecurityScheme},
+};
+use utoipa_axum::{router::OpenApiRouter, routes};
+
+pub use self::{access::guard, import::MAX_UPLOAD_BYTES};
+use crate::app::App;
+
+const PAGES: &str = "/admin";
+const API: &str = "/api/v1/admin";
+const SIGN_IN: &str = "/admin/sign-in";
+
+pub fn routes() -> OpenApiRouter<App> {
+    let acts = runs::routes().merge(rulings::routes()).merge(import::routes());
+    let mut api = acts.clone().routes(routes!(desk::status));
+    describe_access(api.get_openapi_mut());
+    let pages = Router::from(acts)
+        .merge(session::routes())
+        .route("/", get(desk::page))
+        .route("/find", get(desk::find))
+        .route("/warriors/{id}", get(rulings::page));
+    OpenApiRouter::new().nest(API, api).nest(PAGES, pages.into())
+}
+
+/// Adds what holds for all of the admin's routes to their description.
+fn describe_access(document: &mut OpenApi) {
+    let scheme = SecurityScheme::Http(Http::new(HttpAuthScheme::Bearer));
+    document.components.get_or_insert_default().add_security_scheme("admin_token", scheme);
+    let refusals = [
+        ("401", "The bearer token is missing or wrong, or the hill has none"),
+        ("409", "It cannot be done as things stand, as when a run is under way"),
+    ];
+    for path in document.paths.paths.values_mut() {
+        for operation in [&mut path.get, &mut path.post].into_iter().flatten() {
+            operation.security = Some(vec![SecurityRequirement::new("admin_token", [""; 0])]);
+            operation.operation_id = operation.operation_id.take().map(|id| format!("admin_{id}"));
+            for (status, description) in refusals {
+                let error = Content::new(Some(Ref::from_schema_name("Error")));
+                let reply = ResponseBuilder::new()
+                    .description(description)
+                    .content("application/json", error);
+                operation.responses.responses.insert(status.to_owned(), RefOr::T(reply.build()));
+            }
+        }
+    }
+}

@@ -1,0 +1,165 @@
+//! Acts on warriors, authors and addresses.
+
+use askama::Template;
+use axum::{extract::State, response::Response};
+use serde::{Deserialize, Serialize};
+use store::{Texts, Warrior, WarriorState};
+use tournament::Hidden;
+use utoipa::ToSchema;
+use utoipa_axum::{router::OpenApiRouter, routes};
+
+use super::door::{Done, Door, Order, Why, reason};
+use crate::{
+    app::App,
+    http::{Error, Path, Rendered, Result, render},
+};
+
+/// Which texts to hide. Those that are not named are shown.
+#[derive(Default, Deserialize, ToSchema)]
+#[serde(default, deny_unknown_fields)]
+struct Hiding {
+    /// For the public log.
+    reason: Option<String>,
+    name: bool,
+    author: bool,
+    /// The strategy, evolver and url.
+    text: bool,
+}
+
+/// Two spellings of one author's name.
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct Merger {
+    /// For the public log.
+    reason: Option<String>,
+    /// The spelling to give up.
+    spelling: String,
+    /// The one to keep.
+    author: String,
+}
+
+/// An address to forget.
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct Erasure {
+    /// For the public log, so it should not name the address.
+    reason: Option<String>,
+    address: String,
+}
+
+/// A warrior's new key, which cannot be shown again.
+#[derive(Serialize, ToSchema, Template)]
+#[template(path = "admin/key.html")]
+struct NewKey {
+    id: i32,
+    key: String,
+}
+
+#[derive(Template)]
+#[template(path = "admin/warrior.html")]
+struct WarriorPage {
+    warrior: Warrior,
+    hidden: Texts,
+}
+
+pub fn routes() -> OpenApiRouter<App> {
+    OpenApiRouter::new()
+        .routes(routes!(reject))
+        .routes(routes!(disqualify))
+        .routes(routes!(reinstate))
+        .routes(routes!(hide))
+        .routes(routes!(new_key))
+        .routes(routes!(merge_authors))
+        .routes(routes!(erase_address))
+}
+
+pub async fn page(State(app): State<App>, Path(id): Path<i32>) -> Rendered {
+    let mut tx = app.read().await?;
+    let warrior = tx.warrior(id).await?;
+    let warrior = warrior.ok_or_else(|| Error::not_found(format!("there is no warrior {id}")))?;
+    render(&WarriorPage { warrior, hidden: tx.hidden_texts(id).await? })
+}
+
+/// Take a waiting entry out of the queue.
+#[utoipa::path(post, path = "/warriors/{id}/reject", params(("id" = i32, Path)),
+    request_body = Option<Why>, responses((status = 200, body = Done)))]
+async fn reject(
+    State(app): State<App>,
+    door: Door,
+    Path(id): Path<i32>,
+    Order(why): Order<Why>,
+) -> Result<Response> {
+    Ok(door.done(app.tournament.reject(id, &reason(why.reason)?).await?))
+}
+
+/// Bar a warrior from the next intake on, and from reruns.
+#[utoipa::path(post, path = "/warriors/{id}/disqualify", params(("id" = i32, Path)),
+    request_body = Option<Why>, responses((status = 200, body = Done)))]
+async fn disqualify(
+    State(app): State<App>,
+    door: Door,
+    Path(id): Path<i32>,
+    Order(why): Order<Why>,
+) -> Result<Response> {
+    Ok(door.done(app.tournament.disqualify(id, &reason(why.reason)?).await?))
+}
+
+/// Lift a disqualification.
+#[utoipa::path(post, path = "/warriors/{id}/reinstate", params(("id" = i32, Path)),
+    request_body = Option<Why>, responses((status = 200, body = Done)))]
+async fn reinstate(
+    State(app): State<App>,
+    door: Door,
+    Path(id): Path<i32>,
+    Order(why): Order<Why>,
+) -> Result<Response> {
+    Ok(door.done(app.tournament.reinstate(id, &reason(why.reason)?).await?))
+}
+
+/// Hide texts of a warrior, or show them again.
+#[utoipa::path(post, path = "/warriors/{id}/hide", params(("id" = i32, Path)),
+    request_body = Hiding, responses((status = 200, body = Done)))]
+async fn hide(
+    State(app): State<App>,
+    door: Door,
+    Path(id): Path<i32>,
+    Order(hiding): Order<Hiding>,
+) -> Result<Response> {
+    let hidden = Hidden { name: hiding.name, author: hiding.author, text: hiding.text };
+    Ok(door.done(app.tournament.hide(id, hidden, &reason(hiding.reason)?).await?))
+}
+
+/// Make a new key for a warrior's author. The old key and password stop working.
+#[utoipa::path(post, path = "/warriors/{id}/key", params(("id" = i32, Path)),
+    request_body = Option<Why>, responses((status = 200, body = NewKey)))]
+async fn new_key(
+    State(app): State<App>,
+    door: Door,
+    Path(id): Path<i32>,
+    Order(why): Order<Why>,
+) -> Result<Response> {
+    door.show(NewKey { id, key: app.tournament.new_key(id, &reason(why.reason)?).await? })
+}
+
+/// Credit the warriors of one spelling of a name to another, now and in future.
+#[utoipa::path(post, path = "/authors/merge", request_body = Merger,
+    responses((status = 200, body = Done)))]
+async fn merge_authors(
+    State(app): State<App>,
+    door: Door,
+    Order(merger): Order<Merger>,
+) -> Result<Response> {
+    let Merger { reason: given, spelling, author } = merger;
+    Ok(door.done(app.tournament.merge_authors(&spelling, &author, &reason(given)?).await?))
+}
+
+/// Forget everything about a mail address. Its warriors stay.
+#[utoipa::path(post, path = "/addresses/erase", request_body = Erasure,
+    responses((status = 200, body = Done)))]
+async fn erase_address(
+    State(app): State<App>,
+    door: Door,
+    Order(erasure): Order<Erasure>,
+) -> Result<Response> {
+    Ok(door.done(app.tournament.erase_address(&erasure.address, &reason(erasure.reason)?).await?))
+}

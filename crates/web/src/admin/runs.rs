@@ -1,0 +1,105 @@
+//! Acts on runs and the timer.
+
+use askama::Template;
+use axum::{extract::State, http::StatusCode, response::Response};
+use serde::{Deserialize, Serialize};
+use store::Rerun;
+use tournament::RerunPreview;
+use utoipa::ToSchema;
+use utoipa_axum::{router::OpenApiRouter, routes};
+
+use super::door::{Done, Door, Order, Why, reason};
+use crate::{
+    app::App,
+    http::{Path, Result},
+};
+
+/// A run that has been started.
+#[derive(Serialize, ToSchema)]
+struct Started {
+    run: i32,
+}
+
+/// How to rerun.
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct RerunOrder {
+    /// For the public log, and the replaced revisions' pages.
+    reason: Option<String>,
+    /// Draw new pairings, limits and positions.
+    #[serde(default)]
+    new_seed: bool,
+}
+
+#[derive(Serialize, Template)]
+#[serde(transparent)]
+#[template(path = "admin/rerun.html")]
+struct Preview {
+    preview: RerunPreview,
+}
+
+pub fn routes() -> OpenApiRouter<App> {
+    OpenApiRouter::new()
+        .routes(routes!(start))
+        .routes(routes!(preview, rerun))
+        .routes(routes!(cancel))
+        .routes(routes!(pause))
+        .routes(routes!(resume))
+        .routes(routes!(retry))
+}
+
+/// Start a run now.
+#[utoipa::path(post, path = "/runs", request_body = Option<Why>,
+    responses((status = 202, body = Started)))]
+async fn start(State(app): State<App>, door: Door, Order(why): Order<Why>) -> Result<Response> {
+    let run = app.tournament.start_run(&reason(why.reason)?).await?;
+    Ok(door.answer(StatusCode::ACCEPTED, Started { run }))
+}
+
+/// How many runs a rerun from this one would replace, and how long it would take.
+#[utoipa::path(get, path = "/runs/{run}/rerun", params(("run" = i32, Path)),
+    responses((status = 200, body = RerunPreview)))]
+async fn preview(State(app): State<App>, door: Door, Path(run): Path<i32>) -> Result<Response> {
+    door.show(Preview { preview: app.tournament.preview_rerun(run).await? })
+}
+
+/// Fight this run and every later one again.
+#[utoipa::path(post, path = "/runs/{run}/rerun", params(("run" = i32, Path)),
+    request_body = Option<RerunOrder>, responses((status = 202, body = Rerun)))]
+async fn rerun(
+    State(app): State<App>,
+    door: Door,
+    Path(run): Path<i32>,
+    Order(order): Order<RerunOrder>,
+) -> Result<Response> {
+    let rerun = app.tournament.rerun(run, order.new_seed, &reason(order.reason)?).await?;
+    Ok(door.answer(StatusCode::ACCEPTED, rerun))
+}
+
+/// Cancel the run or rerun under way.
+#[utoipa::path(post, path = "/cancel", request_body = Option<Why>,
+    responses((status = 200, body = Done)))]
+async fn cancel(State(app): State<App>, door: Door, Order(why): Order<Why>) -> Result<Response> {
+    Ok(door.done(app.tournament.cancel(&reason(why.reason)?).await?))
+}
+
+/// Pause the timer. A run under way goes on.
+#[utoipa::path(post, path = "/timer/pause", request_body = Option<Why>,
+    responses((status = 200, body = Done)))]
+async fn pause(State(app): State<App>, door: Door, Order(why): Order<Why>) -> Result<Response> {
+    Ok(door.done(app.tournament.pause_timer(true, &reason(why.reason)?).await?))
+}
+
+/// Resume the timer.
+#[utoipa::path(post, path = "/timer/resume", request_body = Option<Why>,
+    responses((status = 200, body = Done)))]
+async fn resume(State(app): State<App>, door: Door, Order(why): Order<Why>) -> Result<Response> {
+    Ok(door.done(app.tournament.pause_timer(false, &reason(why.reason)?).await?))
+}
+
+/// Try the parked batches and mails again.
+#[utoipa::path(post, path = "/retry", request_body = Option<Why>,
+    responses((status = 200, body = Done)))]
+async fn retry(State(app): State<App>, door: Door, Order(why): Order<Why>) -> Result<Response> {
+    Ok(door.done(app.tournament.retry_parked(&reason(why.reason)?).await?))
+}

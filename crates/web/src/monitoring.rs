@@ -1,0 +1,73 @@
+//! What a watchdog and Prometheus ask.
+
+use std::fmt::Write;
+
+use axum::{
+    extract::State,
+    http::{StatusCode, header::CONTENT_TYPE},
+    response::IntoResponse,
+    routing::get,
+};
+use tournament::Timer;
+use utoipa_axum::router::OpenApiRouter;
+
+use crate::{app::App, http::Result};
+
+pub fn routes() -> OpenApiRouter<App> {
+    OpenApiRouter::new().route("/healthz", get(health)).route("/metrics", get(metrics))
+}
+
+async fn health(State(app): State<App>) -> (StatusCode, &'static str) {
+    match app.tournament.status().await {
+        Ok(_) => (StatusCode::OK, "ok\n"),
+        Err(_) => (StatusCode::SERVICE_UNAVAILABLE, "the database is away\n"),
+    }
+}
+
+/// Every figure is read from the database, so all servers of a hill give the same.
+async fn metrics(State(app): State<App>) -> Result<impl IntoResponse> {
+    let mut moment = app.moment().await?;
+    let (latest_run, warriors) = (moment.latest_run(), moment.layout.warriors);
+    let (tx, status) = (&mut moment.tx, &moment.status);
+    let (progress, workers) = (status.progress(), tx.workers().await?);
+    let of_run = |figure: fn(&tournament::Progress) -> f64| progress.map_or(0.0, figure);
+    let finished_at = status.latest.as_ref().and_then(|latest| latest.finished_at);
+    let gauges: [(&str, &str, f64); 14] = [
+        ("warriors", "Warriors in today's ranking", warriors.into()),
+        ("waiting_entries", "Entries in the queue", tx.queue().await?.len() as f64),
+        ("latest_run", "The number of the last finished run", latest_run.into()),
+        (
+            "last_run_finished_seconds",
+            "When it ended, in Unix time",
+            finished_at.map_or(0.0, |at| at.timestamp() as f64),
+        ),
+        ("running_run", "The run being fought or rerun, or 0", of_run(|it| it.id().run().into())),
+        ("run_bouts", "Its bouts", of_run(|it| it.revision.bouts.into())),
+        ("run_bouts_done", "Those that are stored", of_run(|it| it.revision.bouts_done.into())),
+        (
+            "run_bouts_per_second",
+            "Its speed so far",
+            of_run(|it| it.bouts_per_second().unwrap_or(0.0)),
+        ),
+        (
+            "timer_paused",
+            "1 while the admin has paused the timer",
+            (status.timer == Timer::Paused).into(),
+        ),
+        ("workers", "Living workers", workers.len() as f64),
+        (
+            "worker_threads",
+            "Their threads",
+            workers.iter().map(|worker| worker.threads).sum::<i32>().into(),
+        ),
+        ("parked_batches", "Batches that kept failing", tx.parked_batches().await?.len() as f64),
+        ("outbox_mails", "Mails that wait to be sent", tx.outbox_length().await? as f64),
+        ("parked_mails", "Mails that kept failing", tx.parked_mails().await?.len() as f64),
+    ];
+    let mut text = String::new();
+    for (name, help, value) in gauges {
+        let name = format!("dynahill_{name}");
+        let _ = writeln!(text, "# HELP {name} {help}\n# TYPE {name} gauge\n{name} {value}");
+    }
+    Ok(([(CONTENT_TYPE, "text/plain; version=0.0.4; charset=utf-8")], text))
+}
