@@ -108,6 +108,11 @@ impl fmt::Display for Admission {
                  imports first. Any beyond that wait at the front of the reserve."
             ),
             Self::Seated { run } => write!(f, "They take their seats at the intake of run {run}."),
+            Self::Reserve { first_run, last_run } if first_run == last_run => write!(
+                f,
+                "They wait at the front of the reserve, and join at the bottom in run {first_run}, \
+                 unless new entries take their places."
+            ),
             Self::Reserve { first_run, last_run } => write!(
                 f,
                 "They wait at the front of the reserve, and join at the bottom, up to {INTAKE} a run \
