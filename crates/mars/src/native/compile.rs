@@ -7,6 +7,7 @@ use memmap2::{Mmap, MmapOptions};
 
 use super::handler::{self, Site};
 use super::layout::*;
+use super::processor;
 use super::profile::{Favourite, Favourites, Processes};
 use super::recipe::{Guess, Recipe};
 use super::x86::Condition::{Below, Equal, NotBelow, NotEqual};
@@ -213,12 +214,11 @@ impl Compiler<'_> {
         self.code.load(Bits16, self.layout.handler(following), handler_at(pc));
     }
 
-    /// Favourites are tested for one by one, since processors predict conditional jumps better than
-    /// computed ones, some of them far better.
+    /// Tests for the likeliest handlers one by one, and finds any other in the table.
     fn dispatch(&mut self, seat: usize) {
         let (Seat { handlers, favourites, .. }, number) =
             (&self.seats[seat], self.layout.handler(seat));
-        for favourite in *favourites {
+        for favourite in favourites.iter().take(processor::tests_before_table()) {
             self.code.operate_constant(Compare, number, favourite.handler as i32);
             self.code.jump_if(Equal, handlers[favourite.handler]);
         }

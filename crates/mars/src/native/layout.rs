@@ -125,7 +125,7 @@ pub(super) struct Layout {
     pub seats: usize,
     /// One for each recipe, then one that wraps and one that stops.
     pub handlers: usize,
-    /// Cycles between two moves of the queues back to their beginning.
+    /// The most cycles between two moves of the queues back to their beginning.
     pub lap: usize,
     /// Entries from one seat's queue to the next.
     pub stride: usize,

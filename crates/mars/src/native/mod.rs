@@ -6,6 +6,7 @@ mod handler;
 #[cfg(test)]
 mod inspect;
 mod layout;
+mod processor;
 mod profile;
 mod recipe;
 mod registers;
@@ -179,7 +180,9 @@ impl Native {
     /// Plays up to the end of a cycle if there is time for that, and else the last few turns.
     fn play_stretch(&mut self, turns: &mut Turns, pspace: &mut PSpace) -> bool {
         let living = turns.living.len();
-        if self.head >= self.layout.lap {
+        // Short queues move back early: that costs little, and keeps them in the cache.
+        let longest = (0..living).map(|place| self.others(self.seat(place, living))).max();
+        if self.head >= self.layout.lap.min(2 * longest.unwrap_or(0) + 64) {
             for place in 0..living {
                 self.move_queue(self.seat(place, living), self.seat(place, living), self.head);
             }

@@ -10,7 +10,7 @@ use crate::semantics::Field;
 const SAMPLES_PER_FITTING: usize = 256;
 /// In cycles. The first fitting comes after a few rounds, and the second after about a hundred.
 const FIRST_INTERVAL: u64 = 384;
-const MOST_FAVOURITES: usize = 6;
+const MOST_FAVOURITES: usize = 12;
 
 /// The instruction that a warrior was about to execute.
 #[derive(Clone, Copy)]
@@ -84,7 +84,7 @@ impl Profile {
             let mut groups: Vec<&[Sample]> =
                 samples.chunk_by(|left, right| left.handler == right.handler).collect();
             groups.sort_by_key(|group| Reverse(group.len()));
-            let common = groups.into_iter().filter(|group| group.len() * 50 > samples.len());
+            let common = groups.into_iter().filter(|group| group.len() * 100 > samples.len());
             let favourites = common
                 .take(MOST_FAVOURITES)
                 .map(|group| favourite(group, &handlers[group[0].handler]))

@@ -1,0 +1,34 @@
+//! The one thing in which processors differ enough to want different code.
+
+use std::hint::black_box;
+use std::sync::OnceLock;
+use std::time::Instant;
+
+/// How many handlers a dispatch should test for before it jumps through the table.
+///
+/// Conditional jumps are always predicted from the path that led to them. Computed jumps mostly are
+/// too, but some virtual machines expect them to go where they went last time, and then nearly any
+/// number of tests is cheaper.
+pub(super) fn tests_before_table() -> usize {
+    static PREDICTED: OnceLock<bool> = OnceLock::new();
+    if *PREDICTED.get_or_init(predicts_computed_jumps) { 3 } else { usize::MAX }
+}
+
+/// Times calls that alternate between two functions against calls to one. It takes microseconds.
+fn predicts_computed_jumps() -> bool {
+    let time = |functions: [fn(usize) -> usize; 2]| {
+        let pass = |_| {
+            let start = Instant::now();
+            // One call site: the unknown step keeps the loop from being unrolled.
+            let mut turn = 0;
+            while turn < 512 {
+                turn = black_box(&functions)[turn % 2](turn);
+            }
+            start.elapsed()
+        };
+        (0..4).map(pass).min().unwrap_or_default()
+    };
+    let (even, odd): (fn(usize) -> usize, fn(usize) -> usize) =
+        (|turn| turn + 1, |turn| black_box(turn) + 1);
+    time([even, odd]) < time([even, even]) * 2
+}
