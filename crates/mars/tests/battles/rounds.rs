@@ -131,6 +131,37 @@ fn a_round_ends_when_nobody_can_die_any_more() {
 }
 
 #[test]
+fn a_core_without_dat_is_not_settled_while_it_holds_div_or_stp() {
+    let full = Settings { core_size: 200, cycles: 1000, pspace_size: 5, ..STANDARD };
+    let outcomes = |code: &str| {
+        let [first, second] =
+            [code, "jmp 0"].map(|code| format!("{code} | for 100 - CURLINE | nop 0 | rof"));
+        let mut battle = battle(full, &[&first, &second]);
+        [(); 2].map(|()| battle.play_round_for_first())
+    };
+    assert_eq!(outcomes("djn 0, #0 | djn 0, #0 | div.ab #0, 1"), [Outcome::Loss; 2]);
+    let stores_late = "ldp.ab #1, 1 | jmn die, #0 | mov 1, die | djn 0, #0 | djn 0, #0 | stp.ab #1, #1 | jmp 0 | die dat 0";
+    assert_eq!(outcomes(stores_late), [Outcome::Tie, Outcome::Loss]);
+}
+
+#[test]
+fn warriors_that_cannot_die_in_time_may_still_store() {
+    let short = Settings { core_size: 800, cycles: 300, pspace_size: 5, ..STANDARD };
+    let crowd = "for 8 | spl 1 | rof";
+    let first = format!("ldp.ab #1, 1 | jmn -5, #0 | {crowd} | stp.ab #1, #1 | jmp 0");
+    let mut battle = battle(short, &[&first, &format!("{crowd} | jmp 0")]);
+    assert_eq!([(); 2].map(|()| battle.play_round_for_first()), [Outcome::Tie, Outcome::Loss]);
+}
+
+#[test]
+fn a_melee_goes_on_for_a_partner_that_shares_the_first_warriors_pspace() {
+    let (reader, writer) =
+        ("pin 1 | ldp.ab #1, 1 | jmn 0, #0", "pin 1 | djn 0, #9 | stp.ab #7, #1 | jmp 0");
+    let mut battle = battle(STANDARD, &[reader, writer, "jmp 0"]);
+    assert_eq!([(); 2].map(|()| battle.play_round_for_first()), [Outcome::Loss, Outcome::Tie]);
+}
+
+#[test]
 fn two_nanos_fight_each_round_once() {
     let nano = Settings { core_size: 80, cycles: 800, min_distance: 5, pspace_size: 5, ..STANDARD };
     let mut battle = battle(nano, &["jmp 0", "jmp 0"]);
