@@ -6,6 +6,7 @@ mod cluster;
 mod crashes;
 mod entries;
 mod imports;
+mod mail;
 mod reruns;
 mod runs;
 mod settings;

@@ -1,0 +1,91 @@
+//! Polling a mailbox on Dovecot.
+
+use std::{env, fs, net::TcpStream, os::unix::fs::PermissionsExt, process::Command};
+
+use nix::unistd::{Group, Uid, User};
+
+use super::{answer_to, free_port, hill, letter, make_certificate, sent};
+use crate::support::{Hill, Process, Server, assert_says, wait_for, warrior};
+
+/// Serves `dovecot/Maildir` to the user `owner`: under TLS on one port, with STARTTLS on the other.
+fn dovecot(hill: &Hill, [tls_port, plain_port]: [u16; 2]) -> Process {
+    make_certificate(hill);
+    // Dovecot will not touch mail as root.
+    let user = match Uid::effective() {
+        uid if uid.is_root() => User::from_name("nobody"),
+        uid => User::from_uid(uid),
+    };
+    let User { name, uid, gid, .. } = user.unwrap().unwrap();
+    let group = Group::from_gid(gid).unwrap().unwrap().name;
+    fs::set_permissions(hill.path(""), fs::Permissions::from_mode(0o755)).unwrap();
+    for folder in ["", "Maildir", "Maildir/cur", "Maildir/new", "Maildir/tmp"] {
+        let folder = hill.path("dovecot").join(folder);
+        fs::create_dir_all(&folder).unwrap();
+        nix::unistd::chown(&folder, Some(uid), Some(gid)).unwrap();
+    }
+    let here = hill.path("").display().to_string();
+    let config = format!(
+        "protocols = imap\nlisten = 127.0.0.1\nbase_dir = {here}run\nstate_dir = {here}state\n\
+         log_path = /dev/stderr\nssl = required\nssl_cert = <{here}tls.crt\nssl_key = <{here}tls.key\n\
+         default_login_user = {name}\ndefault_internal_user = {name}\n\
+         default_internal_group = {group}\nfirst_valid_uid = 1\nmail_location = maildir:~/Maildir\n\
+         passdb {{\ndriver = static\nargs = password=secret\n}}\n\
+         userdb {{\ndriver = static\nargs = uid={uid} gid={gid} home={here}dovecot\n}}\n\
+         service anvil {{\nchroot =\n}}\n\
+         service imap-login {{\nchroot =\ninet_listener imap {{\nport = {plain_port}\n}}\n\
+         inet_listener imaps {{\nport = {tls_port}\n}}\n}}\n"
+    );
+    hill.write("dovecot.conf", config);
+    let mut command = Command::new("dovecot");
+    command.env("PATH", env::var("PATH").unwrap() + ":/usr/sbin");
+    let process = Process::spawn(command.args(["-F", "-c"]).arg(hill.path("dovecot.conf")));
+    wait_for("Dovecot", || {
+        assert!(!process.log().contains("Fatal"), "{}", process.log());
+        TcpStream::connect(("127.0.0.1", tls_port)).ok()
+    });
+    process
+}
+
+fn deliver(hill: &Hill, name: &str, message: &str) {
+    hill.write("draft", message);
+    fs::rename(hill.path("draft"), hill.path("dovecot/Maildir").join(name)).unwrap();
+}
+
+/// A maildir keeps a message's flags in its file's name.
+fn is_read(hill: &Hill, name: &str) -> bool {
+    hill.path(format!("dovecot/Maildir/cur/{name}:2,S")).exists()
+}
+
+#[test]
+fn the_poller_takes_entries_and_leaves_the_owners_mail_unread() {
+    let ports = [free_port(), free_port()];
+    let url = |scheme, port| format!("{scheme}://owner:secret@127.0.0.1:{port}");
+    let hill = hill().with("IMAP_INTERVAL", "1s").with("IMAP_URL", &url("imaps", ports[0]));
+    let _dovecot = dovecot(&hill, ports);
+    let private = letter("private", &warrior("Private", 1)).replace("DynaHill", "Dinner");
+    deliver(&hill, "new/1-private", &private);
+    deliver(&hill, "cur/2-old:2,S", &letter("old", &warrior("Old", 2)));
+    deliver(&hill, "new/3-first", &letter("first", &warrior("First", 3)));
+
+    let mut distrustful = hill.serve();
+    wait_for("a complaint", || distrustful.log().contains("certificate").then_some(()));
+    distrustful.stop();
+    assert!(!is_read(&hill, "3-first"));
+
+    let hill = hill.with("MAIL_CA", "tls.crt");
+    let mut server = hill.serve();
+    assert_says(&answer_to(&hill, "first"), "Accepted: First");
+    hill.database().wait_for("EXISTS (SELECT FROM mailboxes)");
+    assert!(is_read(&hill, "3-first"));
+    server.stop();
+
+    deliver(&hill, "new/4-private", &private);
+    deliver(&hill, "new/5-junk", "Subject: DynaHill\nContent-Type: multipart/;=\n\n\u{1}");
+    deliver(&hill, "cur/6-opened:2,S", &letter("opened", &warrior("Opened", 4)));
+    let mut starttls = hill.command(&["serve"]);
+    let server = Server::spawn(starttls.env("DYNAHILL_IMAP_URL", url("imap", ports[1])));
+    assert_says(&answer_to(&hill, "opened"), "Accepted: Opened");
+    assert_eq!(server.get("/api/v1/entries").text.matches("md5").count(), 2);
+    assert_eq!(sent(&hill).len(), 2);
+    assert!(!is_read(&hill, "1-private") && !is_read(&hill, "4-private"));
+}
