@@ -28,7 +28,7 @@ fn predicts_computed_jumps() -> bool {
         };
         (0..4).map(pass).min().unwrap_or_default()
     };
-    let (even, odd): (fn(usize) -> usize, fn(usize) -> usize) =
-        (|turn| turn + 1, |turn| black_box(turn) + 1);
+    let even: fn(usize) -> usize = |turn| turn + 1;
+    let odd: fn(usize) -> usize = |turn| black_box(turn) + 1;
     time([even, odd]) < time([even, even]) * 2
 }
