@@ -2,8 +2,9 @@
 
 mod workload;
 
-use std::thread;
+use std::sync::LazyLock;
 use std::time::Instant;
+use std::{fs, thread};
 
 use mars::Battle;
 use workload::{Checksum, Group};
@@ -23,7 +24,9 @@ fn main() {
                 .iter()
                 .for_each(|group| _ = group.play(|battle| battle, &mut Checksum::default()))
         };
-        fastest(|| thread::scope(|scope| (0..threads).for_each(|_| _ = scope.spawn(play))))
+        fastest(wall_seconds, || {
+            thread::scope(|scope| (0..threads).for_each(|_| _ = scope.spawn(play)))
+        })
     };
     let gain = threads as f64 * seconds_on(1) / seconds_on(threads);
     println!("{threads} threads do {gain:.2} times the work of one");
@@ -34,7 +37,7 @@ fn report(engine: &str, groups: &[Group], prepare: fn(Battle) -> Battle) {
     let mut checksum = Checksum::default();
     for group in groups {
         let work = group.play(prepare, &mut checksum);
-        let seconds = fastest(|| _ = group.play(prepare, &mut Checksum::default()));
+        let seconds = fastest(cpu_seconds, || _ = group.play(prepare, &mut Checksum::default()));
         let (rounds, instructions) =
             (work.rounds as f64 / seconds, work.instructions as f64 / seconds);
         println!(
@@ -47,11 +50,25 @@ fn report(engine: &str, groups: &[Group], prepare: fn(Battle) -> Battle) {
     println!("  checksum {checksum}\n");
 }
 
-fn fastest(work: impl Fn()) -> f64 {
+fn fastest(clock: impl Fn() -> f64, work: impl Fn()) -> f64 {
     let pass = |_| {
-        let start = Instant::now();
+        let start = clock();
         work();
-        start.elapsed().as_secs_f64()
+        clock() - start
     };
     (0..PASSES).map(pass).fold(f64::INFINITY, f64::min)
+}
+
+fn wall_seconds() -> f64 {
+    static START: LazyLock<Instant> = LazyLock::new(Instant::now);
+    START.elapsed().as_secs_f64()
+}
+
+/// This thread's time on a processor, where Linux tells it, so that a busy machine matters less.
+fn cpu_seconds() -> f64 {
+    // The figure is brought up to date when the thread yields.
+    thread::yield_now();
+    let statistics = fs::read_to_string("/proc/thread-self/schedstat").unwrap_or_default();
+    let nanoseconds = statistics.split(' ').next().and_then(|first| first.parse::<f64>().ok());
+    nanoseconds.map_or_else(wall_seconds, |nanoseconds| nanoseconds / 1e9)
 }
