@@ -7,6 +7,7 @@ mod crashes;
 mod entries;
 mod imports;
 mod mail;
+mod promises;
 mod reruns;
 mod runs;
 mod settings;
