@@ -24,8 +24,11 @@ struct Cli {
 }
 
 fn main() -> ExitCode {
-    let Cli { command, serve } = Cli::parse();
-    command.unwrap_or(Command::Serve(serve)).run().unwrap_or_else(|error| {
+    let command = commands::mars::Args::from_process().map(Command::Mars).unwrap_or_else(|| {
+        let Cli { command, serve } = Cli::parse();
+        command.unwrap_or(Command::Serve(serve))
+    });
+    command.run().unwrap_or_else(|error| {
         // A reader such as `head` has seen enough.
         if error
             .downcast_ref::<io::Error>()

@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 
 use super::arena::{self, Arena, Loaded};
 
-/// Scores a warrior against a folder of opponents
+/// Score a warrior against a folder of opponents
 ///
 /// A win counts 3 and a tie 1, per 100 rounds; the last line ends in that score. Each battle is
 /// that of `dynahill mars -f WARRIOR OPPONENT`, so a result can be repeated. All processor cores

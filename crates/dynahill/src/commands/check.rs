@@ -10,7 +10,7 @@ use std::{
 use anyhow::Context;
 use hill::entry::{self, Check, MAX_SOURCE_BYTES, Supplied};
 
-/// Checks a warrior against the entry rules, and enters nothing
+/// Check a warrior against the entry rules, and enter nothing
 ///
 /// Exits with 0 if the hill would accept it, and with 1 if not. Only a hill knows whether it
 /// already has the same code.

@@ -13,7 +13,7 @@ use redcode::{Metadata, Warrior};
 
 use self::options::Options;
 
-const ABOUT: &str = "Fights warriors as pMARS does, with the same options, output and results";
+const ABOUT: &str = "Fight warriors as pMARS does, with the same options, output and results";
 const USAGE: &str = "dynahill mars [OPTIONS] FILE...";
 const HELP: &str = "\
 Options may stand anywhere, and flags combine: -bk, -br 100. The file - is standard input, which
@@ -54,6 +54,16 @@ pub struct Args {
     /// pMARS's grammar is not one that clap can express.
     #[arg(allow_hyphen_values = true, trailing_var_arg = true, hide = true)]
     words: Vec<String>,
+}
+
+impl Args {
+    /// The arguments, if this process was started as `dynahill mars`. Scripts do that thousands of
+    /// times, and clap takes as long to describe the other commands as several rounds take to play.
+    pub fn from_process() -> Option<Self> {
+        let mut words = std::env::args_os().skip(1);
+        words.next().filter(|command| command == "mars")?;
+        Some(Self { words: words.map(|word| word.into_string().ok()).collect::<Option<_>>()? })
+    }
 }
 
 struct Entrant {

@@ -9,7 +9,7 @@ mod check;
 mod completions;
 mod export;
 mod mail_ingest;
-mod mars;
+pub mod mars;
 mod optima;
 mod pool_export;
 mod pool_import;

@@ -7,7 +7,7 @@ use std::{
 
 use forge::optima::{self, Step};
 
-/// Lists the best bombing steps, or scores one
+/// List the best bombing steps, or score one
 ///
 /// A step's score is the sum, over its bombs, of the widest gap left in the core, so lower is
 /// better. The list has one `step score` a line, best first. A step and its negative score the

@@ -9,7 +9,7 @@ use std::{
 
 use anyhow::{Context, ensure};
 
-/// Writes the built-in pool as CATEGORY/NAME.red, without a database
+/// Write the built-in pool as CATEGORY/NAME.red, without a database
 #[derive(clap::Args)]
 pub struct Args {
     /// The folder to write to; it is made if need be, and no other file in it is overwritten

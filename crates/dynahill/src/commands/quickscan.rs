@@ -14,7 +14,7 @@ use super::arena;
 const PLACEHOLDER: &str =
     "; Put your warrior here. The padding below makes up the rest.\nstart   jmp     0";
 
-/// Solves a Q^4 quickscan for a layout, and prints it as Redcode
+/// Solve a Q^4 quickscan for a layout, and print it as Redcode
 ///
 /// Tries every pair (qm, qM) for the widest least distance between the 28 scanned cells. The
 /// output is a warrior that assembles as it stands, with the best pairs and the cells in its opening

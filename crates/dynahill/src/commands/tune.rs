@@ -15,7 +15,7 @@ use redcode::{Options, Warrior};
 
 use super::arena::{self, Arena};
 
-/// Searches a template's constants for the best score against a folder of opponents
+/// Search a template's constants for the best score against a folder of opponents
 ///
 /// A template is a warrior in which some EQUs are followed by a `;tune` comment:
 ///
