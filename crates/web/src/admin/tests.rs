@@ -17,6 +17,7 @@ use crate::{Limits, Settings, app::App, router};
 /// axum has no list of its routes but the one in its `Debug` text.
 fn paths(router: &Router) -> Vec<String> {
     let text = format!("{router:?}");
+    let text = text.split("fallback_router").next().unwrap();
     let quoted = text.split('"').skip(1).step_by(2).filter(|text| text.starts_with('/'));
     let filled = |path: &str| {
         let parts = path.split('/').map(|part| if part.starts_with('{') { "1" } else { part });

@@ -68,3 +68,33 @@ fn an_entry_on_the_site_may_give_an_address_which_the_admin_can_erase() {
     assert_eq!(database.query(left), "0");
     assert_says(&ask(&hill, "status", ";status"), "This address has entered none");
 }
+
+#[test]
+fn a_report_follows_the_first_run_a_new_segment_and_the_crown() {
+    let hill = hill().with("BUILTIN_POOL", "0").with("SEGMENT_SIZE", "80");
+    for number in 1..=170 {
+        hill.write(&format!("prey/{number}.red"), format!(";redcode\ndat {number}, 0\n"));
+    }
+    hill.ok(&["pool", "import", "prey"]);
+    let (server, database) = (hill.serve(), hill.database());
+    let receipt = ask(&hill, "enter", &warrior("Climber", 2364));
+    let confirm = format!("/reports/confirm{}", word_after(&receipt, "/reports/confirm"));
+    server.request("POST", &confirm, &[], b"").unwrap();
+
+    // It wins every bout, and so takes three runs to the top.
+    let places = [(80, 172), (1, 81), (0, 2), (0, 2)];
+    for (run, ((above, below), reports)) in (1..).zip(places.into_iter().zip([1, 2, 3, 3])) {
+        hill.ok(&["run"]);
+        let rank = format!(
+            "SELECT next_rank FROM standings WHERE warrior = 171 AND revision_id = {run}001"
+        );
+        let rank: i32 = database.query(&rank).parse().unwrap();
+        assert!(above < rank && rank < below, "rank {rank} after run {run}");
+        database.wait_for("NOT EXISTS (SELECT FROM outbox)");
+        assert_eq!(
+            sent(&hill).iter().filter(|mail| mail.contains("List-Unsubscribe:")).count(),
+            reports
+        );
+    }
+    mail_with(&hill, "King");
+}
