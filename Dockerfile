@@ -13,6 +13,6 @@ COPY --from=build /source/target/release/dynahill /usr/local/bin/dynahill
 USER 10001:10001
 WORKDIR /var/lib/dynahill
 ENV DYNAHILL_DATA=/var/lib/dynahill DYNAHILL_LISTEN=0.0.0.0:8080
-EXPOSE 8080
+EXPOSE 8080 2525
 ENTRYPOINT ["dynahill"]
 CMD ["serve"]

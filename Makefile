@@ -1,7 +1,7 @@
 # `make run ARGS='--rounds 50'` passes flags on to the server.
 ARGS ?=
 
-.PHONY: run demo test lint package bench-site bench
+.PHONY: run demo test lint package bench bench-site
 
 run:
 	@scripts/install-packages run
@@ -18,6 +18,8 @@ lint:
 	cargo fmt --all --check
 	cargo clippy --workspace --all-targets --locked -- -D warnings
 	shellcheck .ci/run pool/tune.sh scripts/* packaging/post* packaging/pre*
+	npm ci --no-audit --no-fund
+	npm run lint
 
 package:
 	@scripts/install-packages package
