@@ -212,3 +212,33 @@ fn a_damaged_or_endlessly_nested_message_is_still_read() {
         assert!(is_answered(&read(before)), "{at}");
     }
 }
+
+#[test]
+fn a_test_in_the_text_holds_for_the_attached_warrior() {
+    let mangled = PEBBLE.replace("-94", "-94 test").replace("mov bomb,", "mov bomb,\n");
+    for text in [";redcode-94 test\n", ";redcode-94\n;test\n", &mangled] {
+        let mail = parts("mixed", &[("text/plain", text), ("application/octet-stream", PEBBLE)]);
+        let message = read(mail.as_bytes());
+        let accepted = message.checks().iter().filter(|check| check.entry.is_some());
+        assert_eq!(accepted.map(|check| check.test).collect::<Vec<_>>(), [true], "{text}");
+    }
+}
+
+#[test]
+fn a_trailing_space_never_joins_a_command_to_a_comment() {
+    let long = format!(";strategy {}\n", "word ".repeat(13));
+    let body = PEBBLE.replace(";assert", &format!("{long};password hunter2\n{long};test\n;assert"));
+    let message = read(typed("text/plain; format=flowed", &body).as_bytes());
+    let check = &message.checks()[0];
+    assert!(check.test && !check.entry.as_ref().unwrap().source.contains("hunter2"));
+}
+
+#[test]
+fn a_key_in_a_comment_that_looks_like_a_command_is_not_published() {
+    let key = "0123456789abcdef".repeat(2);
+    for line in [format!(";key {key}"), format!("; kill Old {key}")] {
+        let source = PEBBLE.replace(";assert", &format!("{line}\n;assert"));
+        let entry = entry::check(source.as_bytes(), &Supplied::default()).entry.unwrap();
+        assert!(!entry.source.contains(&key), "{line}");
+    }
+}

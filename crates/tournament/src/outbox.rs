@@ -131,7 +131,10 @@ impl Event {
     pub async fn queue(&self, tx: &mut Tx, to: &MailAddress) -> Result<()> {
         let has_key = |item: &Item| matches!(item, Item::Entered { .. });
         let kind = match self {
-            Self::Answer { items, .. } if items.iter().any(has_key) => MailKind::Receipt,
+            // The site has shown the key already, and anyone can name any address there.
+            Self::Answer { thread: Some(_), items } if items.iter().any(has_key) => {
+                MailKind::Receipt
+            }
             Self::Answer { .. } => MailKind::Reply,
             Self::Report { .. } => MailKind::Report,
         };

@@ -47,7 +47,10 @@ pub(super) fn one_line(text: &str) -> Option<String> {
 }
 
 fn is_secret(directive: &Directive) -> bool {
+    let is_key = |word: &str| word.len() == 32 && word.bytes().all(|it| it.is_ascii_hexdigit());
+    let holds_key = directive.value.split_whitespace().any(is_key);
     SECRET.iter().any(|word| directive.is(word))
+        || holds_key && (directive.is("key") || directive.is("kill"))
 }
 
 /// `; kill the imp` and `;test for a hit` are an author's comments, not commands.

@@ -40,7 +40,8 @@ pub(super) fn unflow(text: &str, deletes_space: bool) -> String {
             let starts_anew = next.trim_start().starts_with(';') || is_instruction(next);
             let word = next.split_whitespace().next().unwrap_or_default();
             let is_short = line.chars().count() + word.len() < WRAP_WIDTH;
-            depth(next) == marks.len() && *next != "-- " && !(starts_anew && is_short)
+            let stands_alone = starts_anew && is_short || is_command(next) || *next == "-- ";
+            depth(next) == marks.len() && !stands_alone
         };
         continues = line.ends_with(' ') && line != "-- " && lines.peek().is_some_and(goes_on);
         joined.push_str(&line[..line.len() - usize::from(continues && deletes_space)]);
@@ -49,6 +50,13 @@ pub(super) fn unflow(text: &str, deletes_space: bool) -> String {
         }
     }
     joined
+}
+
+/// Joined to a comment, a password would be published and a test entered.
+fn is_command(line: &str) -> bool {
+    let words = ["password", "key", "kill", "test", "name", "author"];
+    let is_named = |line: &redcode::Directive| words.iter().any(|word| line.is(word));
+    redcode::directives(line).any(|line| line.is_tag() || line.touching && is_named(&line))
 }
 
 /// The lines that are the sender's own. A forwarded mail counts, since it was sent on purpose.

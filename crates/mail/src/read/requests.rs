@@ -53,8 +53,11 @@ impl Requests {
         requests.warriors.truncate(MAX_WARRIORS);
         requests.unread.truncate(MAX_UNREAD);
         requests.secrets.truncate(MAX_SECRETS);
+        // A test that a mail program has mangled still speaks for its whole copy in a file.
+        let mangled = requests.warriors.iter().filter(|it| it.test && it.entry.is_none());
+        let tested: Vec<_> = mangled.map(|check| check.name.clone()).collect();
         for check in &mut requests.warriors {
-            check.test |= requests.test;
+            check.test |= requests.test || tested.contains(&check.name);
             if let Some(entry) = &mut check.entry {
                 entry.password = entry.password.take().or_else(|| requests.password.clone());
             }
@@ -62,8 +65,10 @@ impl Requests {
         let passwords =
             requests.warriors.iter().filter_map(|it| it.entry.as_ref()?.password.clone());
         let shared: Vec<_> = requests.secrets.iter().cloned().chain(passwords).collect();
+        let all_are_tests =
+            !requests.warriors.is_empty() && requests.warriors.iter().all(|it| it.test);
         for kill in &mut requests.kills {
-            kill.test |= requests.test;
+            kill.test |= requests.test || all_are_tests;
             shared.iter().for_each(|secret| add_once(&mut kill.secrets, secret.clone()));
             kill.secrets.truncate(MAX_SECRETS);
         }
@@ -124,11 +129,9 @@ impl Requests {
         }
         for line in directives(text) {
             let value = line.value.trim();
-            let says_test = value.split_whitespace().any(|word| word.eq_ignore_ascii_case("test"));
             self.help |= line.is("help") && value.is_empty();
             self.status |= line.is("status") && value.is_empty();
-            self.test |= warrior.is_none()
-                && (line.is("test") && value.is_empty() || line.is_tag() && says_test);
+            self.test |= warrior.is_none() && asks_for_test(&line);
             if line.touching && line.is("kill") && !value.is_empty() {
                 let with_key = value.rsplit_once([' ', '\t']).filter(|(_, key)| is_key(key));
                 let name = with_key.map_or(value, |(name, _)| name.trim());
@@ -238,8 +241,15 @@ fn is_for_all(line: &Directive) -> bool {
 
 /// Other hills want a tag above every command.
 fn is_commands_only(section: &str) -> bool {
-    let is_command = |line: Directive| ["help", "status", "kill"].iter().any(|word| line.is(word));
+    let is_command = |line: Directive| {
+        asks_for_test(&line) || ["help", "status", "kill"].iter().any(|word| line.is(word))
+    };
     directives(section).any(is_command) && !section.lines().any(prose::is_instruction)
+}
+
+fn asks_for_test(line: &Directive) -> bool {
+    let says_test = line.value.split_whitespace().any(|word| word.eq_ignore_ascii_case("test"));
+    line.is("test") && line.value.trim().is_empty() || line.is_tag() && says_test
 }
 
 /// It will be refused, but with the reason.
@@ -262,5 +272,19 @@ fn is_key(word: &str) -> bool {
 fn add_once<T: PartialEq>(list: &mut Vec<T>, item: T) {
     if list.len() < MAX_WARRIORS && !list.contains(&item) {
         list.push(item);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_mail_whose_warriors_are_all_tests_kills_nothing() {
+        let is_test = |tag: &str| {
+            let body = format!(";kill Old\n;password pw\n{tag}\n;name New\n;author Me\nmov 0, 1\n");
+            Requests::read(&Tree::Body(body), false).kills[0].test
+        };
+        assert_eq!([";redcode-94 test", ";redcode-94"].map(is_test), [true, false]);
     }
 }

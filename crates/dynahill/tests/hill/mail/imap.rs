@@ -5,7 +5,7 @@ use std::{env, fs, net::TcpStream, os::unix::fs::PermissionsExt, process::Comman
 use nix::unistd::{Group, Uid, User};
 
 use super::{answer_to, free_port, hill, letter, make_certificate, sent};
-use crate::support::{Hill, Process, Server, assert_says, wait_for, warrior};
+use crate::support::{Hill, Process, Server, assert_says, succeeds, wait_for, warrior};
 
 /// Serves `dovecot/Maildir` to the user `owner`: under TLS on one port, with STARTTLS on the other.
 fn dovecot(hill: &Hill, [tls_port, plain_port]: [u16; 2]) -> Process {
@@ -24,21 +24,35 @@ fn dovecot(hill: &Hill, [tls_port, plain_port]: [u16; 2]) -> Process {
         nix::unistd::chown(&folder, Some(uid), Some(gid)).unwrap();
     }
     let here = hill.path("").display().to_string();
+    let dovecot = || {
+        let mut command = Command::new("dovecot");
+        command.env("PATH", env::var("PATH").unwrap() + ":/usr/sbin");
+        command
+    };
+    // Dovecot 2.4 renamed these settings.
+    let by_version = match succeeds(dovecot().arg("--version")).starts_with("2.3") {
+        true => format!(
+            "ssl_cert = <{here}tls.crt\nssl_key = <{here}tls.key\nmail_location = maildir:~/Maildir\n\
+             passdb {{\ndriver = static\nargs = password=secret\n}}\n\
+             userdb {{\ndriver = static\nargs = uid={uid} gid={gid} home={here}dovecot\n}}\n"
+        ),
+        false => format!(
+            "dovecot_config_version = 2.4.0\ndovecot_storage_version = 2.4.0\n\
+             ssl_server_cert_file = {here}tls.crt\nssl_server_key_file = {here}tls.key\n\
+             mail_driver = maildir\nmail_path = ~/Maildir\npassdb static {{\npassword = secret\n}}\n\
+             userdb static {{\nfields {{\nuid = {uid}\ngid = {gid}\nhome = {here}dovecot\n}}\n}}\n"
+        ),
+    };
     let config = format!(
-        "protocols = imap\nlisten = 127.0.0.1\nbase_dir = {here}run\nstate_dir = {here}state\n\
-         log_path = /dev/stderr\nssl = required\nssl_cert = <{here}tls.crt\nssl_key = <{here}tls.key\n\
+        "{by_version}protocols = imap\nlisten = 127.0.0.1\nbase_dir = {here}run\n\
+         state_dir = {here}state\nlog_path = /dev/stderr\nssl = required\n\
          default_login_user = {name}\ndefault_internal_user = {name}\n\
-         default_internal_group = {group}\nfirst_valid_uid = 1\nmail_location = maildir:~/Maildir\n\
-         passdb {{\ndriver = static\nargs = password=secret\n}}\n\
-         userdb {{\ndriver = static\nargs = uid={uid} gid={gid} home={here}dovecot\n}}\n\
-         service anvil {{\nchroot =\n}}\n\
+         default_internal_group = {group}\nfirst_valid_uid = 1\nservice anvil {{\nchroot =\n}}\n\
          service imap-login {{\nchroot =\ninet_listener imap {{\nport = {plain_port}\n}}\n\
          inet_listener imaps {{\nport = {tls_port}\n}}\n}}\n"
     );
     hill.write("dovecot.conf", config);
-    let mut command = Command::new("dovecot");
-    command.env("PATH", env::var("PATH").unwrap() + ":/usr/sbin");
-    let process = Process::spawn(command.args(["-F", "-c"]).arg(hill.path("dovecot.conf")));
+    let process = Process::spawn(dovecot().args(["-F", "-c"]).arg(hill.path("dovecot.conf")));
     wait_for("Dovecot", || {
         assert!(!process.log().contains("Fatal"), "{}", process.log());
         TcpStream::connect(("127.0.0.1", tls_port)).ok()
