@@ -81,14 +81,15 @@ impl Tx {
 
     /// The opponents that a warrior has the worst losing records against.
     pub async fn nemeses(&mut self, id: WarriorId, most: i64) -> Result<Vec<Rival>> {
-        let select = sqlx::query_as(rivals!("wins - losses < 0 ORDER BY wins - losses LIMIT $2"));
+        let select =
+            sqlx::query_as(rivals!("wins - losses < 0 ORDER BY wins - losses, id LIMIT $2"));
         Ok(select.bind(id).bind(most).fetch_all(self.db()).await?)
     }
 
     /// The opponents that a warrior has the best winning records against.
     pub async fn prey(&mut self, id: WarriorId, most: i64) -> Result<Vec<Rival>> {
         let select =
-            sqlx::query_as(rivals!("wins - losses > 0 ORDER BY wins - losses DESC LIMIT $2"));
+            sqlx::query_as(rivals!("wins - losses > 0 ORDER BY wins - losses DESC, id LIMIT $2"));
         Ok(select.bind(id).bind(most).fetch_all(self.db()).await?)
     }
 

@@ -79,14 +79,21 @@ impl Tx {
         author: Option<&str>,
         window: Window,
     ) -> Result<Vec<Ranked>> {
+        // In the C locale `lower` knows only ASCII, so the query's own letters are folded by hand.
+        let words = words.to_lowercase();
+        let capital = |small: char| Some((small.to_uppercase().next()?, small));
+        let foreign = words.chars().filter(|letter| !letter.is_ascii());
+        let (capitals, smalls): (String, String) = foreign.filter_map(capital).unzip();
         let select = sqlx::query_as(ranked!(
             concat!(card!(), ", rank"),
-            "author = coalesce($3, author) AND (strpos(lower(name), lower($2)) > 0
-                OR strpos(lower(author), lower($2)) > 0 OR lower($2) IN (md5, id::text))
-             ORDER BY lower($2) IN (lower(name), id::text) DESC, rank, id OFFSET $4 LIMIT $5"
+            "author = coalesce($3, author) AND (strpos(translate(lower(name), $6, $7), $2) > 0
+                OR strpos(translate(lower(author), $6, $7), $2) > 0 OR $2 IN (md5, id::text))
+             ORDER BY $2 IN (translate(lower(name), $6, $7), id::text) DESC, rank, id
+             OFFSET $4 LIMIT $5"
         ));
-        let select = select.bind(latest).bind(words).bind(author);
-        Ok(select.bind(window.skip).bind(window.take).fetch_all(self.db()).await?)
+        let select =
+            select.bind(latest).bind(&words).bind(author).bind(window.skip).bind(window.take);
+        Ok(select.bind(capitals).bind(smalls).fetch_all(self.db()).await?)
     }
 
     /// The authors, by their best warriors.

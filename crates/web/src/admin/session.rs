@@ -60,7 +60,7 @@ async fn sign_in(
 ) -> Result<Response> {
     let error = match app.limiters.sign_ins.admit(client) {
         Err(error) => error,
-        Ok(()) if app.tournament.is_admin_password(attempt.password.trim()).await? => {
+        Ok(()) if app.tournament.is_admin_password(&attempt.password).await? => {
             let hill = app.read().await?.hill().await?;
             let session = session(&hill, hill.now.timestamp() + LIFETIME_SECONDS);
             return Ok(redirect(&app, PAGES, &session, LIFETIME_SECONDS));

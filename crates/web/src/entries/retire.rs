@@ -57,8 +57,7 @@ async fn ask(
     Query(Secret { key }): Query<Secret>,
 ) -> Result<Response> {
     let warrior = card(&app, id).await?;
-    let is_in = [WarriorState::Waiting, WarriorState::Fighting, WarriorState::Reserve];
-    let outcome = (!is_in.contains(&warrior.state)).then_some(Retirement::AlreadyGone);
+    let outcome = already_gone(&warrior);
     let page = render(&RetirePage { warrior, key, outcome, error: None })?;
     Ok(([(REFERRER_POLICY, "no-referrer")], page).into_response())
 }
@@ -71,7 +70,8 @@ async fn confirm(
 ) -> Result<Response> {
     let key = form.ok().map(|form| form.0.key).filter(|key| !key.is_empty()).unwrap_or(linked.key);
     let warrior = card(&app, id).await?;
-    let mut page = RetirePage { warrior, key: String::new(), outcome: None, error: None };
+    let outcome = already_gone(&warrior);
+    let mut page = RetirePage { warrior, key: String::new(), outcome, error: None };
     match app.tournament.retire(id, &key).await.map_err(Error::from) {
         Ok(outcome) => page.outcome = Some(outcome),
         Err(error) => {
@@ -94,6 +94,12 @@ async fn retire(State(app): State<App>, Path(id): Path<i32>, body: Bytes) -> Res
     let Secret { key } = serde_json::from_slice(&body)
         .map_err(|_| Error::invalid(r#"the body must be JSON such as {"key": "…"}"#))?;
     Ok(Json(Retired { id, outcome: app.tournament.retire(id, &key).await? }))
+}
+
+/// The page then shows no name, since that of a rejected entry is not public.
+fn already_gone(warrior: &Card) -> Option<Retirement> {
+    let is_in = [WarriorState::Waiting, WarriorState::Fighting, WarriorState::Reserve];
+    (!is_in.contains(&warrior.state)).then_some(Retirement::AlreadyGone)
 }
 
 async fn card(app: &App, id: i32) -> Result<Card> {

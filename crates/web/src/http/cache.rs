@@ -36,6 +36,8 @@ const STALE: Duration = Duration::from_secs(6);
 pub struct Cache {
     shelf: Mutex<Shelf>,
     builders: Semaphore,
+    /// Replies that read a whole hill queue apart, so that they hold up no page.
+    bulk_builder: Semaphore,
 }
 
 #[derive(Default)]
@@ -62,7 +64,11 @@ struct Copy {
 
 impl Default for Cache {
     fn default() -> Self {
-        Self { shelf: Mutex::default(), builders: Semaphore::new(MAX_BUILDERS) }
+        Self {
+            shelf: Mutex::default(),
+            builders: Semaphore::new(MAX_BUILDERS),
+            bulk_builder: Semaphore::new(1),
+        }
     }
 }
 
@@ -115,7 +121,8 @@ impl Cache {
         mut request: Request,
         next: Next,
     ) -> Result<Arc<Copy>, Response> {
-        let _turn = self.builders.acquire().await;
+        let lane = if is_bulk(request.uri().path()) { &self.bulk_builder } else { &self.builders };
+        let _turn = lane.acquire().await;
         *request.method_mut() = axum::http::Method::GET;
         let response = next.run(request).await;
         if response.status() != StatusCode::OK {
@@ -175,6 +182,11 @@ impl Copy {
         headers.insert(CONTENT_LENGTH, body.len().into());
         (headers, Body::from(body.clone())).into_response()
     }
+}
+
+fn is_bulk(path: &str) -> bool {
+    let is_record = path.strip_prefix("/api/v1/runs/").is_some_and(|rest| !rest.contains('/'));
+    is_record || path.contains("/reruns/") || path.ends_with(".gz") || path.ends_with(".csv")
 }
 
 fn gzip(plain: &[u8]) -> Option<Bytes> {
