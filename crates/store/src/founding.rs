@@ -42,14 +42,25 @@ impl Tx {
         Ok(select.fetch_all(self.db()).await?)
     }
 
+    /// Has the reserve warrior with this fingerprint wait for a seat, and says if there is one.
+    pub async fn seat_from_reserve(&mut self, md5: &str, score: i32) -> Result<bool> {
+        let update = sqlx::query(
+            "UPDATE warriors SET seat_score = $2
+             WHERE md5 = $1 AND holds_md5 AND state = 'reserve' AND seat_score IS NULL",
+        );
+        Ok(update.bind(md5).bind(score).execute(self.db()).await?.rows_affected() > 0)
+    }
+
     /// Whether this transaction is now the only one that founds the hill.
     pub async fn try_lock_founding(&mut self) -> Result<bool> {
         let lock = sqlx::query_scalar("SELECT pg_try_advisory_xact_lock($1)");
         Ok(lock.bind(Lock::Founding as i64).fetch_one(self.db()).await?)
     }
 
-    /// Notes how far the gauntlet has got.
+    /// Notes how far the gauntlet has got. It fails rather than wait long: a restore may hold the
+    /// row while it waits for the founding's other transaction, a cycle that PostgreSQL cannot see.
     pub async fn set_founding_progress(&mut self, done: i32, total: i32) -> Result<()> {
+        sqlx::query("SET LOCAL lock_timeout = '3s'").execute(self.db()).await?;
         let update = sqlx::query("UPDATE hill SET founding_done = $1, founding_total = $2");
         update.bind(done).bind(total).execute(self.db()).await?;
         Ok(())

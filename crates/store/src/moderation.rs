@@ -70,7 +70,9 @@ impl Tx {
             "DELETE FROM author_spellings WHERE spelling IN ($1, $2)",
             "UPDATE author_spellings SET author = $2 WHERE author = $1",
             "INSERT INTO author_spellings VALUES ($1, $2)",
-            "UPDATE warriors SET author = $2 WHERE author = $1",
+            "UPDATE warriors SET hidden = hidden || jsonb_build_object('author', $2::text)
+             WHERE hidden->>'author' = $1",
+            "UPDATE warriors SET author = $2 WHERE author = $1 AND NOT hidden ? 'author'",
         ];
         let mut changed = 0;
         for step in steps {

@@ -96,6 +96,7 @@ impl Tournament {
 
     /// Replaces the admin's password, which also signs every browser out.
     pub async fn set_admin_password(&self, password: &str) -> Result<()> {
+        let password = password.trim();
         if password.chars().count() < SHORTEST_PASSWORD {
             return Err(Error::Invalid(format!(
                 "a password needs {SHORTEST_PASSWORD} characters or more"
@@ -110,7 +111,7 @@ impl Tournament {
     /// Whether this is the admin's password.
     pub async fn is_admin_password(&self, password: &str) -> Result<bool> {
         let hash = self.store.read().await?.hill().await?.admin_password_hash;
-        secrets::is_password(password, hash.as_deref()).await
+        secrets::is_password(password.trim(), hash.as_deref()).await
     }
 }
 

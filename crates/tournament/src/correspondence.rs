@@ -30,6 +30,7 @@ impl Tournament {
         check: &Check,
         to: &MailAddress,
     ) -> Result<Entered> {
+        let _turn = self.counter.acquire().await;
         let mut tx = self.store.write().await?;
         let (entered, item) = self.enter_for(&mut tx, submission, check, to).await?;
         Event::Answer { thread: None, items: vec![item] }.queue(&mut tx, to).await?;

@@ -69,6 +69,7 @@ impl Submitter {
 impl Tournament {
     /// Puts an entry in the queue. It is durable when this returns.
     pub async fn enter(&self, submission: &Submission) -> Result<Entered> {
+        let _turn = self.counter.acquire().await;
         let mut tx = self.store.write().await?;
         let entered = self.enter_in(&mut tx, submission).await?;
         tx.commit().await?;
@@ -121,6 +122,7 @@ impl Tournament {
 
     /// Withdraws a waiting entry or retires a fighting one, given its key or password.
     pub async fn retire(&self, id: WarriorId, secret: &str) -> Result<Retirement> {
+        let _turn = self.counter.acquire().await;
         let mut tx = self.store.write().await?;
         let retirement = self.retire_in(&mut tx, id, secret).await?;
         tx.commit().await?;
@@ -134,12 +136,14 @@ impl Tournament {
             return Err(Error::WrongSecret);
         }
         tx.lock_hill().await?;
-        match tx.warrior(id).await?.ok_or_else(|| Error::no_warrior(id))?.state {
-            WarriorState::Waiting => {
+        let warrior = tx.warrior(id).await?.ok_or_else(|| Error::no_warrior(id))?;
+        match warrior.state {
+            // A cancelled run can put a disqualified warrior back, and its code must stay barred.
+            WarriorState::Waiting if !warrior.disqualified => {
                 tx.leave_queue(id, WarriorState::Withdrawn).await?;
                 Ok(Retirement::Withdrawn)
             }
-            WarriorState::Fighting | WarriorState::Reserve => {
+            WarriorState::Waiting | WarriorState::Fighting | WarriorState::Reserve => {
                 tx.set_state(&[id], WarriorState::Retired).await?;
                 Ok(Retirement::Retired)
             }

@@ -32,7 +32,7 @@ use std::{sync::Arc, time::Duration};
 
 use hill::{Rules, Seed};
 use store::{HillState, Store};
-use tokio::sync::Notify;
+use tokio::sync::{Notify, Semaphore};
 
 pub use address::MailAddress;
 pub use admin::Reason;
@@ -72,6 +72,9 @@ pub struct Tournament {
     cores: Arc<Cores>,
     /// Spares the conductor of this process the wait for its next look.
     nudge: Arc<Notify>,
+    /// Entries and retirements hash passwords inside their transactions, so a flood of them
+    /// waits here, and not with a connection each.
+    counter: Arc<Semaphore>,
 }
 
 impl Tournament {
@@ -83,7 +86,8 @@ impl Tournament {
         tx.create_hill(&secret, &secrets::random()).await?;
         tx.commit().await?;
         let cores = Arc::new(Cores::new(settings.threads));
-        Ok(Self { store, settings: Arc::new(settings), cores, nudge: Arc::default() })
+        let counter = Arc::new(Semaphore::new(2));
+        Ok(Self { store, settings: Arc::new(settings), cores, nudge: Arc::default(), counter })
     }
 
     /// The database, for reading.

@@ -117,7 +117,7 @@ impl fmt::Display for Admission {
                 f,
                 "They wait at the front of the reserve, and join at the bottom, up to {INTAKE} a run \
                  after the waiting entries: from run {first_run} until run {last_run} at the \
-                 earliest. Importing with --seat places an archive at once."
+                 earliest. Importing them again with --seat places them at once."
             ),
         }
     }
@@ -205,7 +205,7 @@ impl Tournament {
     }
 }
 
-/// Whether it was added, and not a twin.
+/// Whether it was added. A twin is not, but one that waits in the reserve can still be seated.
 async fn add(
     tx: &mut Tx,
     entry: &Entry,
@@ -222,5 +222,8 @@ async fn add(
         credentials: &Credentials::default(),
         predecessor: None,
     };
-    Ok(tx.add_warrior(new).await?.is_some())
+    Ok(match (tx.add_warrior(new).await?, seat_score) {
+        (None, Some(score)) => tx.seat_from_reserve(&entry.md5, score).await?,
+        (added, _) => added.is_some(),
+    })
 }

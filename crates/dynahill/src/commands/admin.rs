@@ -18,7 +18,7 @@ pub enum Command {
     Status(Flags),
     /// Print the public log, the newest act first
     Log(Flags),
-    /// Start a run now, for the server's workers to fight
+    /// Start a run now, under this command's settings, for the server's workers to fight
     Start(Why),
     /// Cancel the run or rerun under way; a run's intake goes back to the queue
     Cancel(Why),

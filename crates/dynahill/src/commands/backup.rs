@@ -45,9 +45,13 @@ pub fn back_up(args: Args) -> Result<ExitCode> {
             }
             return write(tournament.store(), io::stdout()).await;
         }
-        // An earlier backup of that name stays whole until the new one is on disk.
         let failed = || format!("cannot write {}", args.file.display());
-        let path = std::path::absolute(&args.file).with_context(failed)?;
+        if args.file.metadata().is_ok_and(|existing| !existing.is_file()) {
+            return write(tournament.store(), File::create(&args.file).with_context(failed)?).await;
+        }
+        // An earlier backup of that name stays whole until the new one is on disk.
+        let path = args.file.canonicalize().or_else(|_| std::path::absolute(&args.file));
+        let path = path.with_context(failed)?;
         let folder = path.parent().with_context(failed)?;
         let draft = tempfile::NamedTempFile::new_in(folder).with_context(failed)?;
         write(tournament.store(), draft.as_file()).await?;

@@ -67,7 +67,10 @@ impl Settings {
                     segment_size: values.get("segment_size", parse::segment_size)?,
                 },
                 interval: values.get("interval", parse::interval)?,
-                seed: values.text("seed"),
+                // The demo publishes a seed every few seconds, and they must not be the hill's.
+                seed: values
+                    .text("seed")
+                    .map(|seed| if demo { format!("demo {seed}") } else { seed }),
                 threads: values.optional("threads", parse::number(1..=1024))?.unwrap_or(cores),
                 builtin_pool: values.get("builtin_pool", parse::number(0..=forge::POOL_SIZE))?,
             },

@@ -107,3 +107,29 @@ fn a_damaged_backup_changes_nothing() {
         assert_eq!(contents(&database), before);
     }
 }
+
+#[test]
+fn a_restore_gets_past_a_founding() {
+    let old = small_hill();
+    old.ok(&["run"]);
+    old.ok(&["backup", "old.backup"]);
+    let hill =
+        Hill::new().with("BUILTIN_POOL", "1400").with("SEGMENT_SIZE", "200").with("THREADS", "1");
+    let (_server, database) = (hill.serve(), hill.database());
+    database.wait_for("(SELECT founding_total > 0 FROM hill)");
+    hill.ok(&["restore", old.path("old.backup").to_str().unwrap(), "--replace"]);
+    assert_eq!(hill.record(1), old.record(1));
+}
+
+#[test]
+fn a_backup_is_written_through_a_link_and_never_over_it() {
+    let hill = small_hill();
+    hill.ok(&["run"]);
+    hill.write("real", "");
+    for (link, target) in [("to-file", "real"), ("to-device", "/dev/null")] {
+        std::os::unix::fs::symlink(target, hill.path(link)).unwrap();
+        hill.ok(&["backup", link]);
+        assert!(hill.path(link).is_symlink());
+    }
+    hill.ok(&["restore", "real", "--replace"]);
+}

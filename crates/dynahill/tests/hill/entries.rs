@@ -136,3 +136,37 @@ fn only_its_author_may_enter_a_retired_warriors_code_again() {
         assert!(!stored.contains(secret), "{secret}");
     }
 }
+
+#[test]
+fn a_cancelled_run_does_not_free_a_disqualified_warriors_code() {
+    let hill = small_hill();
+    let (server, database) = (hill.serve(), hill.database());
+    hill.ok(&["run"]);
+    database.hold_bouts("true");
+    let (_, entry) = enter(&server, &warrior("Cheat", 2364));
+    for act in [&["start"][..], &["disqualify", "17"], &["cancel"]] {
+        hill.ok(&[&["admin"], act, &["--reason", "A copy"]].concat());
+    }
+    assert_eq!(retire(&server, &entry, &entry["key"]), "retired");
+    assert_eq!(enter(&server, &with_password(&warrior("Cheat", 2364), &entry["key"])).0, 409);
+}
+
+#[test]
+fn a_wrong_key_does_not_bring_a_rejected_name_to_light() {
+    let hill = small_hill();
+    let server = hill.serve();
+    enter(&server, &warrior("Rude", 2364));
+    hill.ok(&["admin", "reject", "17", "--reason", "Its name"]);
+    let page = server.request("POST", "/warriors/17/retire?key=wrong", &[], b"").unwrap().text;
+    assert!(page.contains("already left") && !page.contains("Rude"), "{page}");
+}
+
+#[test]
+fn a_name_of_any_script_is_found_in_any_case() {
+    let hill = small_hill();
+    let server = hill.serve();
+    enter(&server, &warrior("Кот", 2364));
+    for words in ["%D0%BA%D0%BE%D1%82", "%D0%9A%D0%9E%D0%A2"] {
+        assert_says(&server.get(&format!("/api/v1/warriors?q={words}")).text, "Кот");
+    }
+}

@@ -68,4 +68,10 @@ fn later_imports_lead_the_reserve_or_are_seated() {
     assert_eq!(queued, [Some(124), Some(125), Some(126), Some(127), None]);
     assert!((1..=6).all(|step| rank(&format!("Seated {step}")).unwrap() < rank("Doomed").unwrap()));
     assert!(rank("Doomed") < Some(124));
+
+    // Those that are still in the reserve can be seated after all.
+    let report = hill.ok(&["pool", "import", "queued", "--seat"]);
+    assert_says(&report, "Imported 2 warriors; skipped 4 twins");
+    hill.ok(&["run"]);
+    assert_eq!(hill.record(3)["standings"].as_array().unwrap().len(), 127 + 2 + 4);
 }
