@@ -36,7 +36,7 @@ pub struct Work {
 #[derive(Default)]
 pub struct Checksum(u64);
 
-pub fn groups() -> [Group; 4] {
+pub fn groups() -> [Group; 5] {
     let duels = (0..4).flat_map(|first| {
         (first..4).map(move |second| battle(HILL, &[CLASSICS[first], CLASSICS[second]]))
     });
@@ -46,12 +46,16 @@ pub fn groups() -> [Group; 4] {
     });
     let pspace =
         CLASSICS.into_iter().chain([SWITCHER]).map(|second| battle(HILL, &[SWITCHER, second]));
+    // The switcher mostly plays this paper, so the two rows differ by little but p-space.
+    let paper = CLASSICS[1];
+    let control = CLASSICS.into_iter().chain([paper]).map(|second| battle(HILL, &[paper, second]));
     let nanos =
         (16..=120).map(|max_processes| battle(Settings { max_processes, ..NANO_HILL }, &NANOS));
     [
         Group { name: "duels", rounds: 50, battles: duels.collect() },
         Group { name: "melees", rounds: 12, battles: melees.collect() },
         Group { name: "p-space", rounds: 50, battles: pspace.collect() },
+        Group { name: "its paper", rounds: 50, battles: control.collect() },
         Group { name: "nano", rounds: 250, battles: nanos.collect() },
     ]
 }

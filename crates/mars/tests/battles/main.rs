@@ -24,7 +24,7 @@ fn the_benchmark_has_its_checksum() {
             let work = group.play(prepare, &mut checksum);
             assert!(work.rounds > 0 && work.instructions > work.rounds, "{}", group.name);
         }
-        assert_eq!((BEHAVIOUR_VERSION, checksum.to_string().as_str()), (1, "91fcad4463d38af0"));
+        assert_eq!((BEHAVIOUR_VERSION, checksum.to_string().as_str()), (1, "687f1f2ab068f9fa"));
     }
 }
 
