@@ -11,7 +11,7 @@ use sqlx::{AssertSqlSafe, Connection, migrate::MigrateError};
 
 use crate::{
     Error, Result, Store, Tx,
-    connect::{MIGRATOR, known_format},
+    migrations::{MIGRATOR, known_format},
 };
 
 const HEADING: &str = "dynahill backup ";

@@ -1,4 +1,4 @@
-//! Reaching the database, migrating it, and transactions.
+//! Reaching the database, and transactions.
 
 use std::{
     fmt,
@@ -9,13 +9,10 @@ use std::{
 
 use sqlx::{
     ConnectOptions, Connection, PgConnection, PgPool, Postgres, Transaction,
-    migrate::Migrator,
     postgres::{PgConnectOptions, PgPoolOptions},
 };
 
-use crate::{Error, Result, cluster::Cluster};
-
-pub(crate) static MIGRATOR: Migrator = sqlx::migrate!("../../migrations");
+use crate::{Error, Result, cluster::Cluster, migrations::migrate};
 
 /// The private server may have a long recovery to do. Another's is up or not.
 const PRIVATE_PATIENCE: Duration = Duration::from_secs(120);
@@ -81,6 +78,7 @@ impl Store {
             .connect_lazy_with(options.clone());
 
         let mut connection = first_connection(&options, location, cluster.as_deref()).await?;
+        cluster.iter().for_each(|cluster| cluster.log_troubles());
         let hill: Option<String> = sqlx::query_scalar("SELECT to_regclass('hill')::text")
             .fetch_one(&mut connection)
             .await?;
@@ -167,31 +165,15 @@ async fn first_connection(
         if let Some(trouble) = cluster.and_then(Cluster::trouble) {
             return Err(Error::Cluster(trouble));
         }
-        let cause = error.to_string();
+        let cause = match &error {
+            sqlx::Error::Database(refusal) => refusal.message().to_owned(),
+            sqlx::Error::Io(cause) => cause.to_string(),
+            other => other.to_string(),
+        };
         let pause = Duration::from_millis(50);
         if !Error::from(error).is_passing() || Instant::now() + 2 * pause > deadline {
             return Err(unreachable(cause));
         }
         tokio::time::sleep(pause).await;
     }
-}
-
-/// The number of the last migration that this release has.
-pub(crate) fn known_format() -> i64 {
-    MIGRATOR.iter().map(|migration| migration.version).max().unwrap_or_default()
-}
-
-/// The lock lasts until `connection` closes. The job queue's migrations take none of their own.
-async fn migrate(connection: &mut PgConnection, pool: &PgPool) -> Result<()> {
-    let lock = sqlx::query("SELECT pg_advisory_lock($1)").bind(Lock::Migration as i64);
-    lock.execute(&mut *connection).await?;
-    match MIGRATOR.run(pool).await {
-        Ok(()) => {}
-        Err(sqlx::migrate::MigrateError::VersionMissing(stored)) => {
-            return Err(Error::NewerRelease { stored, known: known_format() });
-        }
-        Err(error) => return Err(Error::Migration(error.to_string())),
-    }
-    let jobs = graphile_worker::WorkerUtils::new(pool.clone(), crate::jobs::SCHEMA);
-    jobs.migrate().await.map_err(|error| Error::Migration(error.to_string()))
 }

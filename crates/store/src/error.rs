@@ -9,7 +9,7 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     /// A query or a connection failed.
-    #[error("the database: {0}")]
+    #[error("the database{}", failure(.0))]
     Database(sqlx::Error),
     /// The first connection failed.
     #[error("cannot reach the database at {place}: {cause}")]
@@ -76,6 +76,12 @@ impl Error {
         }
     }
 
+    /// Whether the database's disk has no room left.
+    pub fn is_disk_full(&self) -> bool {
+        let Self::Database(sqlx::Error::Database(error)) = self else { return false };
+        error.code().is_some_and(|code| code == "53100")
+    }
+
     pub(crate) fn file(path: impl Into<PathBuf>) -> impl FnOnce(io::Error) -> Self {
         |cause| Self::File { path: path.into(), cause }
     }
@@ -84,5 +90,15 @@ impl Error {
 impl From<sqlx::Error> for Error {
     fn from(error: sqlx::Error) -> Self {
         Self::Database(error)
+    }
+}
+
+/// What follows "the database". The driver's own words speak of its pool and of PostgreSQL's source.
+fn failure(error: &sqlx::Error) -> String {
+    match error {
+        sqlx::Error::Database(error) => format!(" says: {}", error.message()),
+        sqlx::Error::PoolTimedOut => " does not answer".to_owned(),
+        sqlx::Error::Io(cause) => format!(" does not answer: {cause}"),
+        other => format!(": {other}"),
     }
 }

@@ -16,6 +16,15 @@ pub const FIGHT_BATCH: &str = "fight_batch";
 /// A batch is parked after failing this often, which takes about half a minute.
 const MAX_ATTEMPTS: i32 = 4;
 
+/// The batches that have jobs: all of a full-size run, and the next of a larger one. Adding a job
+/// takes a lock until the commit, and PostgreSQL has room for only some thousands of those.
+macro_rules! next_batches {
+    () => {
+        "(SELECT revision_id, first_index, days[1] AS day, revision_id || '/' || first_index AS key
+          FROM batches ORDER BY revision_id, first_index LIMIT 500) AS next"
+    };
+}
+
 /// A batch that kept failing.
 #[derive(Clone, Debug, Serialize, sqlx::FromRow, utoipa::ToSchema)]
 pub struct Parked {
@@ -31,32 +40,47 @@ pub struct Parked {
 }
 
 impl Tx {
-    /// Queues a job for each batch that has none, and drops the jobs of batches that are gone.
+    /// Queues a job for each of the next batches that has none, and drops all other jobs.
     pub async fn queue_batches(&mut self) -> Result<()> {
+        // After the clock is set back, a job from the future would wait for its time to come
+        // again, and so would the sweep that frees a dead worker's.
         sqlx::query(
-            "SELECT count(graphile_worker.remove_job(key)) FROM (
-                SELECT key FROM graphile_worker.jobs WHERE task_identifier = $1 AND locked_at IS NULL
-                EXCEPT SELECT revision_id || '/' || first_index FROM batches
-             ) AS stale WHERE key IS NOT NULL",
+            "SELECT graphile_worker.force_unlock_workers(array_agg(locked_by))
+             FROM graphile_worker.jobs WHERE locked_at > clock_timestamp() HAVING count(*) > 0",
         )
+        .execute(self.db())
+        .await?;
+        sqlx::query(concat!(
+            "SELECT count(graphile_worker.remove_job(key)) FROM graphile_worker.jobs
+             WHERE task_identifier = $1 AND locked_at IS NULL AND key IS NOT NULL
+                AND (greatest(created_at, updated_at) > clock_timestamp()
+                    OR key NOT IN (SELECT key FROM ",
+            next_batches!(),
+            "))"
+        ))
         .bind(FIGHT_BATCH)
         .execute(self.db())
         .await?;
         // The priority keeps the days in order, also when a dead worker's batch comes back.
-        sqlx::query(
+        sqlx::query(concat!(
             "SELECT count(graphile_worker.add_job($1,
                 json_build_object('revision', revision_id, 'first_index', first_index),
                 max_attempts => $2, job_key => key, priority => day))
-             FROM (
-                SELECT revision_id, first_index, days[1] AS day, revision_id || '/' || first_index AS key
-                FROM batches ORDER BY first_index
-             ) AS wanted
-             WHERE NOT EXISTS (SELECT FROM graphile_worker.jobs WHERE jobs.key = wanted.key)",
-        )
+             FROM ",
+            next_batches!(),
+            " WHERE NOT EXISTS (SELECT FROM graphile_worker.jobs WHERE jobs.key = next.key)"
+        ))
         .bind(FIGHT_BATCH)
         .bind(MAX_ATTEMPTS)
         .execute(self.db())
         .await?;
+        Ok(())
+    }
+
+    /// Has the workers look for jobs. By themselves they take only a few a second, however soon
+    /// they are done with the last.
+    pub async fn wake_workers(&mut self) -> Result<()> {
+        sqlx::query(r#"NOTIFY "jobs:insert", '{"count": 1}'"#).execute(self.db()).await?;
         Ok(())
     }
 

@@ -84,6 +84,10 @@ impl Tx {
 
     /// The next mail to send, answers before reports. No other transaction gets it meanwhile.
     pub async fn claim_mail(&mut self) -> Result<Option<DueMail>> {
+        // After the clock is set back, a mail from the future would wait for its time to come again.
+        let mend = "UPDATE outbox SET due_at = now(), created_at = now()
+            WHERE id IN (SELECT id FROM outbox WHERE created_at > clock_timestamp() FOR UPDATE SKIP LOCKED)";
+        sqlx::query(mend).execute(self.db()).await?;
         let claim = sqlx::query_as(
             "SELECT *, coalesce((
                 SELECT mails FROM sent_counts WHERE address_hash = outbox.address_hash

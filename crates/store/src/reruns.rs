@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::{Result, Revision, Time, Tx, WarriorId};
+use crate::{BoutId, Result, Revision, RevisionId, Time, Tx, WarriorId};
 
 /// How far a rerun has come.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, sqlx::Type, utoipa::ToSchema)]
@@ -43,6 +43,30 @@ pub struct Rerun {
     pub ended_at: Option<Time>,
 }
 
+/// The pairs that met both in a revision and in a later one.
+#[derive(Clone, Debug, sqlx::FromRow)]
+pub struct Rematches {
+    /// How many they are.
+    pub pairs: i64,
+    /// The earlier bouts of those whose verdicts differ.
+    pub old_verdicts: Vec<BoutId>,
+    /// Their later bouts, in the same order, which is that of the later schedule.
+    pub new_verdicts: Vec<BoutId>,
+}
+
+/// The bouts in a range of ids, each with its two warriors as one number, and who won or else 0.
+macro_rules! verdicts {
+    ($range:literal) => {
+        concat!(
+            "(SELECT id, least(first, second)::bigint << 32 | greatest(first, second) AS pair,
+                CASE winner WHEN 0 THEN first WHEN 1 THEN second ELSE 0 END AS won
+              FROM bouts WHERE id BETWEEN ",
+            $range,
+            ")"
+        )
+    };
+}
+
 impl Tx {
     /// Begins a rerun from `first_run` to the latest. Needs the hill's lock.
     pub async fn add_rerun(
@@ -79,6 +103,40 @@ impl Tx {
              WHERE number >= $1",
         );
         Ok(sum.bind(first_run).fetch_one(self.db()).await?)
+    }
+
+    /// The fewest warriors that any run from `first_run` on has had.
+    pub async fn fewest_warriors_from(&mut self, first_run: i32) -> Result<i32> {
+        let fewest = sqlx::query_scalar(
+            "SELECT coalesce(min(warriors), 0) FROM runs JOIN revisions ON id = revision_id
+             WHERE number >= $1",
+        );
+        Ok(fewest.bind(first_run).fetch_one(self.db()).await?)
+    }
+
+    /// The run with the most revisions, from `first_run` on.
+    pub async fn most_revised_from(&mut self, first_run: i32) -> Result<i32> {
+        let select = "SELECT run FROM revisions WHERE run >= $1 ORDER BY revision DESC LIMIT 1";
+        Ok(sqlx::query_scalar(select).bind(first_run).fetch_one(self.db()).await?)
+    }
+
+    /// How two revisions' bouts compare.
+    pub async fn rematches(&mut self, old: RevisionId, new: RevisionId) -> Result<Rematches> {
+        // A full join is never planned as a loop within a loop, however few rows are expected.
+        let select = sqlx::query_as(concat!(
+            "SELECT count(old.id + new.id) AS pairs,
+                coalesce(array_agg(old.id ORDER BY new.id) FILTER (WHERE old.won <> new.won), '{}')
+                    AS old_verdicts,
+                coalesce(array_agg(new.id ORDER BY new.id) FILTER (WHERE old.won <> new.won), '{}')
+                    AS new_verdicts
+             FROM ",
+            verdicts!("$1 AND $2"),
+            " AS old FULL JOIN ",
+            verdicts!("$3 AND $4"),
+            " AS new USING (pair)"
+        ));
+        let (old, new) = (BoutId::range(old), BoutId::range(new));
+        Ok(select.bind(old.0).bind(old.1).bind(new.0).bind(new.1).fetch_one(self.db()).await?)
     }
 
     /// Closes a rerun.

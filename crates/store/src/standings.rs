@@ -76,6 +76,20 @@ impl Tx {
         Ok(select.bind(revision).fetch_all(self.db()).await?)
     }
 
+    /// The standings of some warriors in a revision, by their new rank.
+    pub async fn standings_of(
+        &mut self,
+        revision: RevisionId,
+        warriors: &[WarriorId],
+    ) -> Result<Vec<Standing>> {
+        let select = sqlx::query_as(
+            "SELECT standings.*, name, author, category, md5
+             FROM standings JOIN warriors ON id = warrior
+             WHERE revision_id = $1 AND warrior = ANY($2) ORDER BY next_rank",
+        );
+        Ok(select.bind(revision).bind(warriors).fetch_all(self.db()).await?)
+    }
+
     /// The victories of rank 1, rank 2 and so on, counted from the stored bouts.
     pub async fn count_wins(&mut self, revision: RevisionId) -> Result<Vec<u32>> {
         let (first, last) = BoutId::range(revision);

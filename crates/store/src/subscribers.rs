@@ -2,7 +2,7 @@
 
 use hill::Segment;
 
-use crate::{Result, RevisionId, Standing, Tx, WarriorId};
+use crate::{Result, RevisionId, Tx, WarriorId};
 
 /// A warrior that fought in a revision, and a confirmed address that follows it.
 #[derive(Clone, sqlx::FromRow)]
@@ -74,20 +74,6 @@ impl Tx {
         );
         mark.bind(address_hash).bind(ids).execute(self.db()).await?;
         Ok(())
-    }
-
-    /// The standings of some warriors in a revision, by their new rank.
-    pub async fn standings_of(
-        &mut self,
-        revision: RevisionId,
-        warriors: &[WarriorId],
-    ) -> Result<Vec<Standing>> {
-        let select = sqlx::query_as(
-            "SELECT standings.*, name, author, category, md5
-             FROM standings JOIN warriors ON id = warrior
-             WHERE revision_id = $1 AND warrior = ANY($2) ORDER BY next_rank",
-        );
-        Ok(select.bind(revision).bind(warriors).fetch_all(self.db()).await?)
     }
 
     /// Deletes all that is stored about an address, and says how many rows held any of it.

@@ -43,7 +43,8 @@ impl Tx {
     /// The living workers, the oldest first.
     pub async fn workers(&mut self) -> Result<Vec<WorkerSeen>> {
         let select = sqlx::query_as(
-            "SELECT * FROM workers WHERE seen_at > now() - interval '10 seconds' ORDER BY started_at",
+            "SELECT * FROM workers WHERE abs(extract(epoch FROM now() - seen_at)) < 10
+             ORDER BY started_at",
         );
         Ok(select.fetch_all(self.db()).await?)
     }

@@ -1,20 +1,27 @@
 //! How a run's revision differs from the one that it replaced.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 
 use serde::Serialize;
-use store::{BoutId, RevisionId, StoredBout, Tx, WarriorId};
+use store::{
+    BoutId, Rematches, Revision, RevisionId, Tx, WarriorId,
+    site::{Meeting, Window},
+};
 use utoipa::ToSchema;
 
 use crate::Result;
 
-/// The differences between two revisions of one run.
+/// The differences between two revisions of one run, with a stretch of each list.
 #[derive(Clone, Debug)]
 pub struct RunChanges {
     /// Those that were left out, and then by the new rank.
     pub ranks: Vec<RankChange>,
+    /// How long that whole list is.
+    pub changed_ranks: usize,
     /// In the order of the new schedule.
     pub verdicts: Vec<VerdictChange>,
+    /// How long that whole list is.
+    pub changed_verdicts: usize,
     /// How many bouts are between warriors that did not meet in the old revision.
     pub new_pairings: usize,
 }
@@ -55,46 +62,49 @@ pub struct VerdictChange {
 }
 
 impl RunChanges {
-    /// Compares two finished revisions of one run.
-    pub async fn between(tx: &mut Tx, old: RevisionId, new: RevisionId) -> Result<Self> {
-        let mut warriors: BTreeMap<WarriorId, RankChange> = BTreeMap::new();
-        for revision in [old, new] {
-            for standing in tx.standings(revision).await? {
-                let warrior = Named { id: standing.warrior, name: standing.name };
-                let absent = RankChange { warrior, old_rank: None, new_rank: None };
-                let change = warriors.entry(standing.warrior).or_insert(absent);
-                let rank =
-                    if revision == old { &mut change.old_rank } else { &mut change.new_rank };
-                *rank = standing.next_rank;
+    /// Compares a finished revision with the one that it replaced.
+    pub async fn between(
+        tx: &mut Tx,
+        old: RevisionId,
+        new: &Revision,
+        window: Window,
+    ) -> Result<Self> {
+        let mut moves: HashMap<WarriorId, [Option<i32>; 2]> = HashMap::new();
+        for (side, revision) in [new.plan.id, old].into_iter().enumerate() {
+            for (rank, warrior) in (1..).zip(tx.order_after(Some(revision)).await?) {
+                moves.entry(warrior).or_default()[side] = Some(rank);
             }
         }
+        let mut moves: Vec<_> = moves.into_iter().filter(|(_, [new, old])| new != old).collect();
+        moves.sort_by_key(|&(_, ranks)| ranks);
 
-        let earlier = tx.bouts(old).await?.into_iter();
-        let earlier: HashMap<_, _> =
-            earlier.map(|bout| (pair(&bout), (bout.id, bout.winner()))).collect();
-        let (mut verdicts, mut new_pairings) = (Vec::new(), 0);
-        for bout in tx.bouts(new).await? {
-            match earlier.get(&pair(&bout)) {
-                None => new_pairings += 1,
-                Some(&(_, winner)) if winner == bout.winner() => {}
-                Some(&(old_bout, old_winner)) => verdicts.push(VerdictChange {
-                    warriors: bout.planned.warriors.map(|id| warriors[&id].warrior.clone()),
-                    old_bout,
-                    old_winner,
-                    new_bout: bout.id,
-                    new_winner: bout.winner(),
-                }),
-            }
-        }
+        let Rematches { pairs, old_verdicts, new_verdicts } =
+            tx.rematches(old, new.plan.id).await?;
+        let (old_shown, new_shown) = (window.of(&old_verdicts), window.of(&new_verdicts));
+        let meetings = tx.meetings(&[old_shown, new_shown].concat()).await?;
+        let mut shown: Vec<_> = window.of(&moves).iter().map(|&(warrior, _)| warrior).collect();
+        shown.extend(meetings.iter().flat_map(|bout| [bout.first, bout.second]));
+        let names: HashMap<_, _> =
+            tx.cards(&shown).await?.into_iter().map(|card| (card.id, card.name)).collect();
+        let named = |id| Named { id, name: names[&id].clone() };
 
-        let mut ranks: Vec<_> =
-            warriors.into_values().filter(|it| it.old_rank != it.new_rank).collect();
-        ranks.sort_by_key(|change| (change.new_rank, change.old_rank));
-        Ok(Self { ranks, verdicts, new_pairings })
+        let meetings: HashMap<_, _> = meetings.into_iter().map(|bout| (bout.id, bout)).collect();
+        let verdict = |(&old_bout, &new_bout)| {
+            let Meeting { first, second, winner: new_winner, .. } = meetings[&new_bout];
+            let (warriors, old_winner) = ([first, second].map(named), meetings[&old_bout].winner);
+            VerdictChange { warriors, old_bout, old_winner, new_bout, new_winner }
+        };
+        let rank = |&(id, [new_rank, old_rank]): &(_, [_; 2])| RankChange {
+            warrior: named(id),
+            old_rank,
+            new_rank,
+        };
+        Ok(Self {
+            ranks: window.of(&moves).iter().map(rank).collect(),
+            changed_ranks: moves.len(),
+            verdicts: old_shown.iter().zip(new_shown).map(verdict).collect(),
+            changed_verdicts: new_verdicts.len(),
+            new_pairings: (i64::from(new.bouts) - pairs) as usize,
+        })
     }
-}
-
-fn pair(bout: &StoredBout) -> (WarriorId, WarriorId) {
-    let [first, second] = bout.planned.warriors;
-    (first.min(second), first.max(second))
 }

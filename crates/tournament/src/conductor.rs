@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use tokio_util::sync::CancellationToken;
 
-use crate::{Phase, Result, Status, Timer, Tournament};
+use crate::{Phase, Result, Status, Timer, Tournament, Trouble};
 
 const STEP_INTERVAL: Duration = Duration::from_secs(1);
 
@@ -13,15 +13,9 @@ impl Tournament {
     /// processes may do so at once. Troubles are logged once, and waited out.
     pub async fn conduct(&self, stop: CancellationToken) {
         let steps = async {
-            let mut last_trouble = None;
+            let mut trouble = Trouble::default();
             loop {
-                let trouble = self.step().await.err().map(|error| error.to_string());
-                match &trouble {
-                    _ if trouble == last_trouble => {}
-                    Some(trouble) => tracing::warn!("the hill is held up: {trouble}"),
-                    None => tracing::info!("the hill goes on"),
-                }
-                last_trouble = trouble;
+                trouble.note("the hill", self.step().await.err().map(|error| error.to_string()));
                 let _ = tokio::time::timeout(STEP_INTERVAL, self.nudge.notified()).await;
             }
         };

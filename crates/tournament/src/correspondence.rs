@@ -1,26 +1,18 @@
-//! What an address may do and be told: entering with a receipt, `;kill`, reports, and being forgotten.
+//! What an address may do: enter with a receipt, `;kill`, and be forgotten.
 
 use hill::entry::{Check, Verbosity};
-use store::{HillState, Revision, RevisionId, Tx, WarriorId};
+use store::{Tx, WarriorId};
 
 use crate::{
     Entered, Error, MailAddress, Reason, Result, Submission, Tournament,
     admin::{act, log_and_commit},
     outbox::{Compiled, Event, Item},
-    seal::{seal, unseal},
+    seal::seal,
     secrets,
 };
 
 /// Each password costs a slow hash for each warrior of the name, so only so many are tried.
 const MOST_NAMESAKES: i64 = 8;
-
-impl MailAddress {
-    /// The secret in the links that turn its reports on and off.
-    pub fn report_token(&self, hill: &HillState) -> String {
-        let message = [b"reports ".as_slice(), &self.hash(hill)].concat();
-        hex::encode(&hill::keyed_hash(&hill.pepper, &message)[..16])
-    }
-}
 
 impl Tournament {
     /// [`Tournament::enter`], with a receipt that offers reports to `to`.
@@ -93,21 +85,6 @@ impl Tournament {
         if opened.is_empty() { Err(Error::WrongSecret) } else { Ok(opened) }
     }
 
-    /// Whether the address that was sent this token gets reports.
-    pub async fn gets_reports(&self, token: &str) -> Result<bool> {
-        let mut tx = self.store.read().await?;
-        tx.is_confirmed(&secrets::hash_key(token.trim())).await?.ok_or_else(unknown_token)
-    }
-
-    /// Turns reports on or off for the address that was sent this token.
-    pub async fn set_reports(&self, token: &str, wanted: bool) -> Result<()> {
-        let mut tx = self.store.write().await?;
-        if !tx.set_confirmed(&secrets::hash_key(token.trim()), wanted).await? {
-            return Err(unknown_token());
-        }
-        Ok(tx.commit().await?)
-    }
-
     /// Removes everything stored about an address. Its warriors stay, and so do their keys.
     pub async fn erase_address(&self, address: &str, reason: &Reason) -> Result<String> {
         let address: MailAddress = address.parse()?;
@@ -118,39 +95,4 @@ impl Tournament {
         }
         log_and_commit(tx, act("erase", "Erased a mail address".to_owned(), reason)).await
     }
-}
-
-fn unknown_token() -> Error {
-    Error::NotFound("this link is not one that the hill sent, or it is cut short".to_owned())
-}
-
-/// Queues one report for each address that has news from a run's first fighting.
-pub(crate) async fn queue_reports(tx: &mut Tx, hill: &HillState, id: RevisionId) -> Result<()> {
-    let followed = tx.followed(id).await?;
-    let Some(revision) = tx.revision(id).await? else { return Ok(()) };
-    let old_king = match revision.plan.parent {
-        Some(parent) => tx.revision(parent).await?.and_then(|Revision { king, .. }| king),
-        None => None,
-    };
-    for own in followed.chunk_by(|one, other| one.address_hash == other.address_hash) {
-        let with_news = own.iter().filter(|it| {
-            let is_crowned = it.next_rank == 1 && old_king != Some(it.warrior);
-            let has_moved = revision.layout().segment_of(it.next_rank as u32) != it.segment;
-            it.is_verbose || !it.reported || is_crowned || has_moved
-        });
-        let warriors: Vec<_> = with_news.map(|it| it.warrior).collect();
-        if warriors.is_empty() {
-            continue;
-        }
-        // One damaged row must not hold up the ranking.
-        let address = unseal(hill, &own[0].sealed_address);
-        match address.and_then(|bytes| String::from_utf8_lossy(&bytes).parse()) {
-            Ok(address) => {
-                tx.mark_reported(&own[0].address_hash, &warriors).await?;
-                Event::Report { revision: id, warriors }.queue(tx, &address).await?;
-            }
-            Err(error) => tracing::warn!("a report has no address: {error}"),
-        }
-    }
-    Ok(())
 }

@@ -5,6 +5,8 @@ use std::time::Duration;
 use hill::{BEHAVIOUR_VERSION, MAX_WAITING, MAX_WAITING_PER_SUBMITTER, MIN_WARRIORS};
 use store::{Warrior, WarriorState};
 
+use crate::in_words;
+
 /// A result of the tournament.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -91,15 +93,4 @@ fn twin_message(twin: &Warrior) -> String {
         _ => "",
     };
     format!("this code is a twin of warrior {id}, {name} by {author} (md5 {md5}){advice}")
-}
-
-/// A waiting time, rounded up to a unit that suits it.
-pub fn in_words(time: Duration) -> String {
-    let (count, unit) = match time.as_secs().max(1) {
-        seconds @ ..90 => (seconds, "second"),
-        seconds @ ..5400 => (seconds.div_ceil(60), "minute"),
-        seconds @ ..172_800 => (seconds.div_ceil(3600), "hour"),
-        seconds => (seconds.div_ceil(86_400), "day"),
-    };
-    format!("{count} {unit}{}", if count == 1 { "" } else { "s" })
 }

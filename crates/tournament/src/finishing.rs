@@ -5,12 +5,12 @@ use store::{RerunState, Revision, Tx};
 use crate::{
     Error, Reason, Result, Tournament,
     admin::{act, log_and_commit},
-    correspondence::queue_reports,
+    reports::queue_reports,
 };
 
 impl Tournament {
     /// Ranks the revision under way if all its bouts are in. Doing it twice does no harm.
-    pub(crate) async fn finish_if_complete(&self) -> Result<()> {
+    pub async fn finish_if_complete(&self) -> Result<()> {
         let mut tx = self.store.write().await?;
         let hill = tx.lock_hill().await?;
         let running = tx.lock_running_revision().await?;

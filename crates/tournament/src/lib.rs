@@ -17,15 +17,19 @@ mod finishing;
 mod founding;
 mod moderation;
 pub mod outbox;
+mod password;
 mod planning;
 mod pool;
 mod record;
+mod reports;
 mod reruns;
 mod seal;
 pub mod secrets;
 mod status;
 mod trial;
+mod trouble;
 mod verify;
+mod words;
 mod worker;
 
 use std::{sync::Arc, time::Duration};
@@ -38,14 +42,16 @@ pub use address::MailAddress;
 pub use admin::Reason;
 pub use changes::{Named, RankChange, RunChanges, VerdictChange};
 pub use entries::{Entered, Retirement, Submission, Submitter};
-pub use error::{Error, Result, in_words};
+pub use error::{Error, Result};
 pub use moderation::Hidden;
 pub use pool::{Admission, ImportFile, Imported, Skipped};
 pub use record::{BoutRecord, Record, StandingRecord};
 pub use reruns::RerunPreview;
 pub use status::{Phase, Progress, Status, Timer};
 pub use trial::{Trial, TrialBout};
+pub use trouble::Trouble;
 pub use verify::Difference;
+pub use words::{counted, in_words};
 
 use crate::cores::Cores;
 

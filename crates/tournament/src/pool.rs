@@ -12,7 +12,7 @@ use hill::{
 use serde::Serialize;
 use store::{Credentials, NewWarrior, Origin, Tx, WarriorId};
 
-use crate::{Error, Reason, Result, Tournament, admin::act};
+use crate::{Error, Reason, Result, Tournament, admin::act, counted};
 
 /// A file to import, checked against the rules for imports.
 pub struct ImportFile {
@@ -88,9 +88,6 @@ impl ImportFile {
 /// The counts, and when the added warriors enter.
 impl fmt::Display for Imported {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let counted = |count: usize, what: &str| {
-            format!("{count} {what}{}", if count == 1 { "" } else { "s" })
-        };
         let twins = self.skipped.iter().filter(|skipped| skipped.twin.is_some()).count();
         let (added, bad) =
             (counted(self.added, "warrior"), counted(self.skipped.len() - twins, "bad file"));
@@ -196,8 +193,8 @@ impl Tournament {
         };
         if added > 0 {
             let seated = if is_seated { ", to be seated" } else { "" };
-            tx.log(&act("import", format!("Imported {added} pool warriors{seated}"), reason))
-                .await?;
+            let summary = format!("Imported {}{seated}", counted(added, "pool warrior"));
+            tx.log(&act("import", summary, reason)).await?;
             tx.commit().await?;
             self.nudge.notify_one();
         }

@@ -2,6 +2,7 @@
 
 use std::{fmt, time::Duration};
 
+use hill::MIN_WARRIORS;
 use serde::Serialize;
 use store::{Act, HillState, Plan, Rerun, RerunState, Revision, RevisionId, Tx, WarriorId};
 
@@ -111,16 +112,19 @@ async fn preview(tx: &mut Tx, first_run: i32) -> Result<RerunPreview> {
     let parent = current(tx, first_run).await?.plan.parent;
     let last_run = tx.latest_revision().await?.map_or(first_run, |latest| latest.plan.id.run());
     let without = tx.disqualified().await?;
-    // Who takes part does not depend on the results, so a shortfall shows before any bout.
-    let mut order = tx.order_after(parent).await?;
-    for run in first_run..=last_run {
-        next_revision(run, &tx.revisions_of(run).await?)?;
-        order = line_up(&order, &tx.intake(run).await?, &without).map_err(|_| {
-            let least = hill::MIN_WARRIORS;
-            Error::Conflict(format!(
-                "without the disqualified, run {run} would have under {least} warriors"
-            ))
-        })?;
+    let most_revised = tx.most_revised_from(first_run).await?;
+    next_revision(most_revised, &tx.revisions_of(most_revised).await?)?;
+    // Who takes part does not depend on the results, so a shortfall shows before any bout. Only a
+    // hill that could have one is walked through run by run.
+    if tx.fewest_warriors_from(first_run).await? - (without.len() as i32) < MIN_WARRIORS as i32 {
+        let mut order = tx.order_after(parent).await?;
+        for run in first_run..=last_run {
+            order = line_up(&order, &tx.intake(run).await?, &without).map_err(|_| {
+                Error::Conflict(format!(
+                    "without the disqualified, run {run} would have under {MIN_WARRIORS} warriors"
+                ))
+            })?;
+        }
     }
     Ok(RerunPreview { first_run, last_run, seconds: tx.seconds_from(first_run).await?, without })
 }

@@ -14,14 +14,10 @@ const MANUAL_INTERVAL: Duration = Duration::from_secs(3600);
 /// The hill at one moment.
 #[derive(Clone, Debug)]
 pub struct Status {
-    /// Changes whenever anything public does, except progress and the bouts of a running revision.
-    pub edition: i64,
     /// The database's clock.
     pub now: Time,
     /// What is going on.
     pub phase: Phase,
-    /// Whether a founding order exists.
-    pub is_founded: bool,
     /// Whether a run has been asked for that waits for the founding.
     pub run_wanted: bool,
     /// The current revision of the last finished run.
@@ -130,7 +126,6 @@ impl Tournament {
     /// The hill as `tx` sees it.
     pub async fn status_in(&self, tx: &mut Tx) -> Result<Status> {
         let hill = tx.hill().await?;
-        let is_founded = hill.founding_seed().is_some();
         let latest = tx.latest_revision().await?;
         let mut next_run = latest.as_ref().map_or(1, |latest| latest.plan.id.run() + 1);
         let phase = if let Some(revision) = tx.running_revision().await? {
@@ -143,7 +138,7 @@ impl Tournament {
             Phase::Running(Box::new(Progress { revision, rerun, day }))
         } else if let Some(warriors) = tx.shortfall().await? {
             Phase::TooFewWarriors(warriors)
-        } else if is_founded {
+        } else if hill.founding_seed().is_some() {
             Phase::Idle
         } else {
             Phase::Founding { done: hill.founding_done, total: hill.founding_total }
@@ -156,7 +151,6 @@ impl Tournament {
                 interval_seconds: interval.as_secs(),
             },
         };
-        let (edition, now, run_wanted) = (hill.edition, hill.now, hill.run_wanted);
-        Ok(Status { edition, now, phase, is_founded, run_wanted, latest, next_run, timer })
+        Ok(Status { now: hill.now, phase, run_wanted: hill.run_wanted, latest, next_run, timer })
     }
 }

@@ -16,7 +16,7 @@ use store::{Batch, BoutId, Plan, RevisionId, StoredBout, jobs};
 use tokio::time::sleep;
 use tokio_util::sync::CancellationToken;
 
-use crate::{Error, Result, Tournament};
+use crate::{Error, Result, Tournament, Trouble};
 
 /// A dead worker's batches are free again within the threshold, a heartbeat and a sweep.
 const HEARTBEAT: Duration = Duration::from_secs(2);
@@ -149,7 +149,7 @@ impl Worker {
             return Err(Error::OtherBehaviour(fact));
         }
         let bouts = self.tournament.fight(revision.plan, &batch).await?;
-        if patiently(|| self.store(revision.plan, &batch, &bouts)).await? == Some(0) {
+        if self.patiently(|| self.store(revision.plan, &batch, &bouts)).await? == Some(0) {
             self.tournament.finish_if_complete().await?;
         }
         Ok(())
@@ -166,9 +166,29 @@ impl Worker {
         }
         tx.add_bouts(bouts).await?;
         let left = tx.complete_batch(batch).await?;
+        tx.wake_workers().await?;
         tx.commit().await?;
         self.bouts.fetch_add(bouts.len() as i64, Ordering::Relaxed);
         Ok(Some(left))
+    }
+
+    /// Waits out a database that is away or full, which is no fault of the batch and must not
+    /// park it.
+    async fn patiently<T, F: Future<Output = Result<T>>>(
+        &self,
+        attempt: impl Fn() -> F,
+    ) -> Result<T> {
+        let mut trouble = Trouble::default();
+        loop {
+            let outcome = attempt().await;
+            let passing = outcome.as_ref().err().filter(|error| error.is_passing());
+            trouble.note("a batch", passing.map(Error::to_string));
+            if passing.is_none() {
+                return outcome;
+            }
+            drop(outcome);
+            sleep(RETRY_DELAY).await;
+        }
     }
 }
 
@@ -183,20 +203,10 @@ impl TaskHandler for FightBatch {
 
     async fn run(self, context: WorkerContext) -> impl IntoTaskHandlerResult {
         let worker = context.get_ext::<Worker>().expect("the queue was set up with its worker");
-        patiently(|| worker.do_job(self)).await.map_err(|error| {
+        worker.patiently(|| worker.do_job(self)).await.map_err(|error| {
             let (run, first_index) = (self.revision.run(), self.first_index);
             tracing::error!(run, first_index, "a batch failed: {error}");
             error.to_string()
         })
-    }
-}
-
-/// Waits out a database that is away or full, which is no fault of the batch and must not park it.
-async fn patiently<T, F: Future<Output = Result<T>>>(attempt: impl Fn() -> F) -> Result<T> {
-    loop {
-        match attempt().await {
-            Err(error) if error.is_passing() => sleep(RETRY_DELAY).await,
-            outcome => return outcome,
-        }
     }
 }

@@ -75,23 +75,22 @@ async fn rerun_report(
     // It reads every bout of two revisions.
     app.limiters.heavy.admit(client)?;
     let run = choice.run.unwrap_or(rerun.last_run);
-    let plans = tx.revisions_of(run).await?.into_iter().map(|revision| revision.plan);
-    let found = plans
-        .filter(|plan| plan.rerun == Some(id))
-        .find_map(|plan| Some((plan.replaces?, plan.id)));
+    let mut revisions = tx.revisions_of(run).await?.into_iter();
+    let found = revisions.find(|revision| revision.plan.rerun == Some(id));
+    let found = found.and_then(|revision| Some((revision.plan.replaces?, revision)));
     let (old, new) =
         found.ok_or_else(|| Error::not_found(format!("rerun {id} did not replay run {run}")))?;
-    let RunChanges { ranks, verdicts, new_pairings } =
-        RunChanges::between(&mut tx, old, new).await?;
+    let RunChanges { ranks, changed_ranks, verdicts, changed_verdicts, new_pairings } =
+        RunChanges::between(&mut tx, old, &new, paging.window(PAGE_SIZE)).await?;
     let changes = Changes {
         run,
         old_revision: old.revision(),
-        new_revision: new.revision(),
-        changed_ranks: ranks.len(),
-        changed_verdicts: verdicts.len(),
+        new_revision: new.plan.id.revision(),
+        changed_ranks,
+        changed_verdicts,
         new_pairings,
-        ranks: cut(paging, ranks),
-        verdicts: cut(paging, verdicts),
+        ranks: paging.cut(PAGE_SIZE, ranks),
+        verdicts: paging.cut(PAGE_SIZE, verdicts),
     };
     Ok(Json(RerunReport { rerun, changes: Some(changes) }))
 }
@@ -114,12 +113,4 @@ async fn page(
         (changes, pager)
     };
     render(&RerunPage { rerun, changes: changes.map(with_pager) })
-}
-
-fn cut<T>(paging: Paging, all: Vec<T>) -> Page<T> {
-    let window = paging.window(PAGE_SIZE);
-    paging.cut(
-        PAGE_SIZE,
-        all.into_iter().skip(window.skip as usize).take(window.take as usize).collect(),
-    )
 }

@@ -9,6 +9,7 @@ use std::{
 
 use anyhow::Context;
 use hill::entry::{self, Check, MAX_SOURCE_BYTES, Supplied};
+use tournament::counted;
 
 /// Check a warrior against the entry rules, and enter nothing
 ///
@@ -52,8 +53,6 @@ fn display_name(path: &Path) -> String {
 }
 
 fn describe(check: &Check, file_name: &str) -> String {
-    let count =
-        |count: usize, what: &str| format!("{count} {what}{}", if count == 1 { "" } else { "s" });
     let verdict = match &check.entry {
         Some(entry) => format!(
             "Accepted{}: {} by {}\nCategory {} ({}), {}, md5 {}\n",
@@ -62,12 +61,12 @@ fn describe(check: &Check, file_name: &str) -> String {
             entry.author,
             entry.category,
             entry.category.title(),
-            count(entry.warrior.code.len(), "instruction"),
+            counted(entry.warrior.code.len(), "instruction"),
             entry.md5,
         ),
         None => {
             let errors = check.problems.iter().filter(|problem| problem.is_error()).count();
-            format!("Refused: {}\n", count(errors, "error"))
+            format!("Refused: {}\n", counted(errors, "error"))
         }
     };
     let problems = check.render(file_name);

@@ -16,13 +16,8 @@ use crate::{runtime, settings::Flags};
 /// Print the record of run N as JSON
 #[derive(clap::Args)]
 pub struct Args {
-    /// The run's number
-    #[arg(value_name = "N")]
-    run: i32,
-
-    /// A revision that a rerun has replaced [default: the current one]
-    #[arg(long, value_name = "R")]
-    revision: Option<i32>,
+    #[command(flatten)]
+    which: Which,
 
     /// Also write each warrior's load file here, as ID.red, and a nano's for core 80 as ID-80.red
     #[arg(long, value_name = "DIR")]
@@ -32,9 +27,21 @@ pub struct Args {
     flags: Flags,
 }
 
+/// One revision of a finished run.
+#[derive(clap::Args)]
+pub struct Which {
+    /// The run's number
+    #[arg(value_name = "N")]
+    pub run: i32,
+
+    /// A revision that a rerun has replaced [default: the current one]
+    #[arg(long, value_name = "R")]
+    pub revision: Option<i32>,
+}
+
 pub fn run(args: Args) -> Result<ExitCode> {
     let record = runtime::with_hill(&args.flags, IfMissing::Fail, async |tournament| {
-        let record = tournament.record(args.run, args.revision).await?;
+        let record = tournament.record(args.which.run, args.which.revision).await?;
         if let Some(folder) = &args.warriors {
             write_load_files(&tournament, &record, folder).await?;
         }

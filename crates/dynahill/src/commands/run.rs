@@ -6,9 +6,12 @@ use std::{
     time::Duration,
 };
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 use hill::DAYS;
-use store::{IfMissing, RerunState};
+use store::{
+    IfMissing, RerunState, Revision,
+    site::{Line, Order, Window},
+};
 use tournament::{Error, Phase, Reason, Status, Tournament, in_words};
 
 use crate::{
@@ -17,7 +20,7 @@ use crate::{
     terminal::{Progress, plain},
 };
 
-const TOP: usize = 10;
+const TOP: u32 = 10;
 const POLL_INTERVAL: Duration = Duration::from_millis(200);
 const INTERRUPTED: u8 = 130;
 
@@ -187,20 +190,20 @@ async fn look(tournament: &Tournament, goal: Goal, bar: &Progress) -> Result<Opt
 }
 
 async fn print_top(tournament: &Tournament, run: i32) -> Result<()> {
-    let mut record = tournament.record(run, None).await?;
-    record.standings.sort_by_key(|standing| standing.next_rank);
+    let mut tx = tournament.store().read().await?;
+    let revision = tx.current_revision(run).await?.context("a restore has undone the run")?;
+    let Revision { plan, warriors, bouts, .. } = revision;
+    let window = Window { skip: 0, take: TOP.into() };
+    let top = tx.lines(Order::After(plan.id), 1..=TOP, None, window).await?;
     let mut out = io::stdout().lock();
-    let (warriors, bouts) = (record.standings.len(), record.bouts.len());
-    writeln!(out, "Run {run}, revision {}: {warriors} warriors, {bouts} bouts\n", record.revision)?;
+    let revision = plan.id.revision();
+    writeln!(out, "Run {run}, revision {revision}: {warriors} warriors, {bouts} bouts\n")?;
     writeln!(out, "Rank   Was  Record  Cat  Warrior")?;
-    for one in record.standings.iter().take(TOP) {
-        let (score, name, author) =
-            (format!("{}-{}", one.wins, one.losses), plain(&one.name), plain(&one.author));
-        writeln!(
-            out,
-            "{:4} {:5} {score:>7}  {:3}  {name} by {author}",
-            one.next_rank, one.rank, one.category
-        )?;
+    for (place, Line { warrior, rank, wins, .. }) in (1..).zip(top) {
+        let wins = wins.unwrap_or_default();
+        let score = format!("{wins}-{}", DAYS as i16 - wins);
+        let (name, author) = (plain(&warrior.name), plain(&warrior.author));
+        writeln!(out, "{place:4} {rank:5} {score:>7}  {:3}  {name} by {author}", warrior.category)?;
     }
     Ok(())
 }

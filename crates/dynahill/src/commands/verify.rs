@@ -7,19 +7,16 @@ use std::{
 
 use anyhow::Result;
 use store::IfMissing;
+use tournament::counted;
 
+use super::export::Which;
 use crate::{runtime, settings::Flags, terminal::Progress};
 
 /// Fight run N again without changing anything, and list each bout that differs (exit 1 if any)
 #[derive(clap::Args)]
 pub struct Args {
-    /// The run's number
-    #[arg(value_name = "N")]
-    run: i32,
-
-    /// A revision that a rerun has replaced [default: the current one]
-    #[arg(long, value_name = "R")]
-    revision: Option<i32>,
+    #[command(flatten)]
+    which: Which,
 
     #[command(flatten)]
     flags: Flags,
@@ -29,22 +26,18 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let (revision, differences) = runtime::with_hill(&args.flags, IfMissing::Fail, async |hill| {
         let bar = Progress::new();
         let progress = |done, total| bar.show("Verifying", done, total, "bouts");
-        Ok(hill.verify(args.run, args.revision, progress).await?)
+        Ok(hill.verify(args.which.run, args.which.revision, progress).await?)
     })?;
     let mut out = io::stdout().lock();
     for difference in &differences {
         writeln!(out, "{difference}")?;
     }
-    let (id, bouts, count) = (revision.plan.id, revision.bouts, differences.len());
-    writeln!(
-        out,
-        "Run {}, revision {}: {bouts} bouts fought again, {count} differences",
-        id.run(),
-        id.revision()
-    )?;
+    let (run, number) = (revision.plan.id.run(), revision.plan.id.revision());
+    let (bouts, found) = (revision.bouts, counted(differences.len(), "difference"));
+    writeln!(out, "Run {run}, revision {number}: {bouts} bouts fought again, {found}")?;
     let (then, now) = (revision.behaviour_version, hill::BEHAVIOUR_VERSION as i32);
     if then != now {
         writeln!(out, "It was fought under behaviour version {then}; this release has {now}.")?;
     }
-    Ok(if count == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    Ok(if differences.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }

@@ -13,4 +13,5 @@ mod runs;
 mod settings;
 mod site;
 mod support;
+mod troubles;
 mod workers;

@@ -5,7 +5,7 @@ use nix::sys::signal::Signal;
 use crate::support::{Database, Hill, Process, Server, assert_says, wait_for};
 
 /// A small hill whose second run is planned, with nobody to fight it.
-fn with_a_planned_run() -> (Hill, Database) {
+pub fn with_a_planned_run() -> (Hill, Database) {
     let hill = Hill::new().with("BUILTIN_POOL", "20").with("ROUNDS", "2");
     let database = hill.database();
     hill.ok(&["run"]);
@@ -80,6 +80,27 @@ fn lost_jobs_are_queued_again() {
     let (hill, database) = with_a_planned_run();
     database.query("DELETE FROM graphile_worker._private_jobs");
     assert_says(&hill.ok(&["run"]), "Run 2, revision 1");
+}
+
+#[test]
+fn a_run_of_more_batches_than_the_queue_holds_is_queued_as_it_goes() {
+    let hill = Hill::new().with("BUILTIN_POOL", "70").with("ROUNDS", "2");
+    let database = hill.database();
+    hill.ok(&["run"]);
+    hill.ok(&["admin", "start", "--reason", "To be cut up"]);
+    database.query(
+        "CREATE TEMPORARY TABLE whole AS SELECT * FROM batches; DELETE FROM batches;
+         INSERT INTO batches SELECT revision_id, first_index + n - 1,
+            days[n:n], first_warriors[n:n], second_warriors[n:n], fillers[n:n]
+         FROM whole, generate_subscripts(days, 1) AS n",
+    );
+    database.hold_bouts("true");
+    let _server = hill.serve();
+    database.wait_for("(SELECT count(*) > 15 FROM graphile_worker.jobs)");
+    let counts = "SELECT ((SELECT count(*) FROM graphile_worker.jobs), count(*)) FROM batches";
+    assert_eq!(database.query(counts), "(500,525)");
+    database.release_bouts();
+    database.wait_for_run(2);
 }
 
 /// As docker-compose.yml has it: a database of its own, and processes that share only its URL.

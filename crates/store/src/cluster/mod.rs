@@ -14,6 +14,7 @@ use std::{
     path::Path,
     sync::{
         Arc, Mutex,
+        atomic::{AtomicBool, Ordering},
         mpsc::{self, RecvTimeoutError},
     },
     thread::{self, JoinHandle},
@@ -36,6 +37,7 @@ pub(crate) struct Cluster {
     lifeline: Option<File>,
     keeper: Option<(mpsc::Sender<()>, JoinHandle<()>)>,
     trouble: Arc<Mutex<Option<String>>>,
+    is_logging: Arc<AtomicBool>,
 }
 
 impl Cluster {
@@ -57,18 +59,21 @@ impl Cluster {
         server.ensure_running()?;
         let trouble = Arc::new(Mutex::new(None));
         let (stop, stopped) = mpsc::channel();
-        let latest = trouble.clone();
+        let is_logging = Arc::new(AtomicBool::new(false));
+        let (latest, logs) = (trouble.clone(), is_logging.clone());
         let keeper = thread::spawn(move || {
             while stopped.recv_timeout(WATCH_INTERVAL) == Err(RecvTimeoutError::Timeout) {
                 let trouble = server.ensure_running().err().map(|error| error.to_string());
                 let mut latest = latest.lock().unwrap_or_else(|poison| poison.into_inner());
-                if let Some(trouble) = trouble.as_ref().filter(|_| latest.is_none()) {
+                if let Some(trouble) = trouble.as_ref().filter(|_| latest.is_none())
+                    && logs.load(Ordering::Relaxed)
+                {
                     tracing::error!("{trouble}");
                 }
                 *latest = trouble;
             }
         });
-        Ok(Self { folder, users, lifeline, keeper: Some((stop, keeper)), trouble })
+        Ok(Self { folder, users, lifeline, keeper: Some((stop, keeper)), trouble, is_logging })
     }
 
     /// The way in: a socket that only the folder's owner and root can reach.
@@ -79,6 +84,11 @@ impl Cluster {
             .username(server::USER)
             .database("postgres")
             .ssl_mode(sqlx::postgres::PgSslMode::Disable)
+    }
+
+    /// Sends failures to the log from now on. Until the first connection, they end the command.
+    pub(crate) fn log_troubles(&self) {
+        self.is_logging.store(true, Ordering::Relaxed);
     }
 
     /// Why the server keeps failing to start, if it does.

@@ -8,6 +8,8 @@ use std::{
     time::{Duration, Instant},
 };
 
+use nix::sys::statvfs::statvfs;
+
 use super::{folder::Folder, programs};
 use crate::{Error, Result};
 
@@ -17,6 +19,8 @@ pub(super) const PORT: u16 = 5432;
 
 const LOG: &str = "server.log";
 const LARGEST_LOG: u64 = 4 << 20;
+/// One file of PostgreSQL's write-ahead log.
+const LEAST_ROOM: u128 = 16 << 20;
 const RESTART_DELAY: Duration = Duration::from_secs(1);
 /// A server that exits sooner than this did not come up. A few such exits in a row are reported.
 const SHORT_LIFE: Duration = Duration::from_secs(5);
@@ -100,6 +104,15 @@ impl Server {
     }
 
     fn failure(&self) -> Error {
+        // On a full disk the log may not get as far as the cause.
+        if let Ok(disk) = statvfs(self.folder.path())
+            && u128::from(disk.blocks_available()) * u128::from(disk.fragment_size()) < LEAST_ROOM
+        {
+            let folder = self.folder.path().display();
+            return Error::Cluster(format!(
+                "PostgreSQL does not start, as the disk that holds {folder} is full"
+            ));
+        }
         let path = self.folder.path().join(LOG);
         let log = fs::read(&path).unwrap_or_default();
         let log = String::from_utf8_lossy(&log);

@@ -64,6 +64,14 @@ pub struct Pulse {
     pub progress: i32,
 }
 
+impl Window {
+    /// Those rows of a list that is already in memory.
+    pub fn of<T>(self, rows: &[T]) -> &[T] {
+        let rest = rows.get(self.skip as usize..).unwrap_or_default();
+        &rest[..rest.len().min(self.take as usize)]
+    }
+}
+
 impl From<&Warrior> for Card {
     fn from(warrior: &Warrior) -> Self {
         let &Warrior { id, category, origin, state, disqualified, .. } = warrior;

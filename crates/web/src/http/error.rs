@@ -108,8 +108,13 @@ impl From<tournament::Error> for Error {
             Conflict(_) => (StatusCode::CONFLICT, "conflict", None),
             _ if error.is_refusal() => (StatusCode::BAD_REQUEST, "invalid", None),
             _ if error.is_passing() => {
-                tracing::warn!(%error, "a request found the database away");
-                let message = "the database is away; try again in a few seconds";
+                tracing::warn!("a request is put off: {error}");
+                let message = match error {
+                    Store(error) if error.is_disk_full() => {
+                        "the hill's disk is full, so this was not stored; try again later"
+                    }
+                    _ => "the database is away; try again in a few seconds",
+                };
                 return Self::new(StatusCode::SERVICE_UNAVAILABLE, "unavailable", message)
                     .retry_after(SOON);
             }

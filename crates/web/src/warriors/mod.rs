@@ -108,9 +108,9 @@ async fn career(
 ) -> Result<Json<Page<CareerStep>>> {
     let mut tx = app.read().await?;
     profile::public(&mut tx, id).await?;
-    let window = paging.window(CAREER_PAGE_SIZE);
-    let steps = tx.career(id).await?.into_iter().rev().skip(window.skip as usize);
-    Ok(Json(paging.cut(CAREER_PAGE_SIZE, steps.take(window.take as usize).collect())))
+    let mut career = tx.career(id).await?;
+    career.reverse();
+    Ok(Json(paging.cut(CAREER_PAGE_SIZE, paging.window(CAREER_PAGE_SIZE).of(&career).to_vec())))
 }
 
 impl WarriorPage {

@@ -1,0 +1,122 @@
+//! The time of each page and API list, when the site's cache does not have it.
+
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, ensure};
+use serde_json::Value;
+
+use crate::{
+    FULL_SIZE, SEED,
+    support::{ADMIN_TOKEN, Hill, Server},
+};
+
+const SAMPLES: u32 = 15;
+
+/// Each request draws its own values for the names in braces. The API's routes come from its
+/// OpenAPI document, so that a new one cannot be forgotten.
+const PAGES: [&str; 23] = [
+    "/",
+    "/segments/{name}",
+    "/segments/{name}?category=88",
+    "/runs",
+    "/runs?page={page}",
+    "/runs/{run}",
+    "/runs/{run}/segments/{name}",
+    "/feed.xml",
+    "/warriors/{warrior}",
+    "/warriors/{warrior}?run={run}",
+    "/warriors/{warrior}/versus?q=a",
+    "/warriors/{warrior}/versus/{opponent}",
+    "/bouts/{bout}",
+    "/bouts/{bout}/replay",
+    "/authors",
+    "/search?q=a",
+    "/statistics",
+    "/reruns/1",
+    "/log?page={page}",
+    "/submit",
+    "/rules",
+    "/metrics",
+    "/sources.tar.gz",
+];
+
+/// `dynahill serve`, without limits on what one client may ask.
+pub fn serve(hill: &Hill) -> Server {
+    let unlimited = ["serve", "--requests-per-minute", "0", "--heavy-per-minute", "0"];
+    Server::spawn(&mut hill.command(&unlimited))
+}
+
+pub fn of_a_large_hill(server: &Server, warriors: usize) -> Result<()> {
+    let last = format!("/segments/maezumo?page={}", (warriors - 6 * 400).div_ceil(400));
+    let paths = [
+        "/segments/makuuchi",
+        "/segments/jonokuchi",
+        "/segments/maezumo",
+        &last,
+        "/segments/maezumo?category=88&page=2",
+        "/",
+        "/warriors/{warrior}",
+        "/search?q=a",
+        "/authors",
+    ];
+    table(server, &paths, 1)
+}
+
+pub fn of_an_old_hill(server: &Server, runs: i32) -> Result<()> {
+    let document: Value = serde_json::from_str(&server.get("/api/v1/openapi.json").text)?;
+    let routes = document["paths"].as_object().into_iter().flatten();
+    let routes = routes.filter(|(_, methods)| methods["get"].is_object()).map(|(path, _)| {
+        let named = path.replace("warriors/{id}", "warriors/{warrior}");
+        named.replace("bouts/{id}", "bouts/{bout}").replace("{id}", "1").replace("{round}", "1")
+    });
+    let routes: Vec<String> = routes.collect();
+    let paths: Vec<&str> = PAGES.into_iter().chain(routes.iter().map(String::as_str)).collect();
+    table(server, &paths, runs as u32)
+}
+
+pub fn median(times: &mut [Duration]) -> Duration {
+    times.sort();
+    times[times.len() / 2]
+}
+
+fn table(server: &Server, paths: &[&str], runs: u32) -> Result<()> {
+    println!("\nMedian ms  Slowest      KB  Of {SAMPLES} requests");
+    let bearer = format!("Bearer {ADMIN_TOKEN}");
+    let mut dice = SEED.dice("requests", 0);
+    for path in paths {
+        let (mut times, mut bytes) = (Vec::new(), 0);
+        for sample in 0..SAMPLES {
+            let (run, warrior) = (dice.within(1..=runs), dice.within(1..=FULL_SIZE as u32));
+            let bout = (u64::from(run) * 1000 + 1) * 10_000_000 + u64::from(dice.below(20_000));
+            let segment = hill::Segment::ALL[dice.below(7) as usize].name().to_lowercase();
+            let mut filled = path
+                .replace("{run}", &run.to_string())
+                .replace("{warrior}", &warrior.to_string())
+                .replace("{bout}", &bout.to_string())
+                .replace("{name}", &segment)
+                .replace("{page}", &dice.within(1..=runs.div_ceil(100)).to_string());
+            if filled.contains("{opponent}") {
+                filled = filled.replace("{opponent}", &rival(server, warrior)?);
+            }
+            // The cache goes by the whole address.
+            filled += &format!("{}fresh={sample}", if filled.contains('?') { '&' } else { '?' });
+            let start = Instant::now();
+            let reply = server.request("GET", &filled, &[("authorization", &bearer)], b"")?;
+            times.push(start.elapsed());
+            ensure!(reply.status == 200, "{filled}: {} {}", reply.status, reply.text);
+            bytes = bytes.max(reply.text.len());
+        }
+        let (median, slowest) = (median(&mut times), times[times.len() - 1]);
+        let [median, slowest] = [median, slowest].map(|time| time.as_secs_f64() * 1000.0);
+        println!("{median:9.0} {slowest:8.0} {:7}  {path}", bytes / 1000);
+    }
+    Ok(())
+}
+
+/// The opponent that a warrior has the most lopsided record against, and so has often met.
+fn rival(server: &Server, warrior: u32) -> Result<String> {
+    let profile: Value =
+        serde_json::from_str(&server.get(&format!("/api/v1/warriors/{warrior}")).text)?;
+    let rival = profile["nemeses"].get(0).unwrap_or(&profile["prey"][0]);
+    Ok(rival["opponent"]["id"].to_string())
+}
