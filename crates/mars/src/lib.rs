@@ -12,6 +12,8 @@
 //! ```
 
 mod battle;
+#[cfg(any(test, feature = "comparison"))]
+pub mod comparison;
 mod interpreter;
 #[cfg(target_arch = "x86_64")]
 mod native;
@@ -23,8 +25,6 @@ mod pspace;
 mod round;
 mod semantics;
 mod settings;
-#[cfg(test)]
-mod tests;
 
 pub use battle::Battle;
 pub use observer::Observer;

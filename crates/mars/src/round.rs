@@ -42,7 +42,7 @@ pub(crate) enum Until {
 pub(crate) struct Played {
     pub survivors: Survivors,
     pub instructions: u64,
-    #[cfg(test)]
+    #[cfg(any(test, feature = "comparison"))]
     pub turns: Turns,
 }
 
@@ -86,7 +86,7 @@ pub(crate) fn play(
     Played {
         survivors,
         instructions,
-        #[cfg(test)]
+        #[cfg(any(test, feature = "comparison"))]
         turns,
     }
 }

@@ -129,8 +129,8 @@ impl Engine for Watched<'_> {
     }
 }
 
-#[cfg(test)]
-impl crate::tests::Inspect for Interpreter {
+#[cfg(any(test, feature = "comparison"))]
+impl crate::comparison::Inspect for Interpreter {
     fn core(&self) -> Vec<redcode::Instruction> {
         self.arena.core.iter().filter_map(|cell| cell.decode(&self.forms)).collect()
     }

@@ -1,4 +1,4 @@
-//! What the tests may see of this engine, and do to it.
+//! What the comparison may see of this engine, and do to it.
 
 use redcode::Instruction;
 
@@ -6,9 +6,9 @@ use super::Native;
 use super::layout::Cell;
 use super::profile::{Favourite, Processes};
 use super::recipe::Guess;
+use crate::comparison::Inspect;
 use crate::round::Turns;
 use crate::semantics::Field;
-use crate::tests::Inspect;
 
 impl Inspect for Native {
     fn core(&self) -> Vec<Instruction> {

@@ -3,7 +3,7 @@
 
 mod compile;
 mod handler;
-#[cfg(test)]
+#[cfg(any(test, feature = "comparison"))]
 mod inspect;
 mod layout;
 mod processor;

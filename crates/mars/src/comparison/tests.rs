@@ -1,7 +1,4 @@
-//! Each engine must leave the same core, queues and p-space as the plain simulator.
-
-mod reference;
-mod shortcuts;
+//! Seeded random battles, put through both comparisons.
 
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -9,77 +6,8 @@ use proptest::strategy::ValueTree;
 use proptest::test_runner::{RngSeed, TestRunner};
 use redcode::{Instruction, Mode, Modifier, Opcode, Warrior};
 
-use self::reference::Reference;
-use crate::interpreter::Interpreter;
-use crate::placement::Dealer;
-use crate::pspace::PSpace;
-use crate::round::{self, Engine, Turns, Until};
+use super::{Call, Case};
 use crate::{Placement, Settings};
-
-/// What an engine shows to these tests.
-pub trait Inspect: Engine {
-    fn core(&self) -> Vec<Instruction>;
-    /// The processes of the warrior at this place among the living.
-    fn queue(&self, turns: &Turns, place: usize) -> Vec<u32>;
-    /// Fits the engine's code to the warriors in one of many ways, if it has any to fit.
-    fn refit(&mut self, _variety: usize) {}
-}
-
-#[derive(Clone, Debug)]
-struct Case {
-    settings: Settings,
-    warriors: Vec<Warrior>,
-    seed: u32,
-}
-
-impl Case {
-    fn entrants(&self) -> Vec<&Warrior> {
-        self.warriors.iter().collect()
-    }
-
-    fn placement(&self) -> Placement {
-        Placement::Seed(self.settings.min_distance + self.seed)
-    }
-
-    fn check_engines(&self, rounds: usize) {
-        self.check(Interpreter::new(&self.settings, &self.warriors), rounds);
-        #[cfg(target_arch = "x86_64")]
-        if self.warriors.len() > 1 && self.settings.core_size <= 65536 {
-            self.check(crate::native::Native::new(&self.settings, &self.warriors).unwrap(), rounds);
-        }
-    }
-
-    fn check(&self, mut engine: impl Inspect, rounds: usize) {
-        let mut reference = Reference::new(self.settings, &self.warriors);
-        let mut dealer = Dealer::new(&self.settings, &self.entrants(), self.placement()).unwrap();
-        let mut pspace = PSpace::new(&self.settings, &self.entrants());
-        for round in 0..rounds {
-            if round > 0 {
-                engine.refit(self.seed as usize + round);
-            }
-            let opening = dealer.deal();
-            let played =
-                round::play(&mut engine, &self.settings, &opening, &mut pspace, Until::TimeIsUp);
-            reference.play(&opening.positions, opening.opener);
-
-            assert_eq!(played.instructions, reference.executed, "{self:?}");
-            assert!(engine.core() == reference.core, "cores differ in round {round} of {self:?}");
-            for (warrior, expected) in reference.queues.iter().enumerate() {
-                let place = played.turns.living.iter().position(|living| *living == warrior);
-                let queue = place.map(|place| engine.queue(&played.turns, place));
-                assert_eq!(*expected, queue.unwrap_or_default(), "{self:?}");
-                assert_eq!(played.survivors.contains(warrior), !expected.is_empty());
-                for index in 0..self.settings.pspace_size {
-                    assert_eq!(
-                        pspace.load(warrior, index),
-                        reference.private(warrior, index),
-                        "{self:?}"
-                    );
-                }
-            }
-        }
-    }
-}
 
 fn config(cases: u32) -> ProptestConfig {
     ProptestConfig {
@@ -114,7 +42,7 @@ fn instruction(size: u32) -> impl Strategy<Value = Instruction> {
 /// Half of them loop, since random code seldom lives long enough to fill a queue.
 fn warrior(size: u32, longest: usize) -> impl Strategy<Value = Warrior> {
     let code = prop::collection::vec(instruction(size), 0..=longest);
-    (code, any::<bool>(), 0..2u32, prop::option::of(1..3i64)).prop_map(
+    (code, any::<bool>(), 0..2u32, prop::option::of(0..3i64)).prop_map(
         move |(mut code, loops, start, pin)| {
             let back = (size + 1 - code.len() as u32) % size;
             if let (true, [first, .., last]) = (loops, &mut code[..]) {
@@ -138,8 +66,9 @@ fn case(
             let (min_distance, pspace_size) =
                 ((core_size / count).min(10), pspace_size.min(core_size));
             let settings = Settings { core_size, cycles, max_processes, min_distance, pspace_size };
+            let (placement, variety) = (Placement::Seed(min_distance + seed), seed as usize);
             prop::collection::vec(warrior(core_size, min_distance as usize), count as usize)
-                .prop_map(move |warriors| Case { settings, warriors, seed })
+                .prop_map(move |warriors| Case { settings, warriors, placement, variety })
         },
     )
 }
@@ -188,5 +117,42 @@ fn every_form_in_a_duel_and_in_a_melee() {
                 case.check_engines(3);
             }
         }
+    }
+}
+
+fn calls() -> impl Strategy<Value = Vec<Call>> {
+    let call =
+        prop_oneof![5 => Just(Call::ForFirst), 1 => select(&[Call::Play, Call::Skip, Call::Watch])];
+    prop::collection::vec(call, 40)
+}
+
+proptest! {
+    #![proptest_config(config(300))]
+
+    /// The cores are so small that a duel's openings repeat.
+    #[test]
+    fn any_mix_of_calls(case in case(1..5u32, 20..50u32, 1..100u32), calls in calls()) {
+        case.check_calls(&calls);
+    }
+
+    /// With an imp among them, the last cell that can kill is often wiped out before time is up.
+    #[test]
+    fn rounds_that_settle_early(mut case in case(2..4u32, 20..40u32, 201..700u32), calls in calls()) {
+        let imp = Warrior::from_canonical("ORG 0\nMOV.I $0, $1\n", case.settings.core_size);
+        case.warriors[1] = imp.unwrap();
+        case.check_calls(&calls);
+    }
+
+    /// The first warrior kills whoever runs its code after a round of the wrong result, and the
+    /// others stray into that code now and then.
+    #[test]
+    fn melees_in_which_only_the_first_warrior_has_ldp(mut case in case(3..6u32, Just(60), 20..100u32), calls in calls(), result in 0..4u32) {
+        let code = format!("ORG 0\nLDP.AB #0, $1\nSNE.AB #{result}, #0\nDAT.F $0, $0\nJMP.B $57, $0\n");
+        for warrior in &mut case.warriors {
+            warrior.code.retain(|instruction| instruction.opcode != Opcode::Ldp);
+            warrior.pin = None;
+        }
+        case.warriors[0] = Warrior::from_canonical(&code, 60).unwrap();
+        case.check_calls(&calls);
     }
 }

@@ -66,7 +66,9 @@ impl<'a> Reference<'a> {
 
     fn private_key(&self, warrior: usize, index: u32) -> (usize, u32) {
         let (index, pin) = (index % self.settings.pspace_size, self.warriors[warrior].pin);
-        let partner = self.warriors.iter().position(|other| pin.is_some() && other.pin == pin);
+        // In pMARS, no PIN looks for a partner as PIN 0 does, but is never found as one.
+        let partner =
+            self.warriors[..warrior].iter().position(|other| other.pin == pin.or(Some(0)));
         (partner.filter(|_| index != 0).unwrap_or(warrior), index)
     }
 
