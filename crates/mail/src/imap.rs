@@ -14,7 +14,7 @@ use tokio::net::TcpStream;
 use tokio_rustls::{client::TlsStream, rustls::pki_types::ServerName};
 
 use crate::{
-    MAX_MESSAGE_BYTES, PostOffice, Remote, Trouble, read::names_the_hill, remote::Security,
+    Inbox, MAX_MESSAGE_BYTES, PostOffice, Remote, Trouble, read::names_the_hill, remote::Security,
 };
 
 /// A poll that takes longer is begun again, from its bookmark.

@@ -28,6 +28,7 @@ use tournament::{MailAddress, Tournament};
 
 pub use read::{MAX_MESSAGE_BYTES, Message};
 pub use remote::Remote;
+pub use smtp::{Inbox, converse};
 pub use tls::{Identity, Trust};
 
 /// How the hill takes and sends mail. It holds passwords, and so has no `Debug`.
@@ -55,6 +56,16 @@ pub struct Settings {
     pub trust: Trust,
     /// The most mails to one address in a day.
     pub daily_cap: u32,
+}
+
+impl Settings {
+    fn address(&self) -> &MailAddress {
+        &self.addresses[0]
+    }
+
+    fn host(&self) -> &str {
+        self.address().parts().1
+    }
 }
 
 /// The mail's door to a hill. Clones share everything.
@@ -85,10 +96,6 @@ impl PostOffice {
             stop.run_until_cancelled(self.poll()),
             self.send(&stop),
         );
-    }
-
-    fn address(&self) -> &MailAddress {
-        &self.settings.addresses[0]
     }
 }
 

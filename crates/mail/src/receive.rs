@@ -11,7 +11,7 @@ use tournament::{
 };
 
 use crate::{
-    Message, PostOffice,
+    Inbox, Message, PostOffice,
     read::{Content, Head, Letter, MAX_WARRIORS, Requests},
 };
 
@@ -28,26 +28,28 @@ enum Step<'a> {
     Enter(Box<Submission>, &'a Check),
 }
 
-impl PostOffice {
-    /// Takes one message. All that it causes is durable when this returns.
-    pub async fn receive(&self, raw: Vec<u8>) -> Result<()> {
-        match self.read(raw, None).await?.0 {
-            Ok(letter) => self.answer(&letter).await,
+impl Inbox for PostOffice {
+    async fn read(&self, raw: Vec<u8>, envelope: Option<String>) -> Result<Message> {
+        let settings = self.settings.clone();
+        in_turn(move || Message::read_with_envelope(&raw, envelope.as_deref(), &settings.addresses))
+            .await
+    }
+
+    async fn keep(&self, message: &Message) -> Result<()> {
+        match &message.0 {
+            Ok(letter) => self.answer(letter).await,
             Err(silence) => {
                 tracing::info!("a mail is not answered: {silence}");
                 Ok(())
             }
         }
     }
+}
 
-    /// Reads off the async threads, where even a panic ends no more than this one message.
-    pub(crate) async fn read(&self, raw: Vec<u8>, envelope: Option<String>) -> Result<Message> {
-        let (turn, settings) = (READING.acquire().await, self.settings.clone());
-        let read = move || {
-            (Message::read_with_envelope(&raw, envelope.as_deref(), &settings.addresses), turn).0
-        };
-        let message = tokio::task::spawn_blocking(read).await;
-        message.map_err(|_| Error::Fault("reading a message panicked; see the log".to_owned()))
+impl PostOffice {
+    /// Takes one message. All that it causes is durable when this returns.
+    pub async fn receive(&self, raw: Vec<u8>) -> Result<()> {
+        self.keep(&self.read(raw, None).await?).await
     }
 
     pub(crate) async fn answer(&self, letter: &Letter) -> Result<()> {
@@ -156,6 +158,13 @@ impl PostOffice {
         };
         Ok(Item::Tested { warrior: Compiled::new(entry, check), obstacle, trial })
     }
+}
+
+/// Works off the async threads, where even a panic ends no more than this one message.
+async fn in_turn<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Result<T> {
+    let turn = READING.acquire().await;
+    let done = tokio::task::spawn_blocking(move || (work(), turn).0).await;
+    done.map_err(|_| Error::Fault("reading a message panicked; see the log".to_owned()))
 }
 
 fn refused(check: &Check, problems: String) -> Item {

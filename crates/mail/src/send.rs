@@ -117,7 +117,7 @@ impl PostOffice {
         let mut transport = AsyncSmtpTransport::<Tokio1Executor>::builder_dangerous(&relay.host)
             .port(relay.port)
             .tls(tls)
-            .hello_name(ClientId::Domain(self.address().parts().1.to_owned()));
+            .hello_name(ClientId::Domain(self.settings.host().to_owned()));
         if !relay.user.is_empty() {
             let login = Credentials::new(relay.user.clone(), relay.password.clone());
             transport = transport.credentials(login);

@@ -52,17 +52,17 @@ impl PostOffice {
         let confirmed = tx.is_confirmed(&tournament::secrets::hash_key(&token)).await?;
         let context = Context {
             site: &self.settings.public_url,
-            hill_address: self.address(),
+            hill_address: self.settings.address(),
             token,
             gets_reports: confirmed == Some(true),
         };
 
         let mut message = lettre::Message::builder()
-            .from(Mailbox::new(Some("DynaHill".to_owned()), address(self.address())?))
+            .from(Mailbox::new(Some("DynaHill".to_owned()), address(self.settings.address())?))
             .to(address(&to)?.into())
-            .message_id(Some(format!("<{}@{}>", tag(mail), self.address().parts().1)))
+            .message_id(Some(format!("<{}@{}>", tag(mail), self.settings.host())))
             .raw_header(header("MIME-Version", "1.0"))
-            .raw_header(header("X-Loop", self.address().as_str()))
+            .raw_header(header("X-Loop", self.settings.address().as_str()))
             .raw_header(header("X-Auto-Response-Suppress", "All"));
         let (subject, text) = match Event::open(&hill, &mail.sealed)? {
             _ if self.settings.addresses.contains(&to) => return Ok(None),

@@ -56,12 +56,8 @@ impl Message {
         Self::read_with_envelope(raw, None, own)
     }
 
-    /// `envelope` is SMTP's sender, which is empty for a bounce.
-    pub(crate) fn read_with_envelope(
-        raw: &[u8],
-        envelope: Option<&str>,
-        own: &[MailAddress],
-    ) -> Self {
+    /// The same, with SMTP's sender, which is empty for a bounce.
+    pub fn read_with_envelope(raw: &[u8], envelope: Option<&str>, own: &[MailAddress]) -> Self {
         let is_too_large = raw.len() > MAX_MESSAGE_BYTES;
         let (mbox_sender, raw) = head::without_mbox_line(raw);
         let root = mime::Part::new(raw);

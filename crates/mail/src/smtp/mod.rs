@@ -7,6 +7,7 @@ use std::{collections::HashMap, net::IpAddr, time::Duration};
 
 use tokio::{io::AsyncWriteExt, net::TcpListener, task::JoinSet};
 
+pub use self::session::{Inbox, converse};
 use crate::PostOffice;
 
 /// With the limit on a message's size, this bounds the memory that clients can take.
@@ -40,7 +41,9 @@ impl PostOffice {
                 continue;
             }
             let _ = stream.set_nodelay(true);
-            clients.insert(sessions.spawn(session::run(self.clone(), stream)).id(), client);
+            let office = self.clone();
+            let session = async move { converse(&office.settings, &office, stream).await };
+            clients.insert(sessions.spawn(session).id(), client);
         }
     }
 }

@@ -2,12 +2,12 @@
 
 use std::time::Duration;
 
-use tokio::net::TcpStream;
+use tokio::io::{AsyncRead, AsyncWrite};
 use tokio_rustls::TlsAcceptor;
 
 use super::wire::{Hangup, Wire};
 use crate::{
-    MAX_MESSAGE_BYTES, PostOffice,
+    MAX_MESSAGE_BYTES, Message, Settings,
     read::{Content, Excess, Letter, Silence},
 };
 
@@ -19,8 +19,22 @@ const COMMIT_TIME: Duration = Duration::from_secs(90);
 
 const OK: &str = "250 2.0.0 OK";
 
-struct Session {
-    office: PostOffice,
+/// Where a session hands its messages.
+pub trait Inbox {
+    /// Does what [`Message::read_with_envelope`] does.
+    fn read(
+        &self,
+        raw: Vec<u8>,
+        envelope: Option<String>,
+    ) -> impl Future<Output = tournament::Result<Message>> + Send;
+
+    /// Deals with a message for good. Only then is its sender told 250.
+    fn keep(&self, message: &Message) -> impl Future<Output = tournament::Result<()>> + Send;
+}
+
+struct Session<'a, I> {
+    settings: &'a Settings,
+    inbox: &'a I,
     is_greeted: bool,
     is_encrypted: bool,
     /// Empty for a bounce.
@@ -28,18 +42,28 @@ struct Session {
     recipients: usize,
 }
 
-pub(super) async fn run(office: PostOffice, stream: TcpStream) {
-    let mut wire = Wire::new(stream, office.settings.client_timeout);
-    let protocol = if office.settings.lmtp { "LMTP" } else { "ESMTP" };
-    if wire.say(&format!("220 {} {protocol} DynaHill", office.address().parts().1)).await.is_err() {
+/// Speaks SMTP or LMTP with one client, from the greeting to the end of the connection.
+pub async fn converse(
+    settings: &Settings,
+    inbox: &impl Inbox,
+    stream: impl AsyncRead + AsyncWrite + Unpin + Send + 'static,
+) {
+    let mut wire = Wire::new(stream, settings.client_timeout);
+    let protocol = if settings.lmtp { "LMTP" } else { "ESMTP" };
+    if wire.say(&format!("220 {} {protocol} DynaHill", settings.host())).await.is_err() {
         return;
     }
     let mut is_encrypted = false;
     loop {
-        let office = office.clone();
-        let session =
-            Session { office, is_greeted: false, is_encrypted, sender: None, recipients: 0 };
-        match session.converse(&mut wire).await {
+        let session = Session {
+            settings,
+            inbox,
+            is_greeted: false,
+            is_encrypted,
+            sender: None,
+            recipients: 0,
+        };
+        match session.run(&mut wire).await {
             Ok(acceptor) => match wire.start_tls(acceptor).await {
                 Ok(encrypted) => (wire, is_encrypted) = (encrypted, true),
                 Err(_) => return,
@@ -53,10 +77,10 @@ pub(super) async fn run(office: PostOffice, stream: TcpStream) {
     }
 }
 
-impl Session {
+impl<I: Inbox> Session<'_, I> {
     /// Goes on until the connection ends, or STARTTLS makes both sides begin again.
-    async fn converse(mut self, wire: &mut Wire) -> Result<TlsAcceptor, Hangup> {
-        let (settings, mut refusals) = (self.office.settings.clone(), 0);
+    async fn run(mut self, wire: &mut Wire) -> Result<TlsAcceptor, Hangup> {
+        let (settings, mut refusals) = (self.settings, 0);
         for _ in 0..MAX_COMMANDS {
             let line = wire.command().await?;
             let (verb, argument) = line.split_once(' ').unwrap_or((&line, ""));
@@ -103,11 +127,11 @@ impl Session {
 
     fn hello(&mut self, is_extended: bool) -> String {
         (self.is_greeted, self.sender, self.recipients) = (true, None, 0);
-        let host = self.office.address().parts().1;
+        let host = self.settings.host();
         if !is_extended {
             return format!("250 {host}");
         }
-        let offers_tls = self.office.settings.identity.is_some() && !self.is_encrypted;
+        let offers_tls = self.settings.identity.is_some() && !self.is_encrypted;
         let tls = if offers_tls { "250-STARTTLS\r\n" } else { "" };
         format!(
             "250-{host}\r\n250-SIZE {MAX_MESSAGE_BYTES}\r\n250-8BITMIME\r\n250-SMTPUTF8\r\n\
@@ -136,7 +160,7 @@ impl Session {
 
     fn recipient(&mut self, argument: &str) -> &'static str {
         let is_ours = |address: &str| {
-            address.parse().is_ok_and(|address| self.office.settings.addresses.contains(&address))
+            address.parse().is_ok_and(|address| self.settings.addresses.contains(&address))
         };
         match path(argument, "TO") {
             _ if self.sender.is_none() => "503 5.5.1 Give the sender first",
@@ -167,21 +191,20 @@ impl Session {
             None => refusal(Excess::Bytes),
         };
         // LMTP answers once for each recipient.
-        Ok(vec![reply; if self.office.settings.lmtp { recipients } else { 1 }].join("\r\n"))
+        Ok(vec![reply; if self.settings.lmtp { recipients } else { 1 }].join("\r\n"))
     }
 
     async fn take(&self, raw: Vec<u8>, sender: Option<String>) -> tournament::Result<String> {
-        Ok(match self.office.read(raw, sender).await?.0 {
-            Ok(Letter { content: Content::Excess(excess), .. }) => refusal(excess),
-            Ok(letter) => {
-                self.office.answer(&letter).await.map(|()| "250 2.0.0 Taken".to_owned())?
+        let message = self.inbox.read(raw, sender).await?;
+        let reply = match message.0 {
+            Ok(Letter { content: Content::Excess(excess), .. }) => return Ok(refusal(excess)),
+            Err(Silence::NoSender) => {
+                return Ok("550 5.6.0 The message has no sender to answer".to_owned());
             }
-            Err(Silence::NoSender) => "550 5.6.0 The message has no sender to answer".to_owned(),
-            Err(silence) => {
-                tracing::info!("a mail is not answered: {silence}");
-                format!("250 2.0.0 Dropped, since {silence}")
-            }
-        })
+            Ok(_) => "250 2.0.0 Taken".to_owned(),
+            Err(silence) => format!("250 2.0.0 Dropped, since {silence}"),
+        };
+        self.inbox.keep(&message).await.map(|()| reply)
     }
 }
 
