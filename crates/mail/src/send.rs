@@ -77,7 +77,7 @@ impl PostOffice {
                 Err(Failure { cause, is_final }) => {
                     let delay = delay_after(mail.attempts + 1).filter(|_| !is_final);
                     let fate = if delay.is_some() { "will be tried again" } else { "is parked" };
-                    let logged = cause.replace(&mail.address, "(address)");
+                    let logged = hill::entry::without_address(&cause, &mail.address);
                     tracing::warn!(mail = mail.id, "a mail {fate}: {logged}");
                     tx.mail_failed(mail.id, &cause, delay).await?;
                 }

@@ -227,10 +227,16 @@ fn a_test_in_the_text_holds_for_the_attached_warrior() {
 #[test]
 fn a_trailing_space_never_joins_a_command_to_a_comment() {
     let long = format!(";strategy {}\n", "word ".repeat(13));
-    let body = PEBBLE.replace(";assert", &format!("{long};password hunter2\n{long};test\n;assert"));
-    let message = read(typed("text/plain; format=flowed", &body).as_bytes());
-    let check = &message.checks()[0];
-    assert!(check.test && !check.entry.as_ref().unwrap().source.contains("hunter2"));
+    for secret in [";password", "; password", ";passwd"] {
+        let lines = format!("{long}{secret} hunter2\n{long};test\n;assert");
+        let body = PEBBLE.replace(";assert", &lines);
+        let message = read(typed("text/plain; format=flowed", &body).as_bytes());
+        let check = &message.checks()[0];
+        assert!(
+            check.test && !check.entry.as_ref().unwrap().source.contains("hunter2"),
+            "{secret}"
+        );
+    }
 }
 
 #[test]
@@ -238,7 +244,9 @@ fn a_key_in_a_comment_that_looks_like_a_command_is_not_published() {
     let key = "0123456789abcdef".repeat(2);
     for line in [format!(";key {key}"), format!("; kill Old {key}")] {
         let source = PEBBLE.replace(";assert", &format!("{line}\n;assert"));
-        let entry = entry::check(source.as_bytes(), &Supplied::default()).entry.unwrap();
-        assert!(!entry.source.contains(&key), "{line}");
+        let message = read(plain(&source).as_bytes());
+        let check = &message.checks()[0];
+        assert_eq!(check.entry.as_ref().unwrap().source, PEBBLE, "{line}");
+        assert!(!check.text.contains(&key), "{line}");
     }
 }

@@ -4,12 +4,11 @@ use std::ops::Range;
 
 use redcode::{Directive, Section};
 
+use super::secret::is_secret;
 use crate::Category;
 
 /// Lines that are kept and shown, wherever in the file they stand.
 const SHOWN: [&str; 5] = ["name", "author", "strategy", "evolver", "url"];
-/// `;password`, and what other hills call it.
-const SECRET: [&str; 4] = ["password", "passwd", "newpassword", "newpasswd"];
 
 pub(super) struct Header<'a> {
     text: &'a str,
@@ -26,31 +25,10 @@ pub(super) struct Additions<'a> {
     pub author: Option<&'a str>,
 }
 
-/// Returns the text with every password blanked, and the first warrior's password.
-pub(super) fn take_password(text: &str) -> (String, Option<String>) {
-    let end = Section::of(text).span.end;
-    let (mut blanked, mut kept, mut password) = (String::with_capacity(text.len()), 0, None);
-    for secret in redcode::directives(text).filter(is_secret) {
-        blanked.push_str(&text[kept..secret.span.end - secret.value.len()]);
-        kept = secret.span.end;
-        if secret.is("password") && secret.span.start < end && !secret.value.trim().is_empty() {
-            password = Some(secret.value.trim().to_owned());
-        }
-    }
-    (blanked + &text[kept..], password)
-}
-
 /// Text as one trimmed line, or `None` if nothing is left.
 pub(super) fn one_line(text: &str) -> Option<String> {
     let line = text.replace(|c: char| c.is_control() || matches!(c, '\u{2028}' | '\u{2029}'), " ");
     Some(line.trim().to_owned()).filter(|line| !line.is_empty())
-}
-
-fn is_secret(directive: &Directive) -> bool {
-    let is_key = |word: &str| word.len() == 32 && word.bytes().all(|it| it.is_ascii_hexdigit());
-    let holds_key = directive.value.split_whitespace().any(is_key);
-    SECRET.iter().any(|word| directive.is(word))
-        || holds_key && (directive.is("key") || directive.is("kill"))
 }
 
 /// `; kill the imp` and `;test for a hit` are an author's comments, not commands.

@@ -8,6 +8,7 @@ use super::{
     Check, Entry, MAX_NAME_CHARS, MAX_SOURCE_BYTES, Problem, Severity, Supplied, Verbosity,
     code::{self, Code, Origin},
     header::{self, Additions, Header},
+    secret,
     tag::{TAGS, Tag, Wish},
 };
 use crate::Category;
@@ -16,7 +17,7 @@ pub(super) fn judge(source: &[u8], supplied: &Supplied, origin: Origin) -> Check
     if let Some(problem) = unreadable(source) {
         return Check { problems: vec![problem], ..Check::default() };
     }
-    let (text, password) = header::take_password(&redcode::decode(source));
+    let (text, password) = secret::take_password(&redcode::decode(source));
     let header = Header::read(&text);
     let tag = header.section.tag.as_ref().map(|line| Tag::read(line.value));
     let mut judge = Judge { text: &text, header, tag, origin, problems: Vec::new() };

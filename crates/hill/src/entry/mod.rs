@@ -11,6 +11,7 @@
 mod code;
 mod header;
 mod judge;
+mod secret;
 mod tag;
 
 use std::fmt;
@@ -19,6 +20,7 @@ use redcode::Warrior;
 pub use redcode::{Diagnostic as Problem, Severity};
 use serde::{Serialize, Serializer, ser::SerializeStruct};
 
+pub use self::secret::{is_key, is_secret, without_address};
 use crate::Category;
 
 /// The most bytes that a source may have, as it was sent.
@@ -141,7 +143,6 @@ impl Serialize for Check {
 impl Entry {
     /// Takes the sender's mail address, in any letter case, out of all that is published.
     pub fn hide_address(&mut self, address: &str) {
-        const MASK: &str = "(address hidden)";
         // No operand holds an `@` in its middle, so with one the code cannot be touched.
         if !address
             .split_once('@')
@@ -149,15 +150,9 @@ impl Entry {
         {
             return;
         }
-        let address = address.to_ascii_lowercase();
         let always = [&mut self.name, &mut self.author, &mut self.strategy, &mut self.source];
         for text in always.into_iter().chain(&mut self.evolver).chain(&mut self.url) {
-            let (mut hidden, mut kept) = (String::new(), 0);
-            for (start, _) in text.to_ascii_lowercase().match_indices(&address) {
-                hidden.extend([&text[kept..start], MASK]);
-                kept = start + address.len();
-            }
-            *text = hidden + &text[kept..];
+            *text = without_address(text, address);
         }
         for line in [&mut self.name, &mut self.author] {
             *line = line.chars().take(MAX_NAME_CHARS).collect();

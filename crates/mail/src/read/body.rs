@@ -1,5 +1,7 @@
 //! What the sender wrote, less what a mail program did to it: flowing, quotations and signatures.
 
+use hill::entry::is_secret;
+
 use super::prose::{WRAP_WIDTH, is_instruction};
 
 /// The first line of the header block that Outlook puts above a quoted mail, and a later one.
@@ -54,9 +56,10 @@ pub(super) fn unflow(text: &str, deletes_space: bool) -> String {
 
 /// Joined to a comment, a password would be published and a test entered.
 fn is_command(line: &str) -> bool {
-    let words = ["password", "key", "kill", "test", "name", "author"];
+    let words = ["key", "kill", "test", "name", "author"];
     let is_named = |line: &redcode::Directive| words.iter().any(|word| line.is(word));
-    redcode::directives(line).any(|line| line.is_tag() || line.touching && is_named(&line))
+    redcode::directives(line)
+        .any(|line| line.is_tag() || is_secret(&line) || line.touching && is_named(&line))
 }
 
 /// The lines that are the sender's own. A forwarded mail counts, since it was sent on purpose.

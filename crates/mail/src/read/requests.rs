@@ -2,7 +2,7 @@
 
 use std::{cmp::Reverse, collections::HashMap};
 
-use hill::entry::{self, Check, Problem, Severity, Supplied};
+use hill::entry::{self, Check, Problem, Severity, Supplied, is_key};
 use redcode::{Directive, directives, quote};
 
 use super::{body, mime::Tree, prose};
@@ -13,7 +13,6 @@ const MAX_CHECKS: usize = 3 * MAX_WARRIORS + 1;
 /// Each one may cost a slow hash for each `;kill`.
 const MAX_SECRETS: usize = 4;
 const MAX_UNREAD: usize = 5;
-const KEY_LENGTH: usize = 32;
 
 /// What a message asks for. It holds passwords, and so has no `Debug`.
 #[derive(Default)]
@@ -192,11 +191,8 @@ impl Reader {
     fn check(&mut self, section: &str, is_typed: bool) -> Option<Check> {
         let (source, closing) =
             if is_typed { prose::without_closing(section) } else { (section.to_owned(), None) };
-        // A key is as secret as a password, but the entry rules know only the latter.
         let lines = source.trim_start_matches('\n').lines();
-        let public =
-            lines.map(|it| if directives(it).any(|it| is_key_line(&it)) { "" } else { it });
-        let source: String = public.flat_map(|line| [line, "\n"]).collect();
+        let source: String = lines.flat_map(|line| [line, "\n"]).collect();
         if !self.0.contains_key(&source) && self.0.len() >= MAX_CHECKS {
             return None;
         }
@@ -262,10 +258,6 @@ fn is_untagged_warrior(text: &str, file_name: Option<&str>) -> bool {
 
 fn is_key_line(line: &Directive) -> bool {
     line.is("key") && is_key(line.value.trim())
-}
-
-fn is_key(word: &str) -> bool {
-    word.len() == KEY_LENGTH && word.bytes().all(|byte| byte.is_ascii_hexdigit())
 }
 
 /// Keeps a list short, and free of repeats.
