@@ -250,3 +250,11 @@ fn a_key_in_a_comment_that_looks_like_a_command_is_not_published() {
         assert!(!check.text.contains(&key), "{line}");
     }
 }
+
+#[test]
+fn the_headers_of_all_parts_share_a_limit() {
+    let kind = format!("text/plain\nX-Padding: {}", "a".repeat(100_000));
+    yields_pebble(&parts("mixed", &[(&*kind, PEBBLE); 2]));
+    let message = read(parts("mixed", &[(&*kind, PEBBLE); 3]).as_bytes());
+    assert!(is_answered(&message) && message.checks().is_empty());
+}

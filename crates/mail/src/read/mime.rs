@@ -16,6 +16,8 @@ const MAX_PARTS: usize = 100;
 const MAX_DEPTH: usize = 12;
 /// Headers past this are not read.
 const MAX_HEADER_BYTES: usize = 128 * 1024;
+/// For all parts together, since mail-parser's time grows with the square of a header's length.
+const MAX_ALL_HEADER_BYTES: usize = 2 * MAX_HEADER_BYTES;
 
 /// A limit that a message passes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -24,6 +26,8 @@ pub(crate) enum Excess {
     Bytes,
     #[error("the message has over {MAX_PARTS} parts, or nests them over {MAX_DEPTH} deep")]
     Parts,
+    #[error("the message has over {} KiB of headers", MAX_ALL_HEADER_BYTES >> 10)]
+    Headers,
 }
 
 pub(super) enum Tree {
@@ -41,7 +45,15 @@ pub(super) enum Tree {
 
 pub(super) struct Part<'a> {
     pub headers: Option<mail_parser::Message<'a>>,
+    header_bytes: usize,
     content: &'a [u8],
+}
+
+/// What a walk has met so far.
+#[derive(Default)]
+struct Count {
+    parts: usize,
+    header_bytes: usize,
 }
 
 fn lines(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
@@ -55,7 +67,11 @@ impl<'a> Part<'a> {
         let blank = lines(&raw[length..]).next().filter(|line| line.trim_ascii().is_empty());
         let (head, content) = raw.split_at(length + blank.map_or(0, <[u8]>::len));
         let head = &head[..head.len().min(MAX_HEADER_BYTES)];
-        Self { headers: MessageParser::default().parse_headers(head), content }
+        Self {
+            headers: MessageParser::default().parse_headers(head),
+            header_bytes: head.len(),
+            content,
+        }
     }
 
     pub fn header(&self, name: &str) -> Option<String> {
@@ -81,13 +97,17 @@ impl<'a> Part<'a> {
     }
 
     pub fn into_tree(self) -> Result<Tree, Excess> {
-        self.walk(0, &mut 0)
+        self.walk(0, &mut Count::default())
     }
 
-    fn walk(&self, depth: usize, count: &mut usize) -> Result<Tree, Excess> {
-        *count += 1;
-        if *count > MAX_PARTS || depth > MAX_DEPTH {
+    fn walk(&self, depth: usize, count: &mut Count) -> Result<Tree, Excess> {
+        count.parts += 1;
+        count.header_bytes += self.header_bytes;
+        if count.parts > MAX_PARTS || depth > MAX_DEPTH {
             return Err(Excess::Parts);
+        }
+        if count.header_bytes > MAX_ALL_HEADER_BYTES {
+            return Err(Excess::Headers);
         }
         let (media_type, bytes) = (self.media_type(), self.bytes());
         let is_multipart = media_type.starts_with("multipart/");

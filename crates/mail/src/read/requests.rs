@@ -10,6 +10,8 @@ use super::{body, mime::Tree, prose};
 pub(crate) const MAX_WARRIORS: usize = 8;
 /// Enough for each warrior as plain text, as HTML and as a file.
 const MAX_CHECKS: usize = 3 * MAX_WARRIORS + 1;
+/// Copies are not assembled again, but each is compared with the warriors before it.
+const MAX_COPIES: usize = 100;
 /// Each one may cost a slow hash for each `;kill`.
 const MAX_SECRETS: usize = 4;
 const MAX_UNREAD: usize = 5;
@@ -41,9 +43,12 @@ pub(crate) struct Kill {
     pub test: bool,
 }
 
-/// The verdict on each source so far, since a message often holds the same one twice.
 #[derive(Default)]
-struct Reader(HashMap<String, Check>);
+struct Reader {
+    /// The verdict on each source so far, since a message often holds the same one twice.
+    verdicts: HashMap<String, Check>,
+    copies: usize,
+}
 
 impl Requests {
     pub(super) fn read(tree: &Tree, is_forward: bool) -> Self {
@@ -126,6 +131,7 @@ impl Requests {
             }
             add_once(&mut secrets, secret);
         }
+        let mut named = Vec::new();
         for line in directives(text) {
             let value = line.value.trim();
             self.help |= line.is("help") && value.is_empty();
@@ -134,12 +140,15 @@ impl Requests {
             if line.touching && line.is("kill") && !value.is_empty() {
                 let with_key = value.rsplit_once([' ', '\t']).filter(|(_, key)| is_key(key));
                 let name = with_key.map_or(value, |(name, _)| name.trim());
-                let name = name.chars().take(entry::MAX_NAME_CHARS + 1).collect();
-                let key = with_key.map(|(_, key)| key.to_owned());
-                let secrets = key.into_iter().chain(secrets.iter().cloned()).collect();
-                let test = warrior.is_some_and(|check| check.test);
-                add_once(&mut self.kills, Kill { name, secrets, test });
+                add_once(&mut named, (name, with_key.map(|(_, key)| key)));
             }
+        }
+        // Only now that they are few does each get its copy of the secrets, which may be long.
+        for (name, key) in named {
+            let name = name.chars().take(entry::MAX_NAME_CHARS + 1).collect();
+            let secrets = key.map(str::to_owned).into_iter().chain(secrets.clone()).collect();
+            let test = warrior.is_some_and(|check| check.test);
+            add_once(&mut self.kills, Kill { name, secrets, test });
         }
     }
 }
@@ -193,11 +202,13 @@ impl Reader {
             if is_typed { prose::without_closing(section) } else { (section.to_owned(), None) };
         let lines = source.trim_start_matches('\n').lines();
         let source: String = lines.flat_map(|line| [line, "\n"]).collect();
-        if !self.0.contains_key(&source) && self.0.len() >= MAX_CHECKS {
+        let is_copy = self.verdicts.contains_key(&source);
+        self.copies += usize::from(is_copy);
+        if self.copies > MAX_COPIES || !is_copy && self.verdicts.len() >= MAX_CHECKS {
             return None;
         }
         let judge = |source: &String| entry::check(source.as_bytes(), &Supplied::default());
-        let mut check = self.0.entry(source).or_insert_with_key(judge).clone();
+        let mut check = self.verdicts.entry(source).or_insert_with_key(judge).clone();
         if is_typed {
             prose::point_out_wrapping(&mut check);
         }
@@ -278,5 +289,23 @@ mod tests {
             Requests::read(&Tree::Body(body), false).kills[0].test
         };
         assert_eq!([";redcode-94 test", ";redcode-94"].map(is_test), [true, false]);
+    }
+
+    #[test]
+    fn a_flood_of_kills_with_a_long_password_is_one_kill() {
+        let password = "p".repeat(1 << 20);
+        let body = format!(";password {password}\n{}", ";kill Old\n".repeat(100_000));
+        let kills = Requests::read(&Tree::Body(body), false).kills;
+        assert!(kills == [Kill { name: "Old".to_owned(), secrets: vec![password], test: false }]);
+    }
+
+    #[test]
+    fn copies_of_a_warrior_are_read_up_to_a_limit() {
+        let read = |copies: usize| {
+            let body = ";redcode\nmov 0, 1\n".repeat(1 + copies);
+            let requests = Requests::read(&Tree::Body(body), false);
+            (requests.warriors.len(), requests.has_more_warriors)
+        };
+        assert_eq!([MAX_COPIES, MAX_COPIES + 1].map(read), [(1, false), (1, true)]);
     }
 }
