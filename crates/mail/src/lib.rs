@@ -12,6 +12,7 @@
 //! ```
 
 mod compose;
+mod digest;
 mod imap;
 mod read;
 mod receive;

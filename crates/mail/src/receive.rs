@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use hill::entry::{Check, Entry};
-use store::{HillState, WarriorId};
+use store::WarriorId;
 use tokio::{sync::Semaphore, time::Instant};
 use tournament::{
     Error, Result, Submission, Submitter,
@@ -12,6 +12,7 @@ use tournament::{
 
 use crate::{
     Inbox, Message, PostOffice,
+    digest::Digest,
     read::{Content, Head, Letter, MAX_WARRIORS, Requests},
 };
 
@@ -61,8 +62,10 @@ impl PostOffice {
                 vec![Step::Tell(Item::Note(format!("Nothing was entered: {excess}.")))]
             }
         };
+        let hill = self.tournament.store().read().await?.hill().await?;
+        let digest = Digest::new(&hill.pepper, hill.now.timestamp(), letter);
+        let digest = in_turn(move || digest.finish()).await??;
         let mut tx = self.tournament.store().write().await?;
-        let digest = digest(&tx.hill().await?, letter);
         if !tx.claim_message(&digest).await? {
             tracing::info!("a mail was delivered again, and counts once");
             return Ok(());
@@ -177,19 +180,4 @@ fn or_refusal<T>(outcome: Result<T>) -> Result<Result<T, String>> {
         Err(error) if error.is_refusal() => Ok(Err(error.to_string())),
         outcome => outcome.map(Ok),
     }
-}
-
-/// The same for two deliveries of a message, whatever servers did to it on the way. What it asks
-/// for is part of it, since some programs reuse a `Message-ID`; passwords are not.
-fn digest(hill: &HillState, Letter { head, content }: &Letter) -> [u8; 32] {
-    // A message without an id or a date can only be told from its like by when it comes.
-    let hour = || (hill.now.timestamp() / 3600).to_string();
-    let name = head.thread.id.clone().or_else(|| head.date.clone()).unwrap_or_else(hour);
-    let mut parts = vec![name, head.sender.as_str().to_lowercase(), head.thread.subject.clone()];
-    if let Content::Requests(requests) = content {
-        parts.push(format!("{} {}", requests.help, requests.status));
-        parts.extend(requests.kills.iter().map(|kill| format!("{} {}", kill.name, kill.test)));
-        parts.extend(requests.warriors.iter().map(|it| format!("{} {}", it.text.trim(), it.test)));
-    }
-    hill::keyed_hash(&hill.pepper, parts.join("\0").as_bytes())
 }
