@@ -6,7 +6,10 @@
 
 use std::time::Duration;
 
-use async_imap::{Client, types::Fetch};
+use async_imap::{
+    Client,
+    types::{Fetch, Mailbox},
+};
 use futures_util::TryStreamExt;
 use mail_parser::MessageParser;
 use store::Bookmark;
@@ -22,7 +25,10 @@ const POLL_TIME: Duration = Duration::from_secs(300);
 const LOGIN_TIME: Duration = Duration::from_secs(30);
 
 type Session = async_imap::Session<TlsStream<TcpStream>>;
-type Result<T> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
+type Result<T, E = Box<dyn std::error::Error + Send + Sync>> = std::result::Result<T, E>;
+
+/// A fetch brought no text: the message is deleted or refused, or the connection is lost.
+struct Withheld;
 
 impl PostOffice {
     pub(crate) async fn poll(&self) {
@@ -43,8 +49,7 @@ impl PostOffice {
         let bookmark = tx.bookmark(&name).await?;
         drop(tx);
 
-        let mut session = within(LOGIN_TIME, self.log_in(mailbox)).await?;
-        let folder = session.select(&mailbox.folder).await?;
+        let (mut session, folder) = self.open(mailbox).await?;
         let uid_validity = folder.uid_validity.unwrap_or_default();
         let first = bookmark.filter(|it| it.uid_validity == uid_validity).map(|it| it.next_uid);
         let query =
@@ -54,13 +59,25 @@ impl PostOffice {
         let mut uids: Vec<u32> = found.filter(|&uid| Some(uid) >= first).collect();
         uids.sort_unstable();
 
-        let mut next_uid = first.unwrap_or(1);
+        let (mut next_uid, mut withheld) = (first.unwrap_or(1), Vec::new());
         for uid in uids {
-            self.take_from(&mut session, uid).await?;
+            if !self.take_or_reopen(&mut session, mailbox, &folder, uid).await? {
+                withheld.push(uid);
+                continue;
+            }
+            // The server works, so a message that it withholds once more is itself at fault.
+            for uid in withheld.drain(..) {
+                if !self.take_or_reopen(&mut session, mailbox, &folder, uid).await? {
+                    tracing::error!(uid, "a mail that the server does not hand out is passed over");
+                }
+            }
             next_uid = uid.saturating_add(1);
             if first.is_some() {
                 self.keep_bookmark(&name, Bookmark { uid_validity, next_uid }).await?;
             }
+        }
+        if let Some(uid) = withheld.first() {
+            return Err(format!("the server does not hand out message {uid}").into());
         }
         if first.is_none() {
             let next_uid = next_uid.max(folder.uid_next.unwrap_or(1));
@@ -68,6 +85,12 @@ impl PostOffice {
         }
         let _ = session.logout().await;
         Ok(())
+    }
+
+    async fn open(&self, mailbox: &Remote) -> Result<(Session, Mailbox)> {
+        let mut session = within(LOGIN_TIME, self.log_in(mailbox)).await?;
+        let folder = session.select(&mailbox.folder).await?;
+        Ok((session, folder))
     }
 
     async fn log_in(&self, mailbox: &Remote) -> Result<Session> {
@@ -87,18 +110,35 @@ impl PostOffice {
         Ok(session.map_err(|(error, _)| format!("cannot log in: {error}"))?)
     }
 
-    /// Of a mail that is not for the hill, only the subject is ever fetched.
-    async fn take_from(&self, session: &mut Session, uid: u32) -> Result<()> {
-        let header = fetch(session, uid, "BODY.PEEK[HEADER.FIELDS (SUBJECT)]").await?;
-        let subject = header.as_ref().and_then(subject_of);
-        if !subject.is_some_and(|subject| names_the_hill(&subject)) {
-            return Ok(());
+    /// Says whether the message is dealt with, or gone. A server may hang up on one that it cannot
+    /// read, so the session is then replaced.
+    async fn take_or_reopen(
+        &self,
+        session: &mut Session,
+        mailbox: &Remote,
+        folder: &Mailbox,
+        uid: u32,
+    ) -> Result<bool> {
+        match fetch_if_ours(session, uid).await {
+            Ok(Some(raw)) => self.take(session, uid, raw).await.map(|()| true),
+            Ok(None) => Ok(true),
+            Err(Withheld) => {
+                let (fresh, reopened) = self.open(mailbox).await?;
+                if reopened.uid_validity != folder.uid_validity {
+                    return Err("the server has renumbered the mailbox".into());
+                }
+                *session = fresh;
+                let is_gone = session.uid_search(format!("UID {uid}")).await?.is_empty();
+                // The library shows a lost connection as an empty answer.
+                session.noop().await?;
+                Ok(is_gone)
+            }
         }
-        let whole =
-            fetch(session, uid, &format!("BODY.PEEK[]<0.{}>", MAX_MESSAGE_BYTES + 1)).await?;
-        let Some(raw) = whole.as_ref().and_then(Fetch::body) else { return Ok(()) };
+    }
+
+    async fn take(&self, session: &mut Session, uid: u32, raw: Vec<u8>) -> Result<()> {
         // A message that cannot be read stays unread in the mailbox, and holds up no other.
-        let Ok(message) = self.read(raw.to_vec(), None).await else { return Ok(()) };
+        let Ok(message) = self.read(raw, None).await else { return Ok(()) };
         let Ok(letter) = message.0 else { return Ok(()) };
         match self.answer(&letter).await {
             Ok(()) => {
@@ -120,19 +160,21 @@ impl PostOffice {
     }
 }
 
-/// Nothing, if the message has been deleted meanwhile.
-async fn fetch(session: &mut Session, uid: u32, what: &str) -> Result<Option<Fetch>> {
-    let answers: Vec<Fetch> = session.uid_fetch(uid.to_string(), what).await?.try_collect().await?;
-    let has_text = |answer: &Fetch| answer.body().or(answer.header()).is_some();
-    let answer = answers.into_iter().find(|answer| answer.uid == Some(uid) && has_text(answer));
-    // The library shows a refusal or a lost connection as no answer, which must not skip the mail.
-    if answer.is_none() {
-        session.noop().await?;
-        if !session.uid_search(format!("UID {uid}")).await?.is_empty() {
-            return Err(format!("the server does not hand out message {uid}").into());
-        }
+/// Of a mail that is not for the hill, only the subject is ever fetched.
+async fn fetch_if_ours(session: &mut Session, uid: u32) -> Result<Option<Vec<u8>>, Withheld> {
+    let header = fetch(session, uid, "BODY.PEEK[HEADER.FIELDS (SUBJECT)]").await?;
+    if !subject_of(&header).is_some_and(|subject| names_the_hill(&subject)) {
+        return Ok(None);
     }
-    Ok(answer)
+    let whole = fetch(session, uid, &format!("BODY.PEEK[]<0.{}>", MAX_MESSAGE_BYTES + 1)).await?;
+    Ok(whole.body().map(<[u8]>::to_vec))
+}
+
+async fn fetch(session: &mut Session, uid: u32, what: &str) -> Result<Fetch, Withheld> {
+    let answers = session.uid_fetch(uid.to_string(), what).await.map_err(|_| Withheld)?;
+    let answers: Vec<Fetch> = answers.try_collect().await.map_err(|_| Withheld)?;
+    let has_text = |answer: &Fetch| answer.body().or(answer.header()).is_some();
+    answers.into_iter().find(|answer| answer.uid == Some(uid) && has_text(answer)).ok_or(Withheld)
 }
 
 fn subject_of(answer: &Fetch) -> Option<String> {
