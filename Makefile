@@ -1,7 +1,7 @@
 # `make run ARGS='--rounds 50'` passes flags on to the server.
 ARGS ?=
 
-.PHONY: run demo test lint package bench bench-site
+.PHONY: run demo test lint fuzz package bench bench-site
 
 run:
 	@scripts/install-packages run
@@ -16,10 +16,14 @@ test: lint
 lint:
 	@scripts/install-packages test
 	cargo fmt --all --check
-	cargo clippy --workspace --all-targets --locked -- -D warnings
-	shellcheck .ci/run pool/tune.sh scripts/* packaging/post* packaging/pre*
+	cargo clippy --workspace --all-targets --features fuzz/targets --locked -- -D warnings
+	shellcheck .ci/run fuzz/run fuzz/rustc pool/tune.sh scripts/* packaging/post* packaging/pre*
 	npm ci --no-audit --no-fund
 	npm run lint
+
+# `make fuzz TARGET=mail` takes ten minutes. ARGS go to libFuzzer.
+fuzz:
+	fuzz/run $(TARGET) $(ARGS)
 
 package:
 	@scripts/install-packages package
