@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use store::{IfMissing, Store};
 use tokio::signal::unix::{SignalKind, signal};
 use tokio_util::sync::CancellationToken;
@@ -23,7 +23,12 @@ pub fn block_on<T>(work: impl Future<Output = Result<T>>) -> Result<T> {
 
 /// Connects to the hill that the settings name.
 pub async fn open(settings: &Settings, if_missing: IfMissing) -> Result<Tournament> {
-    let store = Store::open(&settings.location, if_missing).await?;
+    let store = match Store::open(&settings.location, if_missing).await {
+        Err(error @ store::Error::File { .. }) => {
+            bail!("{error}; the setting `data` names the data folder")
+        }
+        opened => opened?,
+    };
     Ok(Tournament::open(store, settings.tournament.clone()).await?)
 }
 

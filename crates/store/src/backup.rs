@@ -41,7 +41,7 @@ impl<R: BufRead> Backup<R> {
 impl Store {
     /// Writes a backup. The hill may go on meanwhile.
     pub async fn back_up(&self, out: &mut (impl Write + Send)) -> Result<()> {
-        let failed = |cause| Error::File { path: "the backup".into(), cause };
+        let failed = Error::Backup;
         let mut tx = self.read().await?;
         sqlx::raw_sql("SET LOCAL DateStyle = ISO; SET LOCAL TimeZone = UTC")
             .execute(tx.db())

@@ -46,6 +46,9 @@ pub enum Error {
         /// Why.
         cause: io::Error,
     },
+    /// A backup could not be written.
+    #[error("cannot write the backup: {0}")]
+    Backup(io::Error),
     /// The private PostgreSQL cannot run.
     #[error("{0}")]
     Cluster(String),

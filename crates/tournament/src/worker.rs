@@ -22,6 +22,9 @@ use crate::{Error, Result, Tournament, Trouble};
 const HEARTBEAT: Duration = Duration::from_secs(2);
 const SWEEP: Duration = Duration::from_secs(1);
 const DEAD_AFTER: Duration = Duration::from_secs(8);
+/// Once the database has been away, the queue hears no more notifications. Polls alone must then
+/// keep the threads busy, and each takes only a few jobs.
+const POLL: Duration = Duration::from_millis(250);
 const RETRY_DELAY: Duration = Duration::from_secs(1);
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -87,6 +90,7 @@ impl Worker {
                 .concurrency(2 + self.tournament.settings.threads / 16)
                 .define_job::<FightBatch>()
                 .add_extension(self.clone())
+                .poll_interval(POLL)
                 .heartbeat_interval(HEARTBEAT)
                 .sweep_interval(SWEEP)
                 .sweep_threshold(DEAD_AFTER)

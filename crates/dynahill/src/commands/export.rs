@@ -48,9 +48,11 @@ pub fn run(args: Args) -> Result<ExitCode> {
         Ok(record)
     })?;
     let mut out = BufWriter::new(io::stdout().lock());
-    serde_json::to_writer(&mut out, &record).map_err(io::Error::from)?;
-    writeln!(out)?;
-    out.flush()?;
+    serde_json::to_writer(&mut out, &record)
+        .map_err(io::Error::from)
+        .and_then(|()| writeln!(out))
+        .and_then(|()| out.flush())
+        .context("cannot write the record")?;
     Ok(ExitCode::SUCCESS)
 }
 
