@@ -24,6 +24,7 @@ const SCRIPT: &str = "text/javascript; charset=utf-8";
 const ASSETS: &[(&str, &str, &str)] = &[
     ("site.css", CSS, join!("base.css", "forms.css", "ranking.css", "warrior.css", "pages.css")),
     ("icon.svg", "image/svg+xml", join!("icon.svg")),
+    ("kanji.js", SCRIPT, join!("kanji.js")),
     ("live.js", SCRIPT, join!("live.js")),
     ("replay.js", SCRIPT, join!("replay.js")),
     ("core.js", SCRIPT, join!("core.js")),
