@@ -17,7 +17,7 @@ mod source;
 mod warrior;
 
 pub use assembler::{Assembly, assemble, offset_of};
-pub use decode::decode;
+pub use decode::{decode, document_kind};
 pub use diagnostic::{Diagnostic, Severity, Topic, quote};
 pub use instruction::{Instruction, Mode, Modifier, Opcode};
 pub use options::Options;

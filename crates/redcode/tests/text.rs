@@ -10,7 +10,9 @@ fn every_encoding_reads_alike() {
     let marked = format!("\u{feff}{CLEAN}");
     let utf16 =
         |text: &str, bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect();
-    let files: [Vec<u8>; 7] = [
+    let files: [Vec<u8>; 9] = [
+        marked.chars().flat_map(|c| u32::from(c).to_le_bytes()).collect(),
+        marked.chars().flat_map(|c| u32::from(c).to_be_bytes()).collect(),
         marked.clone().into(),
         utf16(&marked, u16::to_le_bytes),
         utf16(&marked, u16::to_be_bytes),
@@ -26,7 +28,7 @@ fn every_encoding_reads_alike() {
 
 #[test]
 fn every_line_end_reads_alike() {
-    for end in ["\r\n", "\r", "\r\r\n"] {
+    for end in ["\r\n", "\r", "\r\r\n", "\u{2028}", "\u{2029}"] {
         assert_eq!(decode(CLEAN.replace('\n', end).as_bytes()), CLEAN);
     }
 }
