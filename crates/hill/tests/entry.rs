@@ -143,12 +143,23 @@ fn limits() {
 
 #[test]
 fn a_file_that_is_no_text_gets_one_answer() {
-    for (file, words) in
-        [(" \r\n", "empty"), ("{\\rtf1 ;redcode\\par}", "RTF"), ("PK\x03\x04", "ZIP")]
-    {
+    for (file, words) in [
+        (" \r\n", "empty"),
+        ("\u{feff}\u{a0}", "empty"),
+        ("{\\rtf1 ;redcode\\par}", "RTF"),
+        ("PK\x03\x04", "ZIP"),
+        ("\n<!DOCTYPE HTML>\n<pre>\n;redcode-94\n", "web page"),
+        (";redcode-94;name N;author Amov 0, 1", "line breaks were lost"),
+    ] {
         says(&check(file), Severity::Error, words);
         assert_eq!(check(file).problems.len(), 1);
     }
+}
+
+#[test]
+fn a_heading_may_be_typed_as_in_a_letter() {
+    let entry = accepted(check(";REDCODE\u{2013}88\n;Name: Imp\n;Author: :-)\nmov 0, 1"));
+    assert_eq!((entry.category, &*entry.name, &*entry.author), (Category::Icws88, "Imp", ":-)"));
 }
 
 #[test]

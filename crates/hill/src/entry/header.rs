@@ -53,7 +53,9 @@ impl<'a> Header<'a> {
     /// The last line that opens with `word`, and its place.
     pub fn last(&self, word: &str) -> Option<(String, Range<usize>)> {
         let last = self.directives.iter().rfind(|directive| directive.is(word))?;
-        Some((one_line(last.value)?, last.span.clone()))
+        // In `;Name: Imp` the colon is no part of the name.
+        let value = last.value.strip_prefix(": ").unwrap_or(last.value);
+        Some((one_line(value)?, last.span.clone()))
     }
 
     pub fn strategy(&self) -> String {

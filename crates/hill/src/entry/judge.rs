@@ -14,10 +14,10 @@ use super::{
 use crate::Category;
 
 pub(super) fn judge(source: &[u8], supplied: &Supplied, origin: Origin) -> Check {
-    if let Some(problem) = unreadable(source) {
-        return Check { problems: vec![problem], ..Check::default() };
-    }
-    let (text, password) = secret::take_password(&redcode::decode(source));
+    let (text, password) = match read(source) {
+        Ok(text) => secret::take_password(&text),
+        Err(problem) => return Check { problems: vec![*problem], ..Check::default() },
+    };
     let header = Header::read(&text);
     let tag = header.section.tag.as_ref().map(|line| Tag::read(line.value));
     let mut judge = Judge { text: &text, header, tag, origin, problems: Vec::new() };
@@ -27,23 +27,26 @@ pub(super) fn judge(source: &[u8], supplied: &Supplied, origin: Origin) -> Check
     Check { text, ..check }
 }
 
-/// A fault of the whole file, beside which those of its lines would only be noise.
-fn unreadable(source: &[u8]) -> Option<Problem> {
-    const DOCUMENTS: [(&[u8], &str); 4] = [
-        (b"{\\rtf", "an RTF document"),
-        (b"%PDF-", "a PDF document"),
-        (b"PK\x03\x04", "a ZIP archive or an office document"),
-        (b"\x1f\x8b", "a gzip archive"),
-    ];
+/// The text, or a fault of the whole file, beside which those of its lines would only be noise.
+fn read(source: &[u8]) -> Result<String, Box<Problem>> {
+    if let Some(kind) = redcode::document_kind(source) {
+        let problem = Problem::error(format!("this is {kind}, not Redcode"));
+        return Err(problem.help("save it as plain text").into());
+    }
     if source.len() > MAX_SOURCE_BYTES {
         let limit = MAX_SOURCE_BYTES / 1024;
-        return Some(Problem::error(format!("the source is over the limit of {limit} KiB")));
+        return Err(Problem::error(format!("the source is over the limit of {limit} KiB")).into());
     }
-    if source.trim_ascii().is_empty() {
-        return Some(Problem::error("the source is empty: it has no instructions"));
+    let text = redcode::decode(source);
+    match text.trim() {
+        "" => Err(Problem::error("the source is empty: it has no instructions").into()),
+        line if line.starts_with(';') && !line.contains('\n') && line[1..].contains(';') => {
+            let problem =
+                Problem::error("the source is all on one line: its line breaks were lost");
+            Err(problem.help("send it as a file; curl needs --data-binary, not -d").into())
+        }
+        _ => Ok(text),
     }
-    let (_, kind) = DOCUMENTS.iter().find(|(magic, _)| source.starts_with(magic))?;
-    Some(Problem::error(format!("this is {kind}, not Redcode")).help("save it as plain text"))
 }
 
 struct Judge<'a> {
@@ -137,7 +140,9 @@ impl<'a> Judge<'a> {
             }
         };
         let help = match self.origin {
-            Origin::Author => "make one of them the warrior's first line",
+            Origin::Author => {
+                "make one of them the warrior's first line, with nothing before the `;` and no blank after it"
+            }
             Origin::Archive => "use --category, or put the file in a folder named for its category",
         };
         self.add(Problem::error(format!("{message}; {TAGS}")).help(help), self.tag_span());

@@ -6,6 +6,9 @@ use crate::Category;
 /// For the message that refuses a tag.
 pub(super) const TAGS: &str = "the tags are ;redcode-94, -PW, -88, -ln, -lp, -DS, -DN and -NW";
 
+/// The hyphen, and what word processors make of it.
+const DASHES: [char; 6] = ['-', '\u{2010}', '\u{2011}', '\u{2013}', '\u{2014}', '\u{2212}'];
+
 /// What a tag asks for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Wish<'a> {
@@ -33,7 +36,7 @@ impl<'a> Tag<'a> {
             Self { wish: Wish::Bare, verbosity: Verbosity::Normal, test: false, stray: None };
         let words = text.split([' ', '\t', ',', ';']).filter(|word| !word.is_empty());
         for (index, word) in words.enumerate() {
-            match &*word.trim_start_matches('-').to_ascii_lowercase() {
+            match &*word.trim_start_matches(DASHES).to_ascii_lowercase() {
                 "quiet" => tag.verbosity = Verbosity::Quiet,
                 "verbose" => tag.verbosity = Verbosity::Verbose,
                 "test" => tag.test = true,
