@@ -1,5 +1,6 @@
 //! The settings, checked once into what each part of the program takes.
 
+mod file;
 mod mail;
 pub mod parse;
 mod sources;
@@ -71,7 +72,7 @@ impl Settings {
                 seed: values
                     .text("seed")
                     .map(|seed| if demo { format!("demo {seed}") } else { seed }),
-                threads: values.optional("threads", parse::number(1..=1024))?.unwrap_or(cores),
+                threads: values.optional("threads", parse::threads)?.unwrap_or(cores),
                 builtin_pool: values.get("builtin_pool", parse::number(0..=forge::POOL_SIZE))?,
             },
             mail: Mail::from_values(values, &data, demo)?,

@@ -19,6 +19,10 @@ pub fn number(range: RangeInclusive<usize>) -> impl Fn(&str) -> Result<usize, St
     }
 }
 
+pub fn threads(text: &str) -> Result<usize, String> {
+    number(1..=1024)(text)
+}
+
 pub fn rounds(text: &str) -> Result<u32, hill::BadRule> {
     hill::Rules::check_rounds(text.parse().unwrap_or(0))
 }
@@ -38,7 +42,7 @@ pub fn boolean(text: &str) -> Result<bool, &'static str> {
 pub fn duration(text: &str) -> Result<Duration, &'static str> {
     let duration = humantime::parse_duration(&text.to_lowercase()).ok();
     let duration = duration.filter(|duration| (Duration::from_secs(1)..=YEAR).contains(duration));
-    duration.ok_or("it must be a time from a second to a year, such as 30s, 90m, 6h or 1d")
+    duration.ok_or("it must be a time from 1 second to 366 days, such as 30s, 90m, 6h or 1d")
 }
 
 pub fn interval(text: &str) -> Result<Option<Duration>, String> {

@@ -1,17 +1,14 @@
 //! Where settings come from: flags, then the environment, then the file.
 
-use std::{
-    collections::BTreeMap,
-    env,
-    fmt::Display,
-    fs,
-    path::{Path, PathBuf},
-};
+use std::{collections::BTreeMap, env, fmt::Display, path::PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail};
 use clap::{Arg, ArgMatches, Command};
 
-use super::table::{SETTINGS, Setting};
+use super::{
+    file,
+    table::{SETTINGS, Setting},
+};
 
 const CONFIG_VARIABLE: &str = "DYNAHILL_CONFIG";
 const USUAL_FILES: [&str; 3] =
@@ -37,7 +34,7 @@ impl Values {
     pub fn gather(flags: &Flags, demo: bool) -> Result<Self> {
         refuse_unknown_variables()?;
         let file = settings_file(flags);
-        let in_file = file.as_deref().map(read_file).transpose()?.unwrap_or_default();
+        let in_file = file.as_deref().map(file::read).transpose()?.unwrap_or_default();
         let file = file.unwrap_or_default();
         let mut values = BTreeMap::new();
         for setting in SETTINGS {
@@ -111,45 +108,7 @@ fn settings_file(flags: &Flags) -> Option<PathBuf> {
     flags.config.clone().or(named).or_else(usual)
 }
 
-/// The file's values as text, so that `rounds = 250` and `rounds = "250"` mean the same.
-fn read_file(path: &Path) -> Result<BTreeMap<&'static str, String>> {
-    let shown = path.display();
-    let bytes = fs::read(path).with_context(|| format!("cannot read the settings in {shown}"))?;
-    let text = redcode::decode(&bytes);
-    // The parser's own report would quote the line, which may hold a secret.
-    let table: toml::Table = text.parse().map_err(|error: toml::de::Error| {
-        let before = &text[..error.span().map_or(0, |span| span.start)];
-        let line = before.matches('\n').count() + 1;
-        let form = "each line must read like `rounds = 250` or `interval = \"6h\"`";
-        anyhow!("{shown}, line {line}: {}; {form}", error.message())
-    })?;
-    let mut values = BTreeMap::new();
-    for (key, value) in table {
-        let name = key.to_lowercase().replace('-', "_");
-        let Some(setting) = SETTINGS.iter().find(|setting| setting.name == name) else {
-            let names = SETTINGS.iter().map(|setting| setting.name.to_owned()).collect();
-            let advice = if value.is_table() {
-                "the file has no sections".to_owned()
-            } else {
-                suggest(&name, names)
-            };
-            bail!("`{key}` in {shown} is not a setting; {advice}");
-        };
-        let text = match value {
-            toml::Value::String(text) => text,
-            toml::Value::Array(_) | toml::Value::Table(_) => {
-                bail!("`{key}` in {shown} must be one value")
-            }
-            other => other.to_string(),
-        };
-        if values.insert(setting.name, text).is_some() {
-            bail!("`{name}` is set twice in {shown}");
-        }
-    }
-    Ok(values)
-}
-
-fn suggest(unknown: &str, known: Vec<String>) -> String {
+pub(super) fn suggest(unknown: &str, known: Vec<String>) -> String {
     let distance = |name: &String| strsim::damerau_levenshtein(unknown, name);
     let is_close = |name: &String| distance(name) <= 3 || unknown.ends_with(name.as_str());
     match known.into_iter().filter(is_close).min_by_key(distance) {
