@@ -5,9 +5,6 @@ use redcode::Warrior;
 /// The most warriors in one battle, as in pMARS.
 pub const MAX_WARRIORS: usize = 36;
 
-/// Far above any hill's core, and still only 200 MB.
-const MAX_CORE_SIZE: u32 = 1 << 24;
-
 /// The size of the core and the limits of a round.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Settings {
@@ -66,6 +63,9 @@ pub enum Error {
 }
 
 impl Settings {
+    /// The largest core: far above any hill's, and still only 200 MB.
+    pub const MAX_CORE_SIZE: u32 = 1 << 24;
+
     /// The defaults of pMARS.
     pub const STANDARD: Self = Self {
         core_size: 8000,
@@ -89,7 +89,7 @@ impl Settings {
             MAX_WARRIORS as u32,
         )?;
         let warriors = warriors as u32;
-        check_range("core size", self.core_size, warriors, MAX_CORE_SIZE)?;
+        check_range("core size", self.core_size, warriors, Self::MAX_CORE_SIZE)?;
         check_range("number of cycles", self.cycles, 1, u32::MAX)?;
         check_range("process limit", self.max_processes, 1, u32::MAX)?;
         check_range("minimum distance", self.min_distance, 1, self.core_size / warriors)?;
