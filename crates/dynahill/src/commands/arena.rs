@@ -63,20 +63,22 @@ impl Arena {
 
     /// How the first warrior of a duel of so many rounds is assembled.
     pub fn options(&self, rounds: u32) -> anyhow::Result<Options> {
-        let Settings { core_size, cycles, max_processes, min_distance, pspace_size } =
-            self.settings()?;
-        Ok(Options {
-            core_size,
-            max_length: self.max_length,
-            max_processes,
-            max_cycles: cycles.into(),
-            min_distance,
-            pspace_size,
-            warriors: 2,
-            rounds,
-            icws88: self.icws88,
-            ..Options::default()
-        })
+        let (max_length, icws88) = (self.max_length, self.icws88);
+        Ok(Options { max_length, warriors: 2, rounds, icws88, ..assembled_for(self.settings()?) })
+    }
+}
+
+/// The assembler's options as far as a battle's settings give them.
+pub fn assembled_for(settings: Settings) -> Options {
+    let Settings { core_size, cycles, max_processes, min_distance, pspace_size } = settings;
+    let max_cycles = cycles.into();
+    Options {
+        core_size,
+        max_processes,
+        max_cycles,
+        min_distance,
+        pspace_size,
+        ..Options::default()
     }
 }
 

@@ -141,8 +141,11 @@ fn read_file(path: &str) -> anyhow::Result<String> {
 
 fn read_text(source: impl Read) -> io::Result<String> {
     let mut bytes = Vec::with_capacity(1 << 14);
-    if source.take(MAX_FILE_BYTES).read_to_end(&mut bytes)? as u64 == MAX_FILE_BYTES {
-        return Err(io::Error::other(format!("it has {} MiB or more", MAX_FILE_BYTES >> 20)));
+    if source.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)? as u64 > MAX_FILE_BYTES {
+        return Err(io::Error::other(format!(
+            "it is over the limit of {} MiB",
+            MAX_FILE_BYTES >> 20
+        )));
     }
     Ok(redcode::decode(&bytes))
 }

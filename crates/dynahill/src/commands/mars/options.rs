@@ -4,11 +4,12 @@ use std::collections::VecDeque;
 use std::hash::{BuildHasher, RandomState};
 use std::ops::RangeInclusive;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use mars::{MAX_WARRIORS, Placement, Settings};
 use redcode::quote;
 
 use super::{StandardInput, read_file, score};
+use crate::{commands::arena, settings::parse};
 
 const MAX_LENGTH: u32 = 1000;
 const MAX_SEED: u32 = 1 << 30;
@@ -58,7 +59,7 @@ impl Options {
     pub fn parse(words: Vec<String>, input: &mut StandardInput) -> Result<Self> {
         let (mut given, mut words) = (Given::default(), VecDeque::from(words));
         while let Some(word) = words.pop_front() {
-            let dashes = word.strip_suffix('-').and_then(|count| count.parse::<u8>().ok());
+            let dashes = word.strip_suffix('-').and_then(|count| count.parse::<u16>().ok());
             match (word.strip_prefix('-'), dashes) {
                 _ if word == "$" => break,
                 (_, Some(count)) => given.files.extend((0..count).map(|_| "-".to_owned())),
@@ -70,20 +71,13 @@ impl Options {
     }
 
     pub fn for_assembler(&self, first_file: bool) -> redcode::Options {
-        let Settings { core_size, cycles, max_processes, min_distance, pspace_size } =
-            self.settings;
         redcode::Options {
-            core_size,
             max_length: self.max_length,
-            max_processes,
-            max_cycles: cycles.into(),
-            min_distance,
-            pspace_size,
             warriors: self.files.len() as u32,
             rounds: self.rounds,
             icws88: self.icws88,
             first_file,
-            ..redcode::Options::default()
+            ..arena::assembled_for(self.settings)
         }
     }
 }
@@ -110,12 +104,12 @@ impl Given {
             let mut number = |range| number(letter, &value()?, range).map(Some);
             match letter {
                 'r' => self.rounds = number(0..=u32::MAX)?,
-                's' => self.core_size = number(1..=u32::MAX)?,
+                's' => self.core_size = number(1..=Settings::MAX_CORE_SIZE)?,
                 'c' => self.cycles = number(1..=u32::MAX)?,
                 'p' => self.max_processes = number(1..=u32::MAX)?,
                 'l' => self.max_length = number(1..=MAX_LENGTH)?,
-                'd' => self.min_distance = number(1..=u32::MAX)?,
-                'S' => self.pspace_size = number(1..=u32::MAX)?,
+                'd' => self.min_distance = number(1..=Settings::MAX_CORE_SIZE)?,
+                'S' => self.pspace_size = number(1..=Settings::MAX_CORE_SIZE)?,
                 'F' => self.seed = number(0..=MAX_SEED)?.filter(|seed| *seed != 0),
                 '=' => self.formula = Some(value()?),
                 '@' => {
@@ -141,7 +135,7 @@ impl Given {
         self.option_files += 1;
         ensure!(
             self.option_files <= MAX_OPTION_FILES,
-            "-@ has read {MAX_OPTION_FILES} files; does {file} name itself?"
+            "-@ may read {MAX_OPTION_FILES} files; does {file} name itself?"
         );
         Ok(if file == "-" { take_words(input.rest()?) } else { take_words(&mut read_file(file)?) })
     }
@@ -225,13 +219,10 @@ fn number(letter: char, word: &str, range: RangeInclusive<u32>) -> Result<u32> {
 
 fn threads() -> Result<Option<usize>> {
     let value = std::env::var("DYNAHILL_THREADS").unwrap_or_default();
-    if value.is_empty() {
-        return Ok(None);
-    }
-    let threads = value.parse().ok().filter(|threads| (1..=1024).contains(threads));
-    threads.map(Some).with_context(|| {
-        format!("DYNAHILL_THREADS needs a number from 1 to 1024, not {}", quote(&value))
-    })
+    let threads = Some(value.trim()).filter(|value| !value.is_empty()).map(parse::threads);
+    threads
+        .transpose()
+        .map_err(|rule| anyhow!("DYNAHILL_THREADS cannot be {}: {rule}", quote(&value)))
 }
 
 /// Takes an option file's words off its text, up to the end or through the word `$`.
