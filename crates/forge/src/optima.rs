@@ -82,6 +82,6 @@ pub fn best_steps(core_size: u32, modulus: u32) -> Result<Vec<Step>, Error> {
     Ok(steps)
 }
 
-fn check_core_size(core_size: u32) -> Result<(), Error> {
+pub(crate) fn check_core_size(core_size: u32) -> Result<(), Error> {
     if (2..=MAX_CORE_SIZE).contains(&core_size) { Ok(()) } else { Err(Error::CoreSize(core_size)) }
 }

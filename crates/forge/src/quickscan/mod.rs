@@ -44,8 +44,8 @@ pub struct Quickscan {
 #[non_exhaustive]
 pub enum Error {
     /// The core size is out of range.
-    #[error("the core size is {0}, but must be from 2 to {most}", most = optima::MAX_CORE_SIZE)]
-    CoreSize(u32),
+    #[error(transparent)]
+    CoreSize(optima::Error),
     /// Two parts of the scan need the same cell.
     #[error("{0} and {1} overlap")]
     Overlap(&'static str, &'static str),
@@ -146,9 +146,7 @@ impl Layout {
     }
 
     fn check(self) -> Result<(), Error> {
-        if !(2..=optima::MAX_CORE_SIZE).contains(&self.core_size) {
-            return Err(Error::CoreSize(self.core_size));
-        }
+        optima::check_core_size(self.core_size).map_err(Error::CoreSize)?;
         let parts = source::parts(self);
         for part in &parts {
             if part.first < 0 || part.last >= self.core_size.into() {
