@@ -79,6 +79,10 @@ impl Tx {
         author: Option<&str>,
         window: Window,
     ) -> Result<Vec<Ranked>> {
+        // No name is longer, and folding thousands of letters for every row would take seconds.
+        if words.chars().count() > hill::entry::MAX_NAME_CHARS {
+            return Ok(Vec::new());
+        }
         // In the C locale `lower` knows only ASCII, so the query's own letters are folded by hand.
         let words = words.to_lowercase();
         let capital = |small: char| Some((small.to_uppercase().next()?, small));
