@@ -16,7 +16,8 @@ use crate::{PlannedBout, Result, RevisionId, Tx, WarriorId};
 pub struct BoutId(pub i64);
 
 impl BoutId {
-    const PER_REVISION: i64 = 10_000_000;
+    /// How many bouts of one revision can be told apart.
+    pub const PER_REVISION: i64 = 10_000_000;
 
     /// The bout at `index` in a revision's schedule.
     pub fn new(revision: RevisionId, index: i32) -> Self {

@@ -32,16 +32,19 @@ impl FromStr for MailAddress {
 
     fn from_str(text: &str) -> Result<Self> {
         let text = text.trim();
-        let is_dotted = |part: &str, longest: usize, signs: &str| {
+        let is_dotted = |part: &str, signs: &str| {
             let is_allowed = |c: char| c.is_alphanumeric() || signs.contains(c);
-            part.len() <= longest
-                && part.split('.').all(|word| !word.is_empty() && word.chars().all(is_allowed))
+            part.split('.').all(|word| !word.is_empty() && word.chars().all(is_allowed))
         };
-        let is_valid = text.split_once('@').is_some_and(|(user, host)| {
-            is_dotted(user, 64, "!#$%&'*+-/=?^_`{|}~") && is_dotted(host, 189, "-")
-        });
-        let rule = "a mail address must look like name@example.org";
-        is_valid.then(|| Self(text.to_owned())).ok_or_else(|| Error::Invalid(rule.to_owned()))
+        let (user, host) = text.split_once('@').unwrap_or_default();
+        let rule = if !is_dotted(user, "!#$%&'*+-/=?^_`{|}~") || !is_dotted(host, "-") {
+            "a mail address must look like name@example.org"
+        } else if user.len() > 64 || host.len() > 189 {
+            "a mail address may have 64 bytes before the @, and 189 after it"
+        } else {
+            return Ok(Self(text.to_owned()));
+        };
+        Err(Error::Invalid(rule.to_owned()))
     }
 }
 

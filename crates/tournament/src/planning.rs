@@ -4,8 +4,8 @@ use std::collections::HashSet;
 
 use hill::{Format, INTAKE, Layout, MIN_WARRIORS, Newcomer, Pairing};
 use store::{
-    Batch, HillState, Intake, Joiner, Plan, PlannedBout, Revision, RevisionId, Tx, WarriorId,
-    WarriorState,
+    Batch, BoutId, HillState, Intake, Joiner, Plan, PlannedBout, Revision, RevisionId, Tx,
+    WarriorId, WarriorState,
 };
 
 use crate::{Error, Result, Tournament};
@@ -35,8 +35,12 @@ impl Tournament {
 
 /// The id and attempt that follow a run's earlier revisions.
 pub(crate) fn next_revision(run: i32, earlier: &[Revision]) -> Result<(RevisionId, i32)> {
-    let id = RevisionId::new(run, earlier.len() as i32 + 1)
-        .ok_or_else(|| Error::Conflict(format!("run {run} has had all of its 999 revisions")))?;
+    let id = RevisionId::new(run, earlier.len() as i32 + 1).ok_or_else(|| {
+        Error::Conflict(match earlier.len() {
+            0 => format!("run {} was the last that a hill can have", run - 1),
+            had => format!("run {run} has had all of its {had} revisions"),
+        })
+    })?;
     Ok((id, earlier.iter().map(|revision| revision.plan.attempt).max().unwrap_or(0) + 1))
 }
 
@@ -81,9 +85,18 @@ pub(crate) fn line_up(
     let newcomers: Vec<_> = intake.joiners.iter().map(newcomer).collect();
     let leavers = intake.retired.iter().chain(without).copied().collect();
     let order = hill::line_up(previous, &leavers, &newcomers);
-    match order.len() as u32 {
-        warriors @ ..MIN_WARRIORS => Err(Error::TooFewWarriors(warriors)),
-        _ => Ok(order),
+    check_size(order.len() as u32).map(|()| order)
+}
+
+/// With more than the most, a run's last bouts would get the ids of the next revision's first.
+pub(crate) fn check_size(warriors: u32) -> Result<()> {
+    const MOST: u32 = 2 * BoutId::PER_REVISION as u32 / hill::DAYS;
+    match warriors {
+        ..MIN_WARRIORS => Err(Error::TooFewWarriors(warriors)),
+        MIN_WARRIORS..=MOST => Ok(()),
+        _ => Err(Error::Conflict(format!(
+            "a run may have {MOST} warriors, and would have {warriors}"
+        ))),
     }
 }
 
