@@ -13,7 +13,7 @@ use tournament::{
 use crate::{
     Inbox, Message, PostOffice,
     digest::Digest,
-    read::{Content, Head, Letter, MAX_WARRIORS, Requests},
+    read::{Content, Head, Letter, MAX_KILLS, MAX_WARRIORS, Requests},
 };
 
 /// A sender waits for its 250 meanwhile, so all of a message's trials get this long.
@@ -137,6 +137,10 @@ impl PostOffice {
         let mut items = Vec::new();
         if requests.has_more_warriors {
             let note = format!("A mail may hold {MAX_WARRIORS} warriors. The rest were not read.");
+            items.push(Item::Note(note));
+        }
+        if requests.has_more_kills {
+            let note = format!("A mail may hold {MAX_KILLS} ;kill lines. The rest were not read.");
             items.push(Item::Note(note));
         }
         items.extend(requests.status.then_some(Item::Status));

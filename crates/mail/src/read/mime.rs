@@ -101,7 +101,8 @@ impl<'a> Part<'a> {
     }
 
     fn walk(&self, depth: usize, count: &mut Count) -> Result<Tree, Excess> {
-        count.parts += 1;
+        // The message itself is not one of its parts.
+        count.parts += usize::from(depth > 0);
         count.header_bytes += self.header_bytes;
         if count.parts > MAX_PARTS || depth > MAX_DEPTH {
             return Err(Excess::Parts);

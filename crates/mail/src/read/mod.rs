@@ -14,7 +14,7 @@ use tournament::MailAddress;
 pub(crate) use self::{
     head::{Head, names_the_hill},
     mime::Excess,
-    requests::{MAX_WARRIORS, Requests},
+    requests::{MAX_KILLS, MAX_WARRIORS, Requests},
 };
 
 /// The most bytes that a message may have.

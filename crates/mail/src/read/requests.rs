@@ -8,6 +8,7 @@ use redcode::{Directive, directives, quote};
 use super::{body, mime::Tree, prose};
 
 pub(crate) const MAX_WARRIORS: usize = 8;
+pub(crate) const MAX_KILLS: usize = 8;
 /// Enough for each warrior as plain text, as HTML and as a file.
 const MAX_CHECKS: usize = 3 * MAX_WARRIORS + 1;
 /// Copies are not assembled again, but each is compared with the warriors before it.
@@ -22,6 +23,7 @@ pub(crate) struct Requests {
     pub warriors: Vec<Check>,
     pub has_more_warriors: bool,
     pub kills: Vec<Kill>,
+    pub has_more_kills: bool,
     /// The passwords and keys that stand outside any warrior or `;kill`.
     pub secrets: Vec<String>,
     pub help: bool,
@@ -55,6 +57,8 @@ impl Requests {
         let mut requests = Reader::default().tree(tree, is_forward);
         requests.has_more_warriors |= requests.warriors.len() > MAX_WARRIORS;
         requests.warriors.truncate(MAX_WARRIORS);
+        requests.has_more_kills = requests.kills.len() > MAX_KILLS;
+        requests.kills.truncate(MAX_KILLS);
         requests.unread.truncate(MAX_UNREAD);
         requests.secrets.truncate(MAX_SECRETS);
         // A test that a mail program has mangled still speaks for its whole copy in a file.
@@ -271,9 +275,9 @@ fn is_key_line(line: &Directive) -> bool {
     line.is("key") && is_key(line.value.trim())
 }
 
-/// Keeps a list short, and free of repeats.
+/// Keeps a list free of repeats, and no longer than it takes to see that a limit is passed.
 fn add_once<T: PartialEq>(list: &mut Vec<T>, item: T) {
-    if list.len() < MAX_WARRIORS && !list.contains(&item) {
+    if list.len() <= MAX_KILLS && !list.contains(&item) {
         list.push(item);
     }
 }
