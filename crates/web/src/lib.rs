@@ -28,7 +28,7 @@ mod warriors;
 
 use std::{io, net::SocketAddr};
 
-use axum::{Router, middleware::from_fn_with_state, serve::ListenerExt};
+use axum::{Router, extract::DefaultBodyLimit, middleware::from_fn_with_state, serve::ListenerExt};
 use tokio::net::TcpListener;
 use tokio_util::sync::CancellationToken;
 use tournament::Tournament;
@@ -101,6 +101,8 @@ fn router(app: App) -> Router {
         .merge(monitoring::routes());
     api::with_reference(routes)
         .fallback(async || Error::not_found("there is nothing at this address"))
+        // The gate has the limits, and names them in its refusals.
+        .layer(DefaultBodyLimit::disable())
         .layer(from_fn_with_state(app.clone(), http::gate))
         .with_state(app)
 }

@@ -3,7 +3,7 @@
 use askama::Template;
 use axum::{
     body::Bytes,
-    extract::{DefaultBodyLimit, Multipart, State},
+    extract::{Multipart, State},
     response::Response,
 };
 use hill::Category;
@@ -43,7 +43,7 @@ struct Report {
 }
 
 pub fn routes() -> OpenApiRouter<App> {
-    OpenApiRouter::new().routes(routes!(import)).layer(DefaultBodyLimit::max(MAX_UPLOAD_BYTES))
+    OpenApiRouter::new().routes(routes!(import))
 }
 
 /// Add files to the pool. Bad files and twins are reported and skipped.

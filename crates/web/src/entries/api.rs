@@ -3,7 +3,7 @@
 use axum::{
     Json,
     body::Bytes,
-    extract::State,
+    extract::{FromRequest, Request, State},
     http::{StatusCode, header::LOCATION},
     response::{IntoResponse, Response},
 };
@@ -14,7 +14,11 @@ use tournament::Trial;
 use utoipa::ToSchema;
 use utoipa_axum::{router::OpenApiRouter, routes};
 
-use super::{CheckBody, Extras, Judged, judge, retire_url};
+use super::{
+    CheckBody, Extras, Judged,
+    fields::{Fields, is_multipart},
+    judge, retire_url,
+};
 use crate::{
     app::{App, Moment},
     http::{Client, Error, ErrorBody, Query, Result},
@@ -65,6 +69,23 @@ struct Refusal {
     check: CheckBody,
 }
 
+/// The body, or the `file` or `source` in it if it is a multipart form, as `curl -F` sends.
+struct Source(Vec<u8>);
+
+impl<S: Send + Sync> FromRequest<S> for Source {
+    type Rejection = Error;
+
+    async fn from_request(request: Request, state: &S) -> Result<Self> {
+        let headers = request.headers().clone();
+        let body = Bytes::from_request(request, state).await.map_err(Error::invalid)?;
+        let part = match is_multipart(&headers) {
+            true => Fields::read(&headers, body.clone()).await.ok().and_then(|it| it.source()),
+            false => None,
+        };
+        Ok(Self(part.unwrap_or_else(|| body.into())))
+    }
+}
+
 pub fn routes() -> OpenApiRouter<App> {
     OpenApiRouter::new()
         .routes(routes!(enter, waiting))
@@ -103,9 +124,9 @@ async fn enter(
     State(app): State<App>,
     client: Client,
     Query(extras): Query<Extras>,
-    source: Bytes,
+    Source(source): Source,
 ) -> Result<Response> {
-    let mut judged = judge(&app, source.into(), extras).await?;
+    let mut judged = judge(&app, source, extras).await?;
     Ok(match judged.enter(&app, client).await {
         Ok(Some(entered)) => {
             let url = app.url(&format!("/warriors/{}", entered.id));
@@ -127,9 +148,9 @@ async fn enter(
 async fn check(
     State(app): State<App>,
     Query(extras): Query<Extras>,
-    source: Bytes,
+    Source(source): Source,
 ) -> Result<Json<CheckBody>> {
-    Ok(Json(judge(&app, source.into(), extras).await?.body()))
+    Ok(Json(judge(&app, source, extras).await?.body()))
 }
 
 /// Try a source against opponents from every segment.
@@ -145,9 +166,9 @@ async fn trial(
     State(app): State<App>,
     client: Client,
     Query(extras): Query<Extras>,
-    source: Bytes,
+    Source(source): Source,
 ) -> Result<Response> {
-    let judged = judge(&app, source.into(), extras).await?;
+    let judged = judge(&app, source, extras).await?;
     Ok(match judged.trial(&app, client).await {
         Ok(trial) => Json(trial).into_response(),
         Err(error) => refusal(&error, &judged),

@@ -1,12 +1,12 @@
 //! The submit page. Whatever goes wrong, the form comes back with the author's text in it.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 
 use askama::Template;
 use axum::{
-    Form,
-    extract::{FromRequest, Multipart, Request, State},
-    http::{StatusCode, header::CONTENT_TYPE},
+    body::Bytes,
+    extract::State,
+    http::{HeaderMap, StatusCode},
     response::{IntoResponse, Response},
 };
 use hill::{
@@ -15,14 +15,11 @@ use hill::{
 };
 use tournament::{Entered, Trial};
 
-use super::{Extras, Judged, judge, retire_url};
+use super::{Extras, Judged, fields::Fields, judge, retire_url};
 use crate::{
     app::App,
     http::{Client, Error, Rendered, Result, render},
 };
-
-/// What a browser's multipart form or a script's plain one has sent.
-pub struct Fields(HashMap<String, Vec<u8>>);
 
 #[derive(Default, Template)]
 #[template(path = "submit.html")]
@@ -32,6 +29,8 @@ struct SubmitPage {
     judged: Option<Judged>,
     trial: Option<Trial>,
     error: Option<Error>,
+    /// Whether the end of the form never came, or was not read.
+    is_cut: bool,
 }
 
 #[derive(Template)]
@@ -55,23 +54,33 @@ pub async fn empty() -> Rendered {
     render(&SubmitPage::default())
 }
 
-pub async fn submit(State(app): State<App>, client: Client, fields: Fields) -> Result<Response> {
-    let source = fields.bytes("file").or(fields.bytes("source")).unwrap_or_default();
-    let extras = Extras {
-        category: fields.text("category").and_then(|code| code.parse().ok()),
-        name: fields.text("name"),
-        author: fields.text("author"),
-        email: fields.text("email"),
-    };
-    let mut page = SubmitPage { source: redcode::decode(source), extras, ..SubmitPage::default() };
-    match act(&app, client, &fields, source.to_vec(), &mut page).await {
+pub async fn submit(
+    State(app): State<App>,
+    client: Client,
+    headers: HeaderMap,
+    body: Bytes,
+) -> Result<Response> {
+    let fields = Fields::read(&headers, body).await?;
+    let mut page = SubmitPage::filled(&fields);
+    match act(&app, client, &fields, &mut page).await {
         Ok(Some(entered)) => Ok(entered),
         Ok(None) => Ok(render(&page)?.into_response()),
-        Err(error) => {
-            page.error = Some(error.clone());
-            Ok(error.with(render(&page)?))
-        }
+        Err(error) => page.refuse(error),
     }
+}
+
+/// The form for a post that the gate has refused, with as much as it read of the `body`.
+pub async fn send_back(
+    headers: &HeaderMap,
+    body: Bytes,
+    is_cut: bool,
+    error: Error,
+) -> Result<Response> {
+    let fields = match is_cut {
+        true => Fields::salvage(headers, body).await,
+        false => Fields::read(headers, body).await.unwrap_or_default(),
+    };
+    SubmitPage { is_cut, ..SubmitPage::filled(&fields) }.refuse(error)
 }
 
 /// Does what the button asked, and notes the findings on `page`. An entry gets a page of its own.
@@ -79,9 +88,9 @@ async fn act(
     app: &App,
     client: Client,
     fields: &Fields,
-    source: Vec<u8>,
     page: &mut SubmitPage,
 ) -> Result<Option<Response>> {
+    let source = fields.source().unwrap_or_default();
     let judged = page.judged.insert(judge(app, source, page.extras.clone()).await?);
     match fields.text("action").as_deref() {
         Some("enter") => {
@@ -103,6 +112,20 @@ async fn act(
 }
 
 impl SubmitPage {
+    fn filled(fields: &Fields) -> Self {
+        let extras = Extras {
+            category: fields.text("category").and_then(|code| code.parse().ok()),
+            name: fields.text("name"),
+            author: fields.text("author"),
+            email: fields.text("email"),
+        };
+        Self { source: fields.editable().unwrap_or_default(), extras, ..Self::default() }
+    }
+
+    fn refuse(self, error: Error) -> Result<Response> {
+        Ok(error.with(render(&Self { error: Some(error.clone()), ..self })?))
+    }
+
     fn findings(&self) -> Vec<Finding<'_>> {
         let Some(Judged { check, .. }) = &self.judged else { return Vec::new() };
         let mut lines: BTreeMap<_, Vec<&Problem>> = BTreeMap::new();
@@ -133,35 +156,5 @@ fn severity(problem: &Problem) -> &'static str {
         Severity::Error => "error",
         Severity::Warning => "warning",
         Severity::Note => "note",
-    }
-}
-
-impl Fields {
-    fn bytes(&self, name: &str) -> Option<&[u8]> {
-        self.0.get(name).map(Vec::as_slice).filter(|bytes| !bytes.is_empty())
-    }
-
-    fn text(&self, name: &str) -> Option<String> {
-        self.bytes(name).map(redcode::decode)
-    }
-}
-
-impl<S: Send + Sync> FromRequest<S> for Fields {
-    type Rejection = Error;
-
-    async fn from_request(request: Request, state: &S) -> Result<Self> {
-        let kind = request.headers().get(CONTENT_TYPE);
-        if !kind.is_some_and(|kind| kind.as_bytes().starts_with(b"multipart/")) {
-            let form = Form::<Vec<(String, String)>>::from_request(request, state).await;
-            let pairs = form.map_err(Error::invalid)?.0.into_iter();
-            return Ok(Self(pairs.map(|(name, value)| (name, value.into())).collect()));
-        }
-        let mut parts = Multipart::from_request(request, state).await.map_err(Error::invalid)?;
-        let mut fields = HashMap::new();
-        while let Some(part) = parts.next_field().await.map_err(Error::invalid)? {
-            let name = part.name().unwrap_or_default().to_owned();
-            fields.insert(name, part.bytes().await.map_err(Error::invalid)?.into());
-        }
-        Ok(Self(fields))
     }
 }

@@ -1,6 +1,7 @@
 //! Checking, trying, entering and retiring a warrior, by form and by API.
 
 mod api;
+mod fields;
 mod form;
 mod retire;
 
@@ -16,11 +17,17 @@ use tournament::{Entered, MailAddress, Submission, Submitter, Trial};
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::router::OpenApiRouter;
 
-pub use self::api::{Queued, queue};
+pub use self::{
+    api::{Queued, queue},
+    form::send_back,
+};
 use crate::{
     app::App,
     http::{Client, Error, Result},
 };
+
+/// Where the submit page is, and posts to.
+pub const FORM: &str = "/submit";
 
 /// Hostile text can keep the assembler busy for a second, so sources take turns on one thread.
 static ASSEMBLING: Semaphore = Semaphore::const_new(1);
@@ -82,7 +89,7 @@ struct Problem {
 }
 
 pub fn routes() -> OpenApiRouter<App> {
-    api::routes().merge(retire::routes()).route("/submit", get(form::empty).post(form::submit))
+    api::routes().merge(retire::routes()).route(FORM, get(form::empty).post(form::submit))
 }
 
 async fn judge(app: &App, source: Vec<u8>, extras: Extras) -> Result<Judged> {

@@ -6,7 +6,7 @@ use std::{
 };
 
 use axum::{
-    body::{self, Body},
+    body::{self, Body, Bytes},
     extract::{ConnectInfo, Request, State},
     http::{HeaderValue, StatusCode, header::*},
     middleware::Next,
@@ -16,12 +16,12 @@ use futures_util::StreamExt;
 use hill::entry::MAX_SOURCE_BYTES;
 
 use super::{Client, Error, Result};
-use crate::{admin, app::App};
+use crate::{admin, app::App, entries};
 
 /// A form may hold a pasted source and a file, and encoding can triple a text.
 const MAX_FORM_BYTES: usize = 4 * MAX_SOURCE_BYTES;
 /// A client that is still sending would see a broken connection in place of our refusal.
-const MAX_DRAINED_BYTES: usize = 32 << 20;
+const MAX_DRAINED_BYTES: usize = 2 * admin::MAX_UPLOAD_BYTES;
 const BODY_PATIENCE: Duration = Duration::from_secs(60);
 
 /// Each is set unless the handler has set it. What does not say otherwise may hold a secret.
@@ -65,23 +65,33 @@ async fn admit(
     is_api: bool,
     next: Next,
 ) -> Result<Response> {
-    app.limiters.requests.admit(client)?;
     let (parts, mut body) = request.into_parts();
+    let is_post = !parts.method.is_safe();
+    let allowed = app.limiters.requests.admit(client);
+    let allowed =
+        allowed.and_then(|()| if is_post { app.limiters.posts.admit(client) } else { Ok(()) });
+    // An author's text is read even from a post that is refused, so that it can be given back.
+    if is_post && parts.uri.path() == entries::FORM {
+        let (kept, read) = read_body(body, MAX_FORM_BYTES).await;
+        let is_cut = read.is_err();
+        return match allowed.and(read) {
+            Ok(()) => Ok(next.run(Request::from_parts(parts, kept.into())).await),
+            Err(error) => entries::send_back(&parts.headers, kept, is_cut, error).await,
+        };
+    }
+    allowed?;
     let access = admin::guard(app, &parts).await;
-    if !parts.method.is_safe() {
-        app.limiters.posts.admit(client)?;
-        let (limit, named) = match access {
-            Ok(true) => (admin::MAX_UPLOAD_BYTES, admin::MAX_UPLOAD_BYTES),
-            _ if is_api => (MAX_SOURCE_BYTES, MAX_SOURCE_BYTES),
-            _ => (MAX_FORM_BYTES, MAX_SOURCE_BYTES),
+    if is_post {
+        let limit = match access {
+            Ok(true) => admin::MAX_UPLOAD_BYTES,
+            _ if is_api => MAX_SOURCE_BYTES,
+            _ => MAX_FORM_BYTES,
         };
-        let too_slow =
-            |_| Error::new(StatusCode::REQUEST_TIMEOUT, "too_slow", "the body did not arrive");
-        let read = tokio::time::timeout(BODY_PATIENCE, read_body(body, limit, named)).await;
-        body = match read.map_err(too_slow)? {
-            Err(_) if access.is_err() => Body::empty(),
-            read => read?.into(),
-        };
+        let (kept, read) = read_body(body, limit).await;
+        if access.is_ok() {
+            read?;
+        }
+        body = kept.into();
     }
     Ok(match access {
         Ok(_) => next.run(Request::from_parts(parts, body)).await,
@@ -89,23 +99,30 @@ async fn admit(
     })
 }
 
-/// `named` is the limit that a refusal names: that of the source, not of its encoding.
-async fn read_body(body: Body, limit: usize, named: usize) -> Result<Vec<u8>> {
+/// As much of a body as comes within `limit` and in time, and why that is not all of it.
+pub(super) async fn read_body(body: Body, limit: usize) -> (Bytes, Result<()>) {
     let (mut chunks, mut kept, mut length) = (body.into_data_stream(), Vec::new(), 0);
-    while length <= MAX_DRAINED_BYTES
-        && let Some(chunk) = chunks.next().await
-    {
-        let chunk = chunk.map_err(|_| Error::invalid("the body was cut off"))?;
-        length += chunk.len();
-        if length <= limit {
-            kept.extend_from_slice(&chunk);
+    let read = tokio::time::timeout(BODY_PATIENCE, async {
+        while length <= MAX_DRAINED_BYTES
+            && let Some(chunk) = chunks.next().await
+        {
+            let chunk = chunk.map_err(|_| Error::invalid("the body was cut off"))?;
+            kept.extend_from_slice(&chunk[..chunk.len().min(limit - kept.len())]);
+            length += chunk.len();
         }
-    }
+        Ok(())
+    });
+    let mut read = read.await.unwrap_or_else(|_| {
+        let message = format!("the body did not arrive within {} seconds", BODY_PATIENCE.as_secs());
+        Err(Error::new(StatusCode::REQUEST_TIMEOUT, "too_slow", message))
+    });
     if length > limit {
-        let message = format!("this is over the limit of {} KiB", named / 1024);
-        return Err(Error::new(StatusCode::PAYLOAD_TOO_LARGE, "too_large", message));
+        let (count, unit) =
+            if limit < 1 << 20 { (limit >> 10, "KiB") } else { (limit >> 20, "MiB") };
+        let message = format!("what was sent is over the limit of {count} {unit}");
+        read = Err(Error::new(StatusCode::PAYLOAD_TOO_LARGE, "too_large", message));
     }
-    Ok(kept)
+    (kept.into(), read)
 }
 
 /// Gives our errors, and the bare refusals of axum's own extractors, the form that suits the route.

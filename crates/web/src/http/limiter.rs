@@ -4,7 +4,7 @@ use std::{
     collections::HashMap,
     net::{IpAddr, Ipv6Addr},
     sync::{Mutex, PoisonError},
-    time::{Duration, Instant},
+    time::Duration,
 };
 
 use axum::{
@@ -13,6 +13,7 @@ use axum::{
     middleware::Next,
     response::Response,
 };
+use tokio::time::Instant;
 
 use super::{Client, Error, Result};
 use crate::app::App;
@@ -43,6 +44,8 @@ impl Limiter {
     /// Counts one request, or refuses it with 429.
     pub fn admit(&self, client: Client) -> Result<()> {
         let Some(wait) = self.wait(client, Instant::now()) else { return Ok(()) };
+        // Rounded up, so that whoever waits as long as the message says is let in.
+        let wait = Duration::from_secs_f64(wait.as_secs_f64().ceil());
         let (what, time) = (self.what, tournament::in_words(wait));
         let message = format!("too many {what} from your address; try again in {time}");
         Err(Error::new(StatusCode::TOO_MANY_REQUESTS, "rate_limited", message).retry_after(wait))

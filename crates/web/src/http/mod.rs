@@ -6,6 +6,8 @@ mod error;
 mod extract;
 mod gate;
 mod limiter;
+#[cfg(test)]
+mod limits;
 mod paging;
 
 use askama::Template;

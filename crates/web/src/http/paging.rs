@@ -4,7 +4,7 @@ use std::num::NonZeroU32;
 
 use askama::Template;
 use axum::http::Uri;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, de::Error};
 use store::site::Window;
 use utoipa::{IntoParams, ToSchema};
 
@@ -13,6 +13,7 @@ use utoipa::{IntoParams, ToSchema};
 pub struct Paging {
     /// Which page, from 1.
     #[param(value_type = Option<u32>, minimum = 1)]
+    #[serde(default, deserialize_with = "page_number")]
     page: Option<NonZeroU32>,
 }
 
@@ -33,6 +34,11 @@ pub struct Pager {
     page: u32,
     previous: Option<String>,
     next: Option<String>,
+}
+
+fn page_number<'de, D: Deserializer<'de>>(query: D) -> Result<Option<NonZeroU32>, D::Error> {
+    let rule = |_| D::Error::custom(format!("it must be a whole number from 1 to {}", u32::MAX));
+    String::deserialize(query)?.parse().map(Some).map_err(rule)
 }
 
 impl Paging {

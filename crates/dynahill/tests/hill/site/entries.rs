@@ -4,7 +4,7 @@ use std::thread;
 
 use serde_json::json;
 
-use super::{api, enter, list, page, post};
+use super::{MULTIPART, api, enter, list, multipart, page, post};
 use crate::support::{Hill, assert_says, warrior};
 
 #[test]
@@ -120,4 +120,50 @@ fn a_trial_meets_every_segment_and_stores_nothing() {
     let form = post(&server, "/submit", "action=trial&category=94&name=N&author=A&source=dat+1,+2");
     assert_says(&form.text, &format!("settle near rank {}, in Makushita", trial["rank"]));
     assert_eq!(api(&server, "/entries"), json!([]));
+}
+
+#[test]
+fn a_source_reads_alike_however_it_was_saved_and_sent() {
+    let hill = Hill::new().with("BUILTIN_POOL", "0");
+    let server = hill.serve();
+    let send = |path, fields: &[(&str, &[u8])]| {
+        server.request("POST", path, &[MULTIPART], &multipart(fields)).unwrap().text
+    };
+    let clean = warrior("Zoë", 11);
+    let md5 = post(&server, "/api/v1/check", &clean).parsed()["md5"].clone();
+    let utf16 = |text: &str| text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let files: [Vec<u8>; 8] = [
+        format!("\u{feff}{clean}").replace('\n', "\r\n").into(),
+        clean.replace('\n', "\r").into(),
+        utf16(&format!("\u{feff}{clean}")),
+        utf16(&clean),
+        clean.chars().map(|c| c as u8).collect(),
+        clean.replace(' ', "\u{a0}").into(),
+        clean.to_uppercase().replace("ZOË", "Zoë").into(),
+        format!("Here is my “best”:\n\n{clean}\nRegards").into(),
+    ];
+    for file in &files {
+        let escaped: String = file.iter().map(|byte| format!("%{byte:02X}")).collect();
+        for answer in [
+            send("/submit", &[("source", file), ("file", b"")]),
+            send("/submit", &[("source", file), ("file", b"\xef\xbb\xbf\r\n")]),
+            send("/submit", &[("source", b"older text"), ("file", file)]),
+            post(&server, "/submit", format!("source={escaped}")).text,
+            post(&server, "/api/v1/check", file).text,
+            send("/api/v1/check", &[("file", file)]),
+        ] {
+            assert_says(&answer, md5.as_str().unwrap());
+            assert_says(&answer, "Zoë");
+        }
+    }
+
+    for (file, cause) in [
+        (&b"{\\rtf1 ;redcode\\par}"[..], "an RTF document"),
+        (b"PK\x03\x04\x14\0", "an office document"),
+        (b"\xd0\xcf\x11\xe0\xa1", "an office document"),
+    ] {
+        let answer = send("/submit", &[("source", b"my pasted text"), ("file", file)]);
+        assert_says(&answer, cause);
+        assert_says(&answer, "my pasted text</textarea>");
+    }
 }

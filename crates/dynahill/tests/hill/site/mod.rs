@@ -12,6 +12,7 @@ use serde_json::Value;
 use crate::support::{Hill, Server, http::Reply};
 
 const FORM: (&str, &str) = ("content-type", "application/x-www-form-urlencoded");
+const MULTIPART: (&str, &str) = ("content-type", "multipart/form-data; boundary=cut");
 
 impl Reply {
     #[track_caller]
@@ -56,6 +57,16 @@ fn enter(server: &Server, source: &str) -> Value {
     let reply = post(server, "/api/v1/entries", source);
     assert_eq!(reply.status, 201, "{}", reply.text);
     reply.parsed()
+}
+
+/// A form as a browser sends it, under [`MULTIPART`].
+fn multipart(fields: &[(&str, &[u8])]) -> Vec<u8> {
+    let mut body = Vec::new();
+    for (name, value) in fields {
+        let head = format!("--cut\r\nContent-Disposition: form-data; name=\"{name}\"\r\n\r\n");
+        body.extend([head.as_bytes(), value, b"\r\n"].concat());
+    }
+    [&body, b"--cut--\r\n".as_slice()].concat()
 }
 
 #[track_caller]
