@@ -14,6 +14,8 @@
 mod compose;
 mod digest;
 mod imap;
+#[cfg(test)]
+mod limits;
 mod read;
 mod receive;
 mod remote;

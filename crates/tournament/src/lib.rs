@@ -15,6 +15,8 @@ mod entries;
 mod error;
 mod finishing;
 mod founding;
+#[cfg(test)]
+mod limits;
 mod moderation;
 pub mod outbox;
 mod password;

@@ -6,6 +6,7 @@ mod cluster;
 mod crashes;
 mod entries;
 mod imports;
+mod limits;
 mod mail;
 mod promises;
 mod reruns;

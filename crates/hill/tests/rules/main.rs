@@ -3,6 +3,7 @@
 mod bouts;
 mod draws;
 mod intake;
+mod limits;
 mod runs;
 
 use proptest::test_runner::{Config, RngSeed};

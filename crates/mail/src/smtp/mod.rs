@@ -1,5 +1,7 @@
 //! The built-in SMTP and LMTP listener. It takes mail for the hill's addresses, and nothing else.
 
+#[cfg(test)]
+mod limits;
 mod session;
 mod wire;
 
@@ -32,9 +34,7 @@ impl PostOffice {
                 clients.remove(&ended.map_or_else(|error| error.id(), |(id, ())| id));
             }
             let client = network(peer.ip());
-            let own = clients.values().filter(|&&other| other == client).count();
-            let is_greedy = own >= MAX_CONNECTIONS_PER_CLIENT && client.is_some();
-            if is_greedy || clients.len() >= MAX_CONNECTIONS {
+            if !has_room(client, clients.values()) {
                 // A new socket's buffer is empty, so this does not wait for the client.
                 let _ =
                     stream.write_all(b"421 4.3.2 Too many connections; try again later\r\n").await;
@@ -46,6 +46,14 @@ impl PostOffice {
             clients.insert(sessions.spawn(session).id(), client);
         }
     }
+}
+
+fn has_room<'a>(
+    client: Option<IpAddr>,
+    connected: impl ExactSizeIterator<Item = &'a Option<IpAddr>>,
+) -> bool {
+    let (all, own) = (connected.len(), connected.filter(|&&other| other == client).count());
+    all < MAX_CONNECTIONS && (own < MAX_CONNECTIONS_PER_CLIENT || client.is_none())
 }
 
 /// Who a client is, unless it is this machine. An IPv6 client is its /64.

@@ -4,6 +4,7 @@ mod bouts;
 mod browser;
 mod entries;
 mod guards;
+mod limits;
 mod rankings;
 mod webdriver;
 

@@ -1,0 +1,247 @@
+//! The limits of the site, from just inside and just outside. They share one hill.
+
+use std::{
+    io::{Read, Write},
+    net::{Ipv4Addr, TcpStream},
+    sync::atomic::{AtomicU32, Ordering},
+    thread,
+};
+
+use serde_json::json;
+
+use super::{FORM, MULTIPART, list, multipart};
+use crate::support::{ADMIN_TOKEN, Database, Hill, Server, assert_says, http::Reply, warrior};
+
+/// A client of its own, who may make 6 posts a minute.
+struct Visitor<'a>(&'a Server, String);
+
+impl<'a> Visitor<'a> {
+    fn of(server: &'a Server) -> Self {
+        static ADDRESS: AtomicU32 = AtomicU32::new(10 << 24);
+        Self(server, Ipv4Addr::from(ADDRESS.fetch_add(1, Ordering::Relaxed)).to_string())
+    }
+
+    fn ask(&self, method: &str, path: &str, header: (&str, &str), body: &[u8]) -> Reply {
+        let bearer = format!("Bearer {ADMIN_TOKEN}");
+        let headers = [("x-forwarded-for", &*self.1), ("authorization", &bearer), header];
+        self.0.request(method, path, &headers, body).unwrap()
+    }
+
+    fn get(&self, path: &str) -> Reply {
+        self.ask("GET", path, ("accept", "*/*"), b"")
+    }
+
+    fn post(&self, path: &str, body: impl AsRef<[u8]>) -> Reply {
+        self.ask("POST", path, FORM, body.as_ref())
+    }
+
+    fn submit(&self, source: &str, file: &str) -> Reply {
+        let fields = [("source", source), ("file", file), ("name", "My name")];
+        self.ask(
+            "POST",
+            "/submit",
+            MULTIPART,
+            &multipart(&fields.map(|it| (it.0, it.1.as_bytes()))),
+        )
+    }
+}
+
+#[test]
+fn the_site_holds_its_limits() {
+    let hill = Hill::new()
+        .with("BUILTIN_POOL", "16")
+        .with("ROUNDS", "2")
+        .with("SEGMENT_SIZE", "1000")
+        .with("TRUSTED_PROXIES", "127.0.0.1")
+        .with("POSTS_PER_MINUTE", "6");
+    let database = hill.database();
+    hill.ok(&["run"]);
+    a_batch_has_4_attempts(&hill, &database);
+    let server = hill.serve();
+    a_source_has_256_kib_by_every_way(&server);
+    a_form_has_1_mib_and_keeps_what_was_read_of_it(&server);
+    a_post_too_many_keeps_its_text(&server);
+    the_admin_sends_32_mib(&server);
+    a_request_has_65534_bytes_of_address_and_100_headers(&server);
+    five_sign_ins_a_minute_last_12_hours(&hill, &server, &database);
+    a_search_has_100_characters(&server, &database);
+    a_run_has_999_revisions(&server, &database);
+    lists_have_their_page_sizes(&server, &database);
+}
+
+fn a_batch_has_4_attempts(hill: &Hill, database: &Database) {
+    hill.ok(&["admin", "start", "--reason", "Nobody fights it"]);
+    for (attempts, is_parked) in [(3, false), (4, true)] {
+        database.query(&format!("UPDATE graphile_worker._private_jobs SET attempts = {attempts}"));
+        assert_eq!(hill.ok(&["admin", "status"]).contains("Parked"), is_parked);
+    }
+    hill.ok(&["admin", "cancel", "--reason", "Seen"]);
+    database.query("DELETE FROM standings WHERE revision_id = 2001");
+    database.query("DELETE FROM revisions WHERE run = 2");
+}
+
+fn a_source_has_256_kib_by_every_way(server: &Server) {
+    for (size, status) in [(256 << 10, 200), ((256 << 10) + 1, 413)] {
+        let start = warrior("Large", 11);
+        let source = start.clone() + &"x".repeat(size - start.len());
+        let visitor = Visitor::of(server);
+        let pasted = visitor.submit(&source.replace('\n', "\r\n"), "");
+        assert_says(&pasted.text, "xx</textarea>");
+        for reply in [pasted, visitor.submit("", &source), visitor.post("/api/v1/check", &source)] {
+            let names_limit = reply.text.contains("over the limit of 256 KiB");
+            assert_eq!((reply.status, names_limit), (status, status == 413));
+        }
+    }
+}
+
+fn a_form_has_1_mib_and_keeps_what_was_read_of_it(server: &Server) {
+    let (visitor, start) = (Visitor::of(server), "source=mine&other=");
+    for (size, status) in [(1 << 20, 422), ((1 << 20) + 1, 413)] {
+        let reply = visitor.post("/submit", start.to_owned() + &"x".repeat(size - start.len()));
+        assert_eq!((reply.status, reply.text.contains("limit of 1 MiB")), (status, status == 413));
+        assert_says(&reply.text, "mine</textarea>");
+    }
+    let (large, huge) = ("x".repeat(300_000), "x".repeat(2 << 20));
+    for (source, file, kept, remark) in [
+        ("mine", &*large, "mine", "Your text is still in the form."),
+        ("mine", &huge, "mine", "the file and the fields below it were not kept"),
+        (&huge, "", "", "your text was not kept"),
+    ] {
+        let reply = visitor.submit(source, file);
+        assert_eq!(reply.status, 413);
+        assert_says(&reply.text, &format!("\n{kept}</textarea>"));
+        assert_says(&reply.text, remark);
+    }
+}
+
+fn a_post_too_many_keeps_its_text(server: &Server) {
+    let visitor = Visitor::of(server);
+    let refused = (0..100).map(|_| visitor.submit("mine", "")).find(|reply| reply.status == 429);
+    let refused = refused.unwrap();
+    for words in ["Too many posts", "Nothing was entered", "mine</textarea>", "\"My name\""] {
+        assert_says(&refused.text, words);
+    }
+    assert!(refused.headers.contains_key("retry-after"));
+}
+
+fn the_admin_sends_32_mib(server: &Server) {
+    let visitor = Visitor::of(server);
+    let import = |size: usize| {
+        let file = vec![b'x'; size - multipart(&[("files", b"")]).len()];
+        visitor.ask("POST", "/api/v1/admin/pool/import", MULTIPART, &multipart(&[("files", &file)]))
+    };
+    assert_says(&import(32 << 20).text, "\"skipped\"");
+    assert_says(&import((32 << 20) + 1).text, "over the limit of 32 MiB");
+    let reason = format!("{{\"reason\": \"{}\"}}", "x".repeat(2 << 20));
+    assert_says(&visitor.post("/api/v1/admin/timer/pause", reason).text, "over 1000 characters");
+}
+
+fn a_request_has_65534_bytes_of_address_and_100_headers(server: &Server) {
+    let status = |length: usize, headers: usize| {
+        let mut stream = TcpStream::connect(server.url.trim_start_matches("http://")).unwrap();
+        let (query, headers) = ("x".repeat(length - 9), "host: test\r\n".repeat(headers));
+        stream
+            .write_all(format!("GET /healthz?{query} HTTP/1.1\r\n{headers}\r\n").as_bytes())
+            .unwrap();
+        let mut line = [0; 12];
+        stream.read_exact(&mut line).unwrap();
+        String::from_utf8_lossy(&line[9..]).into_owned()
+    };
+    assert_eq!([status(65_534, 100), status(65_535, 1), status(9, 101)], ["200", "414", "431"]);
+}
+
+fn five_sign_ins_a_minute_last_12_hours(hill: &Hill, server: &Server, database: &Database) {
+    let form = format!("password={}", hill.ok(&["admin", "reset-password"]).trim());
+    let (visitor, sign_in) = (Visitor::of(server), "/admin/sign-in");
+    let mut replies = thread::scope(|scope| {
+        [(); 6].map(|()| scope.spawn(|| visitor.post(sign_in, &form))).map(|it| it.join().unwrap())
+    });
+    replies.sort_by_key(|reply| reply.status);
+    assert_eq!(replies.each_ref().map(|reply| reply.status), [303, 303, 303, 303, 303, 429]);
+    assert_says(replies[0].header_text("set-cookie"), "Max-Age=43200;");
+
+    // The database's clock cannot be moved, so these are the cookies of earlier sign-ins.
+    database.query("UPDATE hill SET pepper = 'pepper'");
+    let hash = database.query("SELECT admin_password_hash FROM hill");
+    let desk = |seconds_left: i32| {
+        let expiry =
+            database.query(&format!("SELECT floor(extract(epoch FROM now())) + {seconds_left}"));
+        let claim = format!("admin session {expiry} {hash}");
+        let signature = hill::Seed(hill::keyed_hash(b"pepper", claim.as_bytes()));
+        let cookie = format!("dynahill_admin={expiry}.{signature}");
+        Visitor::of(server).ask("GET", "/admin", ("cookie", &cookie), b"").status
+    };
+    assert_eq!([180, 0].map(desk), [200, 303]);
+}
+
+fn a_search_has_100_characters(server: &Server, database: &Database) {
+    // Only the database can hold a name that the longer search would find.
+    database.query("UPDATE warriors SET name = repeat('ü', 101) WHERE id = 1");
+    let found = |length| {
+        let path = format!("/api/v1/warriors?q={}", "%C3%BC".repeat(length));
+        list(&Visitor::of(server).get(&path).parsed()["items"]).len()
+    };
+    assert_eq!([100, 101].map(found), [1, 0]);
+}
+
+/// SQL that copies the `row` of a table for each `n` up to `{n}`, with these columns changed.
+fn copies(table: &str, row: &str, changes: &str) -> String {
+    format!(
+        "INSERT INTO {table} SELECT (jsonb_populate_record(t, jsonb_build_object({changes}))).*
+         FROM {table} t, generate_series(1, {{n}}) n WHERE {row} ON CONFLICT DO NOTHING;"
+    )
+}
+
+fn a_run_has_999_revisions(server: &Server, database: &Database) {
+    let sql = copies("revisions", "id = 1001", "'id', 1000 + n, 'revision', n");
+    let preview = |had: &str| {
+        database.query(&sql.replace("{n}", had));
+        Visitor::of(server).get("/api/v1/admin/runs/1/rerun")
+    };
+    assert_eq!(preview("998").status, 200);
+    assert_says(&preview("999").text, "run 1 has had all of its 999 revisions");
+}
+
+fn lists_have_their_page_sizes(server: &Server, database: &Database) {
+    let warriors = copies("warriors", "id = 1", "'id', n, 'md5', n");
+    let runs = copies("revisions", "id = 1001", "'id', n * 1000 + 1, 'run', n")
+        + "INSERT INTO runs SELECT run, id FROM revisions WHERE revision = 1 ON CONFLICT DO NOTHING;";
+    let first = "revision_id = 1001 AND warrior = 1";
+    let ranking = copies("standings", first, "'rank', n, 'next_rank', n, 'warrior', n")
+        + "UPDATE revisions SET warriors = {n} WHERE id = 1001;";
+    let rerun = "INSERT INTO reruns VALUES (1, 1, 1, false, '', '{}', 'finished') ON CONFLICT DO NOTHING;
+        UPDATE revisions SET rerun = 1, replaces = 1001 WHERE id = 1002;
+        DELETE FROM standings WHERE revision_id = 1002;
+        INSERT INTO standings SELECT 1002, rank, warrior, CASE next_rank WHEN {n} THEN 0 ELSE next_rank END, wins, segment, bouts
+        FROM standings WHERE revision_id = 1001;";
+    let duel = "id < 20000000000 AND first + second = 3 AND n > 1";
+    let duels = copies("bouts", duel, "'id', (n * 1000 + 1) * 10000000::bigint");
+    let career = copies("standings", first, "'revision_id', n * 1000 + 1");
+    for (size, sql, lists) in [
+        (100, copies("admin_log", "id = 1", "'id', n"), "log#"),
+        (100, warriors.clone() + "UPDATE warriors SET author = id;", "warriors# authors#"),
+        (400, warriors + &ranking, "segments/makuuchi#"),
+        (100, rerun.to_owned(), "reruns/1#/changes/ranks"),
+        (50, runs.clone() + &duels, "runs# warriors/1/versus/2#"),
+        (500, runs + &career, "warriors/1/career#"),
+    ] {
+        for (length, next_page) in [(size, json!(null)), (size + 1, json!(2))] {
+            database.query(&sql.replace("{n}", &length.to_string()));
+            database.query("UPDATE hill SET edition = edition + 1");
+            for (path, pointer) in lists.split(' ').map(|it| it.split_once('#').unwrap()) {
+                let reply = Visitor::of(server).get(&format!("/api/v1/{path}")).parsed();
+                let page = reply.pointer(pointer).unwrap_or_else(|| panic!("{path}: {reply}"));
+                assert_eq!(
+                    (list(&page["items"]).len(), &page["next_page"]),
+                    (size, &next_page),
+                    "{path}"
+                );
+            }
+        }
+    }
+    let page = |number: u64| Visitor::of(server).get(&format!("/api/v1/runs?page={number}"));
+    assert_eq!([1, 4_294_967_295].map(|number| page(number).status), [200, 200]);
+    for number in [0, 4_294_967_296] {
+        assert_says(&page(number).text, "page: it must be a whole number from 1 to 4294967295");
+    }
+}
