@@ -52,6 +52,18 @@ fn headers_are_read_up_to_128_kib() {
 }
 
 #[test]
+fn the_headers_of_all_parts_have_256_kib() {
+    let head = format!("{HEAD}Content-Type: multipart/mixed; boundary=b\n\n");
+    let part = |size: usize| format!("--b\nX: {}\n\n{}", "x".repeat(size - 5), warrior(1));
+    let sized =
+        |size: usize| head.clone() + &part(128 << 10) + &part(size - (128 << 10) - head.len());
+    assert_eq!(
+        [256 << 10, (256 << 10) + 1].map(sized).map(warriors),
+        [Ok(1), Err(Excess::Headers)]
+    );
+}
+
+#[test]
 fn an_answer_repeats_200_characters_of_the_subject() {
     let subject = |length: usize| format!("DynaHill{}", "x".repeat(length - 8));
     for length in [200, 201] {
