@@ -1,7 +1,7 @@
 # `make run ARGS='--rounds 50'` passes flags on to the server.
 ARGS ?=
 
-.PHONY: run demo test lint fuzz package bench bench-site
+.PHONY: run demo test lint fuzz package bench bench-site bench-scale
 
 run:
 	@scripts/install-packages run
@@ -37,3 +37,8 @@ bench-site:
 	@scripts/install-packages bench
 	cargo build --release --locked
 	scripts/bench-site target/release/dynahill
+
+# It takes half an hour and 10 GB of disk. `ARGS=size` or `ARGS=history` runs one part.
+bench-scale:
+	@scripts/install-packages run
+	cargo bench --locked -p dynahill --bench scale -- $(ARGS)

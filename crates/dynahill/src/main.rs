@@ -4,6 +4,7 @@ mod commands;
 mod logging;
 mod runtime;
 mod settings;
+mod source;
 mod terminal;
 
 use std::{io, process::ExitCode};

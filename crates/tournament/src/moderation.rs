@@ -1,5 +1,6 @@
 //! The admin's hold on warriors and authors. Each act is logged, and returns its summary.
 
+use hill::entry::MAX_NAME_CHARS;
 use serde::{Deserialize, Serialize};
 use store::{Act, Credentials, Texts, Tx, Warrior, WarriorId, WarriorState};
 
@@ -9,8 +10,6 @@ use crate::{
     founding::fighters,
     secrets,
 };
-
-const LONGEST_AUTHOR: usize = 100;
 
 /// Which of a warrior's texts the public does not see. With any of them goes its source, which
 /// repeats them all; its load file takes that place.
@@ -138,11 +137,11 @@ impl Tournament {
     ) -> Result<String> {
         let (spelling, author) = (spelling.trim(), author.trim());
         let is_name = |name: &str| {
-            (1..=LONGEST_AUTHOR).contains(&name.chars().count()) && !name.contains(char::is_control)
+            (1..=MAX_NAME_CHARS).contains(&name.chars().count()) && !name.contains(char::is_control)
         };
         if !is_name(spelling) || !is_name(author) || spelling == author {
             let rule =
-                format!("name two different spellings, each of 1 to {LONGEST_AUTHOR} characters");
+                format!("name two different spellings, each of 1 to {MAX_NAME_CHARS} characters");
             return Err(Error::Invalid(rule));
         }
         let mut tx = self.store.write().await?;

@@ -26,9 +26,7 @@ mod statistics;
 mod text;
 mod warriors;
 
-use std::{io, net::SocketAddr};
-
-use axum::{Router, extract::DefaultBodyLimit, middleware::from_fn_with_state, serve::ListenerExt};
+use axum::{Router, extract::DefaultBodyLimit, middleware::from_fn_with_state};
 use tokio::net::TcpListener;
 use tokio_util::sync::CancellationToken;
 use tournament::Tournament;
@@ -67,12 +65,8 @@ pub async fn serve(
     tournament: Tournament,
     settings: Settings,
     stop: CancellationToken,
-) -> io::Result<()> {
-    let site = router(App::new(tournament, settings));
-    let listener = listener.tap_io(|stream| drop(stream.set_nodelay(true)));
-    axum::serve(listener, site.into_make_service_with_connect_info::<SocketAddr>())
-        .with_graceful_shutdown(stop.cancelled_owned())
-        .await
+) {
+    http::accept(listener, router(App::new(tournament, settings)), stop).await;
 }
 
 fn router(app: App) -> Router {

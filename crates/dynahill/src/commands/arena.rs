@@ -2,7 +2,6 @@
 
 use std::{
     fs,
-    io::Read,
     path::{Path, PathBuf},
 };
 
@@ -11,6 +10,8 @@ use hill::entry::MAX_SOURCE_BYTES;
 use indicatif::{ProgressBar, ProgressStyle};
 use mars::Settings;
 use redcode::{Options, Warrior};
+
+use crate::source;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Battle settings, as in pMARS")]
@@ -83,9 +84,8 @@ pub fn assembled_for(settings: Settings) -> Options {
 }
 
 pub fn read_text(file: &Path) -> anyhow::Result<String> {
-    let mut bytes = Vec::new();
-    fs::File::open(file)
-        .and_then(|open| open.take(MAX_SOURCE_BYTES as u64 + 1).read_to_end(&mut bytes))
+    let bytes = fs::File::open(file)
+        .and_then(source::read)
         .with_context(|| format!("cannot read {}", file.display()))?;
     let limit = MAX_SOURCE_BYTES / 1024;
     ensure!(bytes.len() <= MAX_SOURCE_BYTES, "{} is over the limit of {limit} KiB", file.display());

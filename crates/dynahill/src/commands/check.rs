@@ -2,14 +2,16 @@
 
 use std::{
     fs::File,
-    io::{self, Read, Write},
+    io::{self, Write},
     path::{Path, PathBuf},
     process::ExitCode,
 };
 
 use anyhow::Context;
-use hill::entry::{self, Check, MAX_SOURCE_BYTES, Supplied};
+use hill::entry::{self, Check, Supplied};
 use tournament::counted;
+
+use crate::source;
 
 /// Check a warrior against the entry rules, and enter nothing
 ///
@@ -35,17 +37,12 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     Ok(if check.entry.is_some() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
-/// Reads one byte past the limit at most, so that an endless input is refused too.
 pub(super) fn read_source(path: &Path) -> anyhow::Result<Vec<u8>> {
-    let mut source = Vec::new();
-    let mut read =
-        |input: &mut dyn Read| input.take(MAX_SOURCE_BYTES as u64 + 1).read_to_end(&mut source);
     match path == Path::new("-") {
-        true => read(&mut io::stdin()),
-        false => File::open(path).and_then(|mut file| read(&mut file)),
+        true => source::read(io::stdin()),
+        false => File::open(path).and_then(source::read),
     }
-    .with_context(|| format!("cannot read {}", display_name(path)))?;
-    Ok(source)
+    .with_context(|| format!("cannot read {}", display_name(path)))
 }
 
 fn display_name(path: &Path) -> String {

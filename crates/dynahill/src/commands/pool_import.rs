@@ -2,7 +2,7 @@
 
 use std::{
     fs::File,
-    io::{self, Read, Write},
+    io::{self, Write},
     path::{Path, PathBuf},
     process::ExitCode,
     sync::{
@@ -13,7 +13,7 @@ use std::{
 };
 
 use anyhow::{Result, bail};
-use hill::{Category, entry::MAX_SOURCE_BYTES};
+use hill::Category;
 use rayon::prelude::*;
 use store::IfMissing;
 use tournament::{ImportFile, Reason};
@@ -22,6 +22,7 @@ use walkdir::WalkDir;
 use crate::{
     runtime,
     settings::Flags,
+    source,
     terminal::{Progress, plain},
 };
 
@@ -127,11 +128,7 @@ fn search(root: &Path) -> Vec<Found> {
 fn read((path, of_folder): Found, chosen: Option<Category>) -> ImportFile {
     let shown = path.display().to_string();
     let read = |of_folder| {
-        // One byte over the limit is enough for the rules to refuse it.
-        let mut bytes = Vec::new();
-        let file = File::open(&path).map(|file| file.take(MAX_SOURCE_BYTES as u64 + 1));
-        file.and_then(|mut file| file.read_to_end(&mut bytes))
-            .map_err(|error| error.to_string())?;
+        let bytes = File::open(&path).and_then(source::read).map_err(|error| error.to_string())?;
         Ok(ImportFile::check(shown.clone(), &bytes, chosen.or(of_folder)))
     };
     of_folder.and_then(read).unwrap_or_else(|cause| ImportFile::unreadable(shown, cause))

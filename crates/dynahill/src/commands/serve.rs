@@ -57,17 +57,10 @@ async fn serve(settings: &Settings, stop: CancellationToken) -> Result<()> {
 
     let site = web::serve(listener, tournament.clone(), settings.web(listening), stop.clone());
     let post_office = PostOffice::new(tournament.clone(), mail_settings);
-    tokio::try_join!(
-        async { site.await.context("the site stopped") },
-        async { anyhow::Ok(tournament.work(stop.clone()).await?) },
-        async {
-            post_office.serve(mail_listener, stop.clone()).await;
-            Ok(())
-        },
-        async {
-            tournament.conduct(stop.clone()).await;
-            Ok(())
-        },
-    )?;
+    let others = async {
+        let mail = post_office.serve(mail_listener, stop.clone());
+        Ok(tokio::join!(site, mail, tournament.conduct(stop.clone())))
+    };
+    tokio::try_join!(tournament.work(stop.clone()), others)?;
     Ok(())
 }

@@ -2,6 +2,7 @@
 
 mod cache;
 mod client;
+mod connections;
 mod error;
 mod extract;
 mod gate;
@@ -16,6 +17,7 @@ use axum::response::Html;
 pub use self::{
     cache::{Cache, cached},
     client::{Client, Proxies},
+    connections::accept,
     error::{Error, ErrorBody, Result},
     extract::{Path, Query},
     gate::gate,
