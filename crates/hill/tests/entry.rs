@@ -112,6 +112,8 @@ fn cutting_lines_out_never_changes_the_code() {
     let greeting = accepted(check(&source("-94", "mov 0, 1\n\nBest regards\nAnn\n")));
     assert!(greeting.source.ends_with("mov 0, 1\n"));
     accepted(check(&source("-94", "jmp 0 \\\n;password x\ndat 1\n")));
+    let joined = accepted(check(&source("-94", "jmp 0 \\\n;password x\n")));
+    assert_eq!(joined.source, source("-94", "jmp 0 \\\n\n"));
     accepted(check(&source("-94", "i for 2\ndat 0\nx&i\nrof\n")));
 }
 

@@ -100,6 +100,8 @@ impl<'a> Header<'a> {
         }
         source += &self.text[kept..extent.end];
         source.truncate(source.trim_end().len());
-        source + "\n" + &shown_outside(extent.end..self.text.len())
+        // A closing backslash needs a line to join.
+        let end = if source.ends_with('\\') { "\n\n" } else { "\n" };
+        source + end + &shown_outside(extent.end..self.text.len())
     }
 }
