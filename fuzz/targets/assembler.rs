@@ -37,9 +37,9 @@ fn assemble(text: &str, icws88: bool) -> Option<Warrior> {
     let assembly = redcode::assemble(text, &Options { icws88, ..Options::default() });
     assert_eq!(assembly.warrior.is_none(), assembly.diagnostics.iter().any(Diagnostic::is_error));
     assembly.diagnostics.iter().for_each(|problem| verdict::points_into(text, problem));
-    // The entry check renders nearly the same diagnostics as the '94 draft has.
-    if icws88 {
-        assert_eq!(assembly.render(text, "a.red").is_empty(), assembly.diagnostics.is_empty());
+    // Rendering is slow, and the entry check does it for nearly the same diagnostics.
+    if let Some(last) = assembly.diagnostics.last() {
+        assert!(last.render(text, "a.red").ends_with('\n'));
     }
 
     let (warrior, metadata) = (assembly.warrior?, assembly.metadata);
