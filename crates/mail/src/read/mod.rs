@@ -6,6 +6,7 @@ mod html;
 mod mime;
 mod prose;
 mod requests;
+mod sections;
 
 use hill::entry::Check;
 use serde::{Serialize, Serializer, ser::SerializeStruct};
