@@ -2,6 +2,7 @@
 
 #![no_main]
 
+mod lines;
 mod stretch;
 mod verdict;
 

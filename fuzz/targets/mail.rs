@@ -2,6 +2,7 @@
 
 #![no_main]
 
+mod lines;
 mod stretch;
 mod verdict;
 
@@ -16,7 +17,17 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| -> Corpus {
     stretch::run(input, MAX_MESSAGE_BYTES, check)
 });
 
-fn check(raw: &[u8]) {
+fn check(input: &[u8]) {
+    // Few mutations leave headers whole, so an input may ask for sound ones by its first byte.
+    let raw = &match input {
+        [kind @ 0..3, body @ ..] => {
+            let kind = ["plain", "plain; format=flowed", "html"][usize::from(*kind)];
+            let head =
+                format!("From: a@example.org\nSubject: DynaHill\nContent-Type: text/{kind}\n\n");
+            [head.as_bytes(), body].concat()
+        }
+        _ => input.to_vec(),
+    };
     let message = Message::read(raw, &["hill@example.org".parse().unwrap()]);
     let (checks, printed) = (message.checks(), serde_json::to_value(&message).unwrap());
     assert!(checks.len() <= MAX_WARRIORS);
