@@ -150,8 +150,10 @@ CREATE TABLE standings (
     -- The indexes of the 15 bouts that count for it, by day. They spare `bouts` two indexes.
     bouts integer[] NOT NULL,
     PRIMARY KEY (revision_id, rank),
-    UNIQUE (warrior, revision_id)
-);
+    -- A career is read from this index alone, since its rows lie a page apart. That holds for the
+    -- rows that a vacuum has seen, so one comes after every few runs, however long the history.
+    UNIQUE (warrior, revision_id) INCLUDE (rank, next_rank, wins, segment)
+) WITH (autovacuum_vacuum_scale_factor = 0, autovacuum_vacuum_threshold = 20000);
 
 -- Bouts that are planned and not yet stored. Storing a batch deletes it, and so happens once.
 CREATE TABLE batches (

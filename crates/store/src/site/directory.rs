@@ -90,7 +90,8 @@ impl Tx {
         let (capitals, smalls): (String, String) = foreign.filter_map(capital).unzip();
         let select = sqlx::query_as(ranked!(
             concat!(card!(), ", rank"),
-            "author = coalesce($3, author) AND (strpos(translate(lower(name), $6, $7), $2) > 0
+            "($3::text IS NULL OR author = $3)
+             AND (strpos(translate(lower(name), $6, $7), $2) > 0
                 OR strpos(translate(lower(author), $6, $7), $2) > 0 OR $2 IN (md5, id::text))
              ORDER BY $2 IN (translate(lower(name), $6, $7), id::text) DESC, rank, id
              OFFSET $4 LIMIT $5"

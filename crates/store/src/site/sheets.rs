@@ -78,32 +78,38 @@ impl Tx {
                     card!(),
                     ", rank, $1::integer AS next_rank, NULL::smallint AS wins, '{}'::integer[] AS bouts
                      FROM founding JOIN warriors ON id = warrior
-                     WHERE rank BETWEEN $2 AND $3 AND category = coalesce($4, category)
+                     WHERE rank BETWEEN $2 AND $3 AND ($4::text IS NULL OR category = $4)
                      ORDER BY rank OFFSET $5 LIMIT $6"
                 ),
                 None,
             ),
             Order::During(id) => (
                 lines!(
-                    "rank BETWEEN $2 AND $3 AND category = coalesce($4, category)
+                    "rank BETWEEN $2 AND $3 AND ($4::text IS NULL OR category = $4)
                      ORDER BY rank OFFSET $5 LIMIT $6"
                 ),
                 Some(id),
             ),
             Order::After(id) => (
                 lines!(
-                    "next_rank BETWEEN $2 AND $3 AND category = coalesce($4, category)
+                    "next_rank BETWEEN $2 AND $3 AND ($4::text IS NULL OR category = $4)
                      ORDER BY next_rank OFFSET $5 LIMIT $6"
                 ),
                 Some(id),
             ),
         };
+        let (mut first, mut last, mut skip) =
+            (i64::from(*places.start()), i64::from(*places.end()), window.skip);
+        // Places have no gaps, so a late page of a long segment need not read the earlier ones.
+        if category.is_none() {
+            (first, last, skip) = (first + skip, last.min(first + skip + window.take - 1), 0);
+        }
         let select = sqlx::query_as(select)
             .bind(revision)
-            .bind(*places.start() as i32)
-            .bind(*places.end() as i32)
+            .bind(first)
+            .bind(last)
             .bind(category.map(Category::code))
-            .bind(window.skip)
+            .bind(skip)
             .bind(window.take);
         Ok(select.fetch_all(self.db()).await?)
     }
