@@ -15,10 +15,9 @@ use mail_parser::MessageParser;
 use store::Bookmark;
 use tokio::net::TcpStream;
 use tokio_rustls::{client::TlsStream, rustls::pki_types::ServerName};
+use tournament::Trouble;
 
-use crate::{
-    Inbox, MAX_MESSAGE_BYTES, PostOffice, Remote, Trouble, read::names_the_hill, remote::Security,
-};
+use crate::{Inbox, MAX_MESSAGE_BYTES, PostOffice, Remote, read::names_the_hill, remote::Security};
 
 /// A poll that takes longer is begun again, from its bookmark.
 const POLL_TIME: Duration = Duration::from_secs(300);
@@ -29,6 +28,16 @@ type Result<T, E = Box<dyn std::error::Error + Send + Sync>> = std::result::Resu
 
 /// A fetch brought no text: the message is deleted or refused, or the connection is lost.
 struct Withheld;
+
+/// What became of one message.
+#[derive(Clone, Copy, PartialEq)]
+enum Fate {
+    /// Its whole text came, and was dealt with.
+    Taken,
+    /// It is not for the hill, or is gone.
+    Passed,
+    Withheld,
+}
 
 impl PostOffice {
     pub(crate) async fn poll(&self) {
@@ -61,15 +70,21 @@ impl PostOffice {
 
         let (mut next_uid, mut withheld) = (first.unwrap_or(1), Vec::new());
         for uid in uids {
-            if !self.take_or_reopen(&mut session, mailbox, &folder, uid).await? {
-                withheld.push(uid);
-                continue;
-            }
-            // The server works, so a message that it withholds once more is itself at fault.
-            for uid in withheld.drain(..) {
-                if !self.take_or_reopen(&mut session, mailbox, &folder, uid).await? {
-                    tracing::error!(uid, "a mail that the server does not hand out is passed over");
+            match self.take_or_reopen(&mut session, mailbox, &folder, uid).await? {
+                Fate::Withheld => withheld.push(uid),
+                Fate::Passed => {}
+                // The server hands out whole texts, so one that it withholds again is at fault.
+                Fate::Taken => {
+                    for uid in withheld.drain(..) {
+                        let fate = self.take_or_reopen(&mut session, mailbox, &folder, uid).await?;
+                        if fate == Fate::Withheld {
+                            tracing::error!(uid, "a mail that is not handed out is passed over");
+                        }
+                    }
                 }
+            }
+            if !withheld.is_empty() {
+                continue;
             }
             next_uid = uid.saturating_add(1);
             if first.is_some() {
@@ -110,18 +125,17 @@ impl PostOffice {
         Ok(session.map_err(|(error, _)| format!("cannot log in: {error}"))?)
     }
 
-    /// Says whether the message is dealt with, or gone. A server may hang up on one that it cannot
-    /// read, so the session is then replaced.
+    /// A server may hang up on a message that it cannot read, so the session is then replaced.
     async fn take_or_reopen(
         &self,
         session: &mut Session,
         mailbox: &Remote,
         folder: &Mailbox,
         uid: u32,
-    ) -> Result<bool> {
+    ) -> Result<Fate> {
         match fetch_if_ours(session, uid).await {
-            Ok(Some(raw)) => self.take(session, uid, raw).await.map(|()| true),
-            Ok(None) => Ok(true),
+            Ok(Some(raw)) => self.take(session, uid, raw).await.map(|()| Fate::Taken),
+            Ok(None) => Ok(Fate::Passed),
             Err(Withheld) => {
                 let (fresh, reopened) = self.open(mailbox).await?;
                 if reopened.uid_validity != folder.uid_validity {
@@ -131,7 +145,7 @@ impl PostOffice {
                 let is_gone = session.uid_search(format!("UID {uid}")).await?.is_empty();
                 // The library shows a lost connection as an empty answer.
                 session.noop().await?;
-                Ok(is_gone)
+                Ok(if is_gone { Fate::Passed } else { Fate::Withheld })
             }
         }
     }

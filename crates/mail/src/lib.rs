@@ -101,18 +101,3 @@ impl PostOffice {
         );
     }
 }
-
-/// Logs a trouble when it begins and ends, not on every try.
-#[derive(Default)]
-struct Trouble(Option<String>);
-
-impl Trouble {
-    fn note(&mut self, task: &str, trouble: Option<String>) {
-        match &trouble {
-            _ if trouble == self.0 => {}
-            Some(trouble) => tracing::warn!("{task} is held up: {trouble}"),
-            None => tracing::info!("{task} goes on"),
-        }
-        self.0 = trouble;
-    }
-}

@@ -9,9 +9,9 @@ use lettre::{
 use store::{DueMail, MailKind};
 use tokio::{fs, io::AsyncWriteExt, time::Instant};
 use tokio_util::sync::CancellationToken;
-use tournament::Result;
+use tournament::{Result, Trouble};
 
-use crate::{PostOffice, Remote, Trouble, remote::Security};
+use crate::{PostOffice, Remote, remote::Security};
 
 const LOOK_INTERVAL: Duration = Duration::from_millis(500);
 const TIDY_INTERVAL: Duration = Duration::from_secs(3600);

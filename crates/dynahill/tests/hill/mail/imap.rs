@@ -102,4 +102,25 @@ fn the_poller_takes_entries_and_leaves_the_owners_mail_unread() {
     assert_eq!(server.get("/api/v1/entries").text.matches("md5").count(), 2);
     assert_eq!(sent(&hill).len(), 2);
     assert!(!is_read(&hill, "1-private") && !is_read(&hill, "4-private"));
+
+    // A mail that Dovecot cannot read is waited for, until it hands out a later entry.
+    let allow = |name: &str, mode| {
+        fs::set_permissions(hill.path(name), fs::Permissions::from_mode(mode)).unwrap();
+    };
+    let deliver_locked = |name: &str, message: String| {
+        hill.write("draft", message);
+        allow("draft", 0o000);
+        fs::rename(hill.path("draft"), hill.path(name)).unwrap();
+    };
+    let complaints = || server.log().matches("does not hand out message").count();
+    deliver_locked("dovecot/Maildir/cur/7-late:2,", letter("late", &warrior("Late", 5)));
+    wait_for("a complaint", || (complaints() > 0).then_some(()));
+    deliver(&hill, "new/8-private", &private);
+    deliver_locked("dovecot/Maildir/cur/9-lost:2,", letter("lost", &warrior("Lost", 6)));
+    wait_for("a poll", || hill.path("dovecot/Maildir/cur/8-private:2,").exists().then_some(()));
+    allow("dovecot/Maildir/cur/7-late:2,", 0o644);
+    assert_says(&answer_to(&hill, "late"), "Accepted: Late");
+    deliver(&hill, "new/10-last", &letter("last", &warrior("Last", 7)));
+    assert_says(&answer_to(&hill, "last"), "Accepted: Last");
+    wait_for("a log line", || server.log().contains("is passed over").then_some(()));
 }
