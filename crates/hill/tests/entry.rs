@@ -162,6 +162,8 @@ fn a_file_that_is_no_text_gets_one_answer() {
 fn a_heading_may_be_typed_as_in_a_letter() {
     let entry = accepted(check(";REDCODE\u{2013}88\n;Name: Imp\n;Author: :-)\nmov 0, 1"));
     assert_eq!((entry.category, &*entry.name, &*entry.author), (Category::Icws88, "Imp", ":-)"));
+    let entry = accepted(check(&source("-94", ";Strategy: Run\n;Password: mine\nmov 0, 1")));
+    assert_eq!((&*entry.strategy, entry.password.as_deref()), ("Run", Some("mine")));
 }
 
 #[test]

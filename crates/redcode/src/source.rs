@@ -78,6 +78,11 @@ impl<'a> Directive<'a> {
         self.word.eq_ignore_ascii_case(word)
     }
 
+    /// The value as its author meant it: trimmed, and without the colon of `;Name: Imp`.
+    pub fn text(&self) -> &'a str {
+        self.value.strip_prefix(": ").unwrap_or(self.value).trim()
+    }
+
     /// Whether this is a `;redcode` line.
     pub fn is_tag(&self) -> bool {
         self.touching && self.is("redcode")

@@ -84,9 +84,12 @@ impl Tx {
 
     /// The next mail to send, answers before reports. No other transaction gets it meanwhile.
     pub async fn claim_mail(&mut self) -> Result<Option<DueMail>> {
-        // After the clock is set back, a mail from the future would wait for its time to come again.
-        let mend = "UPDATE outbox SET due_at = now(), created_at = now()
-            WHERE id IN (SELECT id FROM outbox WHERE created_at > clock_timestamp() FOR UPDATE SKIP LOCKED)";
+        // After the clock is set back, a mail from the future would wait for its time to come
+        // again. None is ever put off for more than a day.
+        let mend = "UPDATE outbox SET due_at = now(), created_at = least(created_at, now())
+            WHERE id IN (SELECT id FROM outbox WHERE parked_at IS NULL
+                AND (created_at > clock_timestamp() OR due_at > now() + interval '25 hours')
+                FOR UPDATE SKIP LOCKED)";
         sqlx::query(mend).execute(self.db()).await?;
         let claim = sqlx::query_as(
             "SELECT *, coalesce((

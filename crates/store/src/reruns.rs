@@ -114,9 +114,10 @@ impl Tx {
         Ok(fewest.bind(first_run).fetch_one(self.db()).await?)
     }
 
-    /// The run with the most revisions, from `first_run` on.
+    /// The finished run with the most revisions, from `first_run` on.
     pub async fn most_revised_from(&mut self, first_run: i32) -> Result<i32> {
-        let select = "SELECT run FROM revisions WHERE run >= $1 ORDER BY revision DESC LIMIT 1";
+        let select = "SELECT run FROM revisions JOIN runs ON number = run WHERE run >= $1
+            ORDER BY revision DESC LIMIT 1";
         Ok(sqlx::query_scalar(select).bind(first_run).fetch_one(self.db()).await?)
     }
 

@@ -12,6 +12,7 @@ use crate::{
 };
 
 const SIGN_INS_A_MINUTE: usize = 5;
+const RETURNS_A_MINUTE: usize = 10;
 
 /// The site's state. Clones share everything.
 #[derive(Clone)]
@@ -27,6 +28,8 @@ pub struct Limiters {
     pub posts: Limiter,
     pub heavy: Limiter,
     pub sign_ins: Limiter,
+    /// Forms that are past another limit, and are still read so that their text can go back.
+    pub returns: Limiter,
 }
 
 /// The hill at the one moment that a page shows.
@@ -45,6 +48,7 @@ impl App {
             posts: Limiter::per_minute(limits.posts, "posts"),
             heavy: Limiter::per_minute(limits.heavy, "trials, replays and downloads"),
             sign_ins: Limiter::per_minute(SIGN_INS_A_MINUTE, "attempts to sign in"),
+            returns: Limiter::per_minute(RETURNS_A_MINUTE, "refused forms"),
         };
         Self {
             tournament,

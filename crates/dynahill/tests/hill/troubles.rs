@@ -8,7 +8,7 @@ use nix::{
 };
 
 use crate::{
-    support::{Server, assert_says, http::Reply, wait_for, warrior},
+    support::{Server, assert_says, http::Reply, succeeds, wait_for, warrior},
     workers::with_a_planned_run,
 };
 
@@ -71,19 +71,22 @@ fn work_from_before_the_clock_was_set_back_goes_on() {
     database.wait_for("EXISTS (SELECT FROM graphile_worker.jobs WHERE locked_at IS NOT NULL)");
     worker.kill();
     database.release_bouts();
-    hill.write("help.eml", "From: author@example.org\nSubject: DynaHill\n\n;help\n");
-    let message = fs::File::open(hill.path("help.eml")).unwrap();
-    assert!(hill.command(&["mail", "ingest"]).stdin(message).status().unwrap().success());
+    for sender in ["one", "other"] {
+        hill.write("help", format!("From: {sender}@example.org\nSubject: DynaHill\n\n;help\n"));
+        let message = fs::File::open(hill.path("help")).unwrap();
+        succeeds(hill.command(&["mail", "ingest"]).stdin(message));
+    }
     database.query(
         "UPDATE graphile_worker._private_jobs SET run_at = run_at + '1 year',
             created_at = created_at + '1 year', locked_at = locked_at + '1 year';
          UPDATE graphile_worker._private_workers SET last_heartbeat_at = now() + '1 year';
          UPDATE workers SET seen_at = seen_at + '1 year';
-         UPDATE outbox SET due_at = due_at + '1 year', created_at = created_at + '1 year'",
+         UPDATE outbox SET due_at = due_at + '1 hour', created_at = created_at + '1 hour' WHERE id = 1;
+         UPDATE outbox SET due_at = due_at + '1 year' WHERE id = 2",
     );
     assert!(!hill.ok(&["admin", "status"]).contains("Worker"));
 
     let _server = hill.serve();
     database.wait_for_run(2);
-    database.wait_for("EXISTS (SELECT FROM sent_counts)");
+    database.wait_for("(SELECT count(*) = 2 FROM sent_counts)");
 }

@@ -53,14 +53,12 @@ impl<'a> Header<'a> {
     /// The last line that opens with `word`, and its place.
     pub fn last(&self, word: &str) -> Option<(String, Range<usize>)> {
         let last = self.directives.iter().rfind(|directive| directive.is(word))?;
-        // In `;Name: Imp` the colon is no part of the name.
-        let value = last.value.strip_prefix(": ").unwrap_or(last.value);
-        Some((one_line(value)?, last.span.clone()))
+        Some((one_line(last.text())?, last.span.clone()))
     }
 
     pub fn strategy(&self) -> String {
         let lines = self.directives.iter().filter(|directive| directive.is("strategy"));
-        let lines: Vec<_> = lines.map(|line| one_line(line.value).unwrap_or_default()).collect();
+        let lines: Vec<_> = lines.map(|line| one_line(line.text()).unwrap_or_default()).collect();
         lines.join("\n").trim().to_owned()
     }
 

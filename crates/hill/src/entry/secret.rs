@@ -36,8 +36,8 @@ pub(super) fn take_password(text: &str) -> (String, Option<String>) {
     for secret in redcode::directives(text).filter(is_secret) {
         blanked.push_str(&text[kept..secret.span.end - secret.value.len()]);
         kept = secret.span.end;
-        if secret.is("password") && secret.span.start < end && !secret.value.trim().is_empty() {
-            password = Some(secret.value.trim().to_owned());
+        if secret.is("password") && secret.span.start < end && !secret.text().is_empty() {
+            password = Some(secret.text().to_owned());
         }
     }
     (blanked + &text[kept..], password)

@@ -131,7 +131,7 @@ impl Requests {
     fn commands(&mut self, text: &str, warrior: Option<&Check>) {
         let mut secrets = Vec::new();
         for line in directives(text).filter(|line| line.is("password") || is_key_line(line)) {
-            let secret = line.value.trim().to_owned();
+            let secret = line.text().to_owned();
             if warrior.is_none() && line.is("password") && !secret.is_empty() {
                 self.password = Some(secret.clone());
             }
@@ -142,7 +142,7 @@ impl Requests {
         }
         let mut named = Vec::new();
         for line in directives(text) {
-            let value = line.value.trim();
+            let value = line.text();
             self.help |= line.is("help") && value.is_empty();
             self.status |= line.is("status") && value.is_empty();
             self.test |= warrior.is_none() && asks_for_test(&line);

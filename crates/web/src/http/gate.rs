@@ -71,7 +71,8 @@ async fn admit(
     let allowed =
         allowed.and_then(|()| if is_post { app.limiters.posts.admit(client) } else { Ok(()) });
     // An author's text is read even from a post that is refused, so that it can be given back.
-    if is_post && parts.uri.path() == entries::FORM {
+    let is_form = is_post && parts.uri.path() == entries::FORM;
+    if is_form && (allowed.is_ok() || app.limiters.returns.admit(client).is_ok()) {
         let (kept, read) = read_body(body, MAX_FORM_BYTES).await;
         let is_cut = read.is_err();
         return match allowed.and(read) {

@@ -122,6 +122,10 @@ fn a_post_too_many_keeps_its_text(server: &Server) {
         assert_says(&refused.text, words);
     }
     assert!(refused.headers.contains_key("retry-after"));
+    let replies = (0..100).map(|_| visitor.submit("mine", ""));
+    let returned = replies.take_while(|reply| reply.text.contains("mine</textarea>")).count();
+    // On a slow machine the allowance refills meanwhile.
+    assert!((9..100).contains(&returned), "{returned}");
 }
 
 fn the_admin_sends_32_mib(server: &Server) {
