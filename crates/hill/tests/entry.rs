@@ -114,6 +114,8 @@ fn cutting_lines_out_never_changes_the_code() {
     accepted(check(&source("-94", "jmp 0 \\\n;password x\ndat 1\n")));
     let joined = accepted(check(&source("-94", "jmp 0 \\\n;password x\n")));
     assert_eq!(joined.source, source("-94", "jmp 0 \\\n\n"));
+    let unjoined = accepted(check(&source("-94", "jmp 0\n;assert 0\\\n")));
+    assert_eq!(unjoined.source, source("-94", "jmp 0\n;assert 0\\ \n"));
     accepted(check(&source("-94", "i for 2\ndat 0\nx&i\nrof\n")));
 }
 

@@ -93,13 +93,23 @@ impl<'a> Header<'a> {
         for line in inside.filter(|line| line.is_tag() || is_command(line) || is_overruled(line)) {
             source += &self.text[kept..line.span.start];
             // A backslash above would otherwise join the line below.
-            let gap = usize::from(!source.ends_with("\\\n"));
-            kept = extent.end.min(line.span.end + gap);
+            if source.ends_with("\\\n") {
+                source.push('\n');
+            }
+            kept = extent.end.min(line.span.end + 1);
         }
         source += &self.text[kept..extent.end];
-        source.truncate(source.trim_end().len());
-        // A closing backslash needs a line to join.
-        let end = if source.ends_with('\\') { "\n\n" } else { "\n" };
-        source + end + &shown_outside(extent.end..self.text.len())
+        with_tidy_end(&source) + &shown_outside(extent.end..self.text.len())
     }
+}
+
+/// Drops the blanks at the end. A last backslash joins a line afterwards only if it did before.
+fn with_tidy_end(source: &str) -> String {
+    let (text, blanks) = source.split_at(source.trim_ascii_end().len());
+    let end = match blanks.as_bytes() {
+        _ if !text.ends_with('\\') => "\n",
+        [b'\n', _, ..] => "\n\n",
+        _ => " \n",
+    };
+    [text, end].concat()
 }
