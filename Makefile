@@ -38,7 +38,7 @@ bench-site:
 	cargo build --release --locked
 	scripts/bench-site target/release/dynahill
 
-# It takes half an hour and 10 GB of disk. `ARGS=size` or `ARGS=history` runs one part.
+# It takes over half an hour, 5 GB of memory and 15 GB of disk. `ARGS=size` or `ARGS=history` runs one part.
 bench-scale:
 	@scripts/install-packages run
 	cargo bench --locked -p dynahill --bench scale -- $(ARGS)

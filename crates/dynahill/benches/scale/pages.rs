@@ -3,6 +3,7 @@
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
+use hill::Dice;
 use serde_json::Value;
 
 use crate::{
@@ -79,38 +80,46 @@ pub fn median(times: &mut [Duration]) -> Duration {
     times[times.len() / 2]
 }
 
+/// The paths take turns, so that a busy moment slows them all alike.
 fn table(server: &Server, paths: &[&str], runs: u32) -> Result<()> {
-    println!("\nMedian ms  Slowest      KB  Of {SAMPLES} requests");
     let bearer = format!("Bearer {ADMIN_TOKEN}");
     let mut dice = SEED.dice("requests", 0);
-    for path in paths {
-        let (mut times, mut bytes) = (Vec::new(), 0);
-        for sample in 0..SAMPLES {
-            let (run, warrior) = (dice.within(1..=runs), dice.within(1..=FULL_SIZE as u32));
-            let bout = (u64::from(run) * 1000 + 1) * 10_000_000 + u64::from(dice.below(20_000));
-            let segment = hill::Segment::ALL[dice.below(7) as usize].name().to_lowercase();
-            let mut filled = path
-                .replace("{run}", &run.to_string())
-                .replace("{warrior}", &warrior.to_string())
-                .replace("{bout}", &bout.to_string())
-                .replace("{name}", &segment)
-                .replace("{page}", &dice.within(1..=runs.div_ceil(100)).to_string());
-            if filled.contains("{opponent}") {
-                filled = filled.replace("{opponent}", &rival(server, warrior)?);
-            }
+    let mut rows = vec![(Vec::new(), 0); paths.len()];
+    for sample in 0..SAMPLES {
+        for (path, (times, bytes)) in paths.iter().zip(&mut rows) {
+            let path = fill(server, path, runs, &mut dice)?;
             // The cache goes by the whole address.
-            filled += &format!("{}fresh={sample}", if filled.contains('?') { '&' } else { '?' });
+            let path =
+                format!("{path}{}fresh={sample}", if path.contains('?') { '&' } else { '?' });
             let start = Instant::now();
-            let reply = server.request("GET", &filled, &[("authorization", &bearer)], b"")?;
+            let reply = server.request("GET", &path, &[("authorization", &bearer)], b"")?;
             times.push(start.elapsed());
-            ensure!(reply.status == 200, "{filled}: {} {}", reply.status, reply.text);
-            bytes = bytes.max(reply.text.len());
+            ensure!(reply.status == 200, "{path}: {} {}", reply.status, reply.text);
+            *bytes = reply.text.len().max(*bytes);
         }
+    }
+    println!("\nMedian ms  Slowest      KB  Of {SAMPLES} requests");
+    for (path, (mut times, bytes)) in paths.iter().zip(rows) {
         let (median, slowest) = (median(&mut times), times[times.len() - 1]);
         let [median, slowest] = [median, slowest].map(|time| time.as_secs_f64() * 1000.0);
         println!("{median:9.0} {slowest:8.0} {:7}  {path}", bytes / 1000);
     }
     Ok(())
+}
+
+fn fill(server: &Server, path: &str, runs: u32, dice: &mut Dice) -> Result<String> {
+    let (run, warrior) = (dice.within(1..=runs), dice.within(1..=FULL_SIZE as u32));
+    let bout = (u64::from(run) * 1000 + 1) * 10_000_000 + u64::from(dice.below(20_000));
+    let segment = hill::Segment::ALL[dice.below(7) as usize].name().to_lowercase();
+    let opponent =
+        if path.contains("{opponent}") { rival(server, warrior)? } else { String::new() };
+    Ok(path
+        .replace("{run}", &run.to_string())
+        .replace("{warrior}", &warrior.to_string())
+        .replace("{opponent}", &opponent)
+        .replace("{bout}", &bout.to_string())
+        .replace("{name}", &segment)
+        .replace("{page}", &dice.within(1..=runs.div_ceil(100)).to_string()))
 }
 
 /// The opponent that a warrior has the most lopsided record against, and so has often met.

@@ -144,8 +144,10 @@ impl Tx {
 
     /// Those who gained the most places.
     pub async fn climbers(&mut self, id: RevisionId, most: i64) -> Result<Vec<Line>> {
-        let select =
-            sqlx::query_as(lines!("next_rank < rank ORDER BY next_rank - rank, rank LIMIT $2"));
+        let select = sqlx::query_as(lines!(
+            "rank IN (SELECT rank FROM standings WHERE revision_id = $1 AND next_rank < rank
+                ORDER BY next_rank - rank, rank LIMIT $2) ORDER BY next_rank - rank, rank"
+        ));
         Ok(select.bind(id).bind(most).fetch_all(self.db()).await?)
     }
 
