@@ -1,7 +1,7 @@
 # `make run ARGS='--rounds 50'` passes flags on to the server.
 ARGS ?=
 
-.PHONY: run demo test lint fuzz package bench bench-site bench-scale
+.PHONY: run demo test lint sql fuzz store-release package bench bench-site bench-scale
 
 run:
 	@scripts/install-packages run
@@ -16,14 +16,25 @@ test: lint
 lint:
 	@scripts/install-packages test
 	cargo fmt --all --check
+	scripts/describe-sql --check
 	cargo clippy --workspace --all-targets --features fuzz/targets --locked -- -D warnings
 	shellcheck .ci/run fuzz/run fuzz/rustc pool/tune.sh scripts/* packaging/post* packaging/pre*
 	npm ci --no-audit --no-fund
 	npm run lint
 
+# After a change to a query or a migration.
+sql:
+	@scripts/install-packages test
+	scripts/describe-sql
+
 # `make fuzz TARGET=mail` takes ten minutes. ARGS go to libFuzzer.
 fuzz:
 	fuzz/run $(TARGET) $(ARGS)
+
+# Once for each release, after its version is set.
+store-release:
+	cargo build --locked
+	PATH="$${CARGO_TARGET_DIR:-$$PWD/target}/debug:$$PATH" cargo run --locked --example store_release
 
 package:
 	@scripts/install-packages package

@@ -1,5 +1,8 @@
-//! The migrations are embedded, so a new one must rebuild the crate.
+//! The migrations and the queries' descriptions are compiled in, so a change must rebuild the crate.
 
 fn main() {
-    println!("cargo::rerun-if-changed=../../migrations");
+    for path in ["../../migrations", ".sqlx", "sqlx.toml"] {
+        println!("cargo::rerun-if-changed={path}");
+    }
+    println!("cargo::rerun-if-env-changed=SQLX_OFFLINE_DIR");
 }

@@ -144,7 +144,7 @@ impl Inbox for Desk {
 
     async fn keep(&self, _: &Message) -> Result<()> {
         if self.log.0.lock().unwrap().len().is_multiple_of(self.fails_on) {
-            return Err(Error::Fault("the database is away".to_owned()));
+            return Err(Error::Conflict("the database is away".to_owned()));
         }
         self.log.add(Event::Kept);
         Ok(())

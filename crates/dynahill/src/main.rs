@@ -37,7 +37,7 @@ fn main() -> ExitCode {
         {
             return ExitCode::SUCCESS;
         }
-        eprintln!("error: {error:#}");
+        terminal::print_error(&error);
         ExitCode::FAILURE
     })
 }

@@ -3,10 +3,10 @@
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
-use store::{IfMissing, Store};
+use store::IfMissing;
 use tokio::signal::unix::{SignalKind, signal};
 use tokio_util::sync::CancellationToken;
-use tournament::Tournament;
+use tournament::{Error, Tournament};
 
 use crate::settings::{Flags, Settings};
 
@@ -23,13 +23,12 @@ pub fn block_on<T>(work: impl Future<Output = Result<T>>) -> Result<T> {
 
 /// Connects to the hill that the settings name.
 pub async fn open(settings: &Settings, if_missing: IfMissing) -> Result<Tournament> {
-    let store = match Store::open(&settings.location, if_missing).await {
-        Err(error @ store::Error::File { .. }) => {
+    match Tournament::open(&settings.location, if_missing, settings.tournament.clone()).await {
+        Err(Error::Store(error @ store::Error::File { .. })) => {
             bail!("{error}; the setting `data` names the data folder")
         }
-        opened => opened?,
-    };
-    Ok(Tournament::open(store, settings.tournament.clone()).await?)
+        opened => Ok(opened?),
+    }
 }
 
 /// Runs a short command on the hill that the flags lead to.

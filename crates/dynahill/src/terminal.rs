@@ -1,6 +1,7 @@
-//! Progress bars, and users' text on a terminal.
+//! Progress bars, errors, and users' text on a terminal.
 
 use std::{
+    error::Error,
     io::{self, IsTerminal},
     sync::Mutex,
     time::{Duration, Instant},
@@ -46,6 +47,15 @@ impl Drop for Progress {
     fn drop(&mut self) {
         self.bar.finish_and_clear();
     }
+}
+
+/// Prints an error with its causes. The hill's own errors name theirs already, in plainer words.
+pub fn print_error(error: &anyhow::Error) {
+    let is_ours =
+        |it: &(dyn Error + 'static)| it.is::<tournament::Error>() || it.is::<store::Error>();
+    let shown = error.chain().position(is_ours).map_or(usize::MAX, |last| last + 1);
+    let causes: Vec<_> = error.chain().take(shown).map(ToString::to_string).collect();
+    eprintln!("error: {}", causes.join(": "));
 }
 
 /// Text that cannot move the cursor or change the colours.

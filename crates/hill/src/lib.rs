@@ -34,6 +34,11 @@ pub use rules::{BadRule, Rules};
 pub use segment::{Layout, MIN_WARRIORS, Segment};
 pub use verdict::{Bonus, Scoring, Verdict};
 
-/// Rises whenever the same seed, settings and warriors would give another record, whether the
-/// simulator or a rule here is the cause. Processes that differ in it must not share a run.
-pub const BEHAVIOUR_VERSION: u32 = mars::BEHAVIOUR_VERSION;
+/// Rises whenever the same battle would go differently. Only the same simulator replays a bout.
+pub const SIMULATOR_VERSION: u32 = mars::BEHAVIOUR_VERSION;
+
+/// Rises whenever a rule here would give another record for the same seed, settings and warriors.
+pub const RULES_VERSION: u32 = 1;
+
+/// Rises with either of the two. Processes that differ in it must not share a run.
+pub const BEHAVIOUR_VERSION: u32 = SIMULATOR_VERSION + RULES_VERSION - 1;

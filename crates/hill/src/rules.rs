@@ -5,7 +5,10 @@ use serde::{Deserialize, Serialize};
 use crate::MIN_WARRIORS;
 
 /// The settings that a run is fought under, and stored with.
+///
+/// Their stored form may gain fields: an unknown one is ignored, and a missing one has its default.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Rules {
     /// Rounds in a bout.
     pub rounds: u32,

@@ -6,6 +6,7 @@
 
 use std::time::Duration;
 
+use anyhow::{Context, Result, bail, ensure};
 use async_imap::{
     Client,
     types::{Fetch, Mailbox},
@@ -24,14 +25,13 @@ const POLL_TIME: Duration = Duration::from_secs(300);
 const LOGIN_TIME: Duration = Duration::from_secs(30);
 
 type Session = async_imap::Session<TlsStream<TcpStream>>;
-type Result<T, E = Box<dyn std::error::Error + Send + Sync>> = std::result::Result<T, E>;
 
 /// A fetch brought no text: the message is deleted or refused, or the connection is lost.
 struct Withheld;
 
 /// What became of one message.
 #[derive(Clone, Copy, PartialEq)]
-enum Fate {
+enum Outcome {
     /// Its whole text came, and was dealt with.
     Taken,
     /// It is not for the hill, or is gone.
@@ -46,18 +46,14 @@ impl PostOffice {
         let mut trouble = Trouble::default();
         loop {
             let polled = within(POLL_TIME, self.poll_once(mailbox)).await;
-            trouble.note(&task, polled.err().map(|error| error.to_string()));
+            trouble.note(&task, polled.err().map(|error| format!("{error:#}")));
             tokio::time::sleep(self.settings.poll_interval).await;
         }
     }
 
     async fn poll_once(&self, mailbox: &Remote) -> Result<()> {
-        let mut tx = self.tournament.store().read().await?;
         let name = format!("mailbox {} {} {}", mailbox.host, mailbox.user, mailbox.folder);
-        let name = hill::keyed_hash(&tx.hill().await?.pepper, name.as_bytes());
-        let bookmark = tx.bookmark(&name).await?;
-        drop(tx);
-
+        let bookmark = self.tournament.bookmark(&name).await?;
         let (mut session, folder) = self.open(mailbox).await?;
         let uid_validity = folder.uid_validity.unwrap_or_default();
         let first = bookmark.filter(|it| it.uid_validity == uid_validity).map(|it| it.next_uid);
@@ -71,13 +67,14 @@ impl PostOffice {
         let (mut next_uid, mut withheld) = (first.unwrap_or(1), Vec::new());
         for uid in uids {
             match self.take_or_reopen(&mut session, mailbox, &folder, uid).await? {
-                Fate::Withheld => withheld.push(uid),
-                Fate::Passed => {}
+                Outcome::Withheld => withheld.push(uid),
+                Outcome::Passed => {}
                 // The server hands out whole texts, so one that it withholds again is at fault.
-                Fate::Taken => {
+                Outcome::Taken => {
                     for uid in withheld.drain(..) {
-                        let fate = self.take_or_reopen(&mut session, mailbox, &folder, uid).await?;
-                        if fate == Fate::Withheld {
+                        let outcome =
+                            self.take_or_reopen(&mut session, mailbox, &folder, uid).await?;
+                        if outcome == Outcome::Withheld {
                             tracing::error!(uid, "a mail that is not handed out is passed over");
                         }
                     }
@@ -88,15 +85,15 @@ impl PostOffice {
             }
             next_uid = uid.saturating_add(1);
             if first.is_some() {
-                self.keep_bookmark(&name, Bookmark { uid_validity, next_uid }).await?;
+                self.tournament.set_bookmark(&name, Bookmark { uid_validity, next_uid }).await?;
             }
         }
         if let Some(uid) = withheld.first() {
-            return Err(format!("the server does not hand out message {uid}").into());
+            bail!("the server does not hand out message {uid}");
         }
         if first.is_none() {
             let next_uid = next_uid.max(folder.uid_next.unwrap_or(1));
-            self.keep_bookmark(&name, Bookmark { uid_validity, next_uid }).await?;
+            self.tournament.set_bookmark(&name, Bookmark { uid_validity, next_uid }).await?;
         }
         let _ = session.logout().await;
         Ok(())
@@ -122,7 +119,7 @@ impl PostOffice {
             client.read_response().await?;
         }
         let session = client.login(&mailbox.user, &mailbox.password).await;
-        Ok(session.map_err(|(error, _)| format!("cannot log in: {error}"))?)
+        session.map_err(|(error, _)| error).context("cannot log in")
     }
 
     /// A server may hang up on a message that it cannot read, so the session is then replaced.
@@ -132,20 +129,19 @@ impl PostOffice {
         mailbox: &Remote,
         folder: &Mailbox,
         uid: u32,
-    ) -> Result<Fate> {
+    ) -> Result<Outcome> {
         match fetch_if_ours(session, uid).await {
-            Ok(Some(raw)) => self.take(session, uid, raw).await.map(|()| Fate::Taken),
-            Ok(None) => Ok(Fate::Passed),
+            Ok(Some(raw)) => self.take(session, uid, raw).await.map(|()| Outcome::Taken),
+            Ok(None) => Ok(Outcome::Passed),
             Err(Withheld) => {
                 let (fresh, reopened) = self.open(mailbox).await?;
-                if reopened.uid_validity != folder.uid_validity {
-                    return Err("the server has renumbered the mailbox".into());
-                }
+                let is_same = reopened.uid_validity == folder.uid_validity;
+                ensure!(is_same, "the server has renumbered the mailbox");
                 *session = fresh;
                 let is_gone = session.uid_search(format!("UID {uid}")).await?.is_empty();
                 // The library shows a lost connection as an empty answer.
                 session.noop().await?;
-                Ok(if is_gone { Fate::Passed } else { Fate::Withheld })
+                Ok(if is_gone { Outcome::Passed } else { Outcome::Withheld })
             }
         }
     }
@@ -159,18 +155,12 @@ impl PostOffice {
                 let mark = format!("UID STORE {uid} +FLAGS.SILENT (\\Seen)");
                 Ok(session.run_command_and_check_ok(mark).await?)
             }
-            Err(error) if error.is_passing() => Err(error.into()),
+            Err(error) if error.is_temporary() => Err(error.into()),
             Err(error) => {
                 tracing::error!(uid, "a mail is left unread in the mailbox: {error}");
                 Ok(())
             }
         }
-    }
-
-    async fn keep_bookmark(&self, name: &[u8], bookmark: Bookmark) -> Result<()> {
-        let mut tx = self.tournament.store().write().await?;
-        tx.set_bookmark(name, bookmark).await?;
-        Ok(tx.commit().await?)
     }
 }
 
@@ -196,5 +186,5 @@ fn subject_of(answer: &Fetch) -> Option<String> {
 }
 
 async fn within<T>(time: Duration, work: impl Future<Output = Result<T>>) -> Result<T> {
-    tokio::time::timeout(time, work).await.map_err(|_| "the server does not answer")?
+    tokio::time::timeout(time, work).await.ok().context("the server does not answer")?
 }

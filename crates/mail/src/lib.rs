@@ -1,8 +1,8 @@
 //! Mail in and out.
 //!
 //! A message comes by SMTP, IMAP or standard input. [`Message::read`] makes out what it asks for,
-//! without a database; [`PostOffice::receive`] does that and queues the answer, in one transaction;
-//! and [`PostOffice::serve`] sends what is queued.
+//! without a database; [`PostOffice::receive`] hands that to `tournament`, which queues the answer;
+//! and [`PostOffice::serve`] words and sends what is queued.
 //!
 //! ```
 //! let mail = b"From: author@example.org\nSubject: DynaHill\n\n\
@@ -12,15 +12,15 @@
 //! ```
 
 mod compose;
-mod digest;
+mod identity;
 mod imap;
-#[cfg(test)]
-mod limits;
 mod read;
 mod receive;
 mod remote;
 mod send;
 mod smtp;
+#[cfg(test)]
+mod tests;
 mod tls;
 
 use std::{path::PathBuf, sync::Arc, time::Duration};
@@ -77,13 +77,13 @@ pub struct PostOffice {
     tournament: Tournament,
     settings: Arc<Settings>,
     /// Spares the sender of this process the wait for its next look.
-    nudge: Arc<Notify>,
+    wake_sender: Arc<Notify>,
 }
 
 impl PostOffice {
     /// Starts nothing yet.
     pub fn new(tournament: Tournament, settings: Settings) -> Self {
-        Self { tournament, settings: Arc::new(settings), nudge: Arc::default() }
+        Self { tournament, settings: Arc::new(settings), wake_sender: Arc::default() }
     }
 
     /// Listens, polls and sends until `stop`. Troubles are logged, and waited out.

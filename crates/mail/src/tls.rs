@@ -5,6 +5,7 @@ use std::{
     sync::Arc,
 };
 
+use anyhow::{Context, Result, ensure};
 use lettre::transport::smtp::client::{Certificate, TlsParameters};
 use tokio_rustls::{
     TlsAcceptor, TlsConnector,
@@ -29,38 +30,37 @@ pub struct Trust(Vec<CertificateDer<'static>>);
 
 impl Identity {
     /// Checks that two PEM files hold a chain of certificates and its key.
-    pub fn new(chain: PathBuf, key: PathBuf) -> Result<Self, String> {
+    pub fn new(chain: PathBuf, key: PathBuf) -> Result<Self> {
         let identity = Self { chain, key };
         identity.acceptor().map(|_| identity)
     }
 
-    pub(crate) fn acceptor(&self) -> Result<TlsAcceptor, String> {
+    pub(crate) fn acceptor(&self) -> Result<TlsAcceptor> {
         let chain = certificates(&self.chain)?;
         let key = PrivateKeyDer::from_pem_file(&self.key)
-            .map_err(|cause| format!("cannot read a key in {}: {cause}", self.key.display()))?;
+            .with_context(|| format!("cannot read a key in {}", self.key.display()))?;
         let config = ServerConfig::builder_with_provider(provider())
             .with_safe_default_protocol_versions()
             .and_then(|config| config.with_no_client_auth().with_single_cert(chain, key))
-            .map_err(|cause| format!("cannot use the key in {}: {cause}", self.key.display()))?;
+            .with_context(|| format!("cannot use the key in {}", self.key.display()))?;
         Ok(Arc::new(config).into())
     }
 }
 
 impl Trust {
     /// Also trusts the authorities in a PEM file.
-    pub fn with_file(path: &Path) -> Result<Self, String> {
+    pub fn with_file(path: &Path) -> Result<Self> {
         let trust = Self(certificates(path)?);
         trust.connector().map(|_| trust)
     }
 
-    pub(crate) fn connector(&self) -> Result<TlsConnector, String> {
+    pub(crate) fn connector(&self) -> Result<TlsConnector> {
         let mut roots = RootCertStore { roots: webpki_roots::TLS_SERVER_ROOTS.to_vec() };
         for certificate in &self.0 {
-            roots.add(certificate.clone()).map_err(|cause| cause.to_string())?;
+            roots.add(certificate.clone())?;
         }
         let config = ClientConfig::builder_with_provider(provider())
-            .with_safe_default_protocol_versions()
-            .map_err(|cause| cause.to_string())?
+            .with_safe_default_protocol_versions()?
             .with_root_certificates(roots)
             .with_no_client_auth();
         Ok(Arc::new(config).into())
@@ -84,10 +84,10 @@ fn provider() -> Arc<CryptoProvider> {
     ring::default_provider().into()
 }
 
-fn certificates(path: &Path) -> Result<Vec<CertificateDer<'static>>, String> {
-    match CertificateDer::pem_file_iter(path).and_then(Iterator::collect::<Result<Vec<_>, _>>) {
-        Ok(certificates) if !certificates.is_empty() => Ok(certificates),
-        Ok(_) => Err(format!("{} holds no certificate in PEM form", path.display())),
-        Err(cause) => Err(format!("cannot read the certificates in {}: {cause}", path.display())),
-    }
+fn certificates(path: &Path) -> Result<Vec<CertificateDer<'static>>> {
+    let chain: Vec<_> = CertificateDer::pem_file_iter(path)
+        .and_then(Iterator::collect)
+        .with_context(|| format!("cannot read the certificates in {}", path.display()))?;
+    ensure!(!chain.is_empty(), "{} holds no certificate in PEM form", path.display());
+    Ok(chain)
 }

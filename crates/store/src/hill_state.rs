@@ -1,13 +1,14 @@
 //! The one row that describes the hill as a whole.
 
 use hill::Seed;
+use sqlx::{query, query_as};
 
-use crate::{Result, Time, Tx};
+use crate::{HillTx, ReadTx, Result, Time, WriteTx};
 
 /// The hill's own state. It holds secrets, and so has no `Debug`.
-#[derive(Clone, sqlx::FromRow)]
+#[derive(Clone)]
 pub struct HillState {
-    /// Rises with every change made under [`Tx::lock_hill`].
+    /// Rises with every change made in a [`HillTx`].
     pub edition: i64,
     /// What run seeds derive from.
     pub secret: Vec<u8>,
@@ -39,62 +40,56 @@ impl HillState {
     }
 }
 
-impl Tx {
+impl ReadTx {
+    /// The hill's state.
+    pub async fn hill(&mut self) -> Result<HillState> {
+        let select = query_as!(
+            HillState,
+            r#"SELECT edition, secret, pepper, behaviour_version, founding_seed, founding_done,
+                founding_total, run_wanted, timer_paused, timer_mark, admin_password_hash,
+                now() AS "now!" FROM hill"#
+        );
+        Ok(select.fetch_one(self.db()).await?)
+    }
+}
+
+impl WriteTx {
     /// Creates the hill's row, unless it exists.
     pub async fn create_hill(&mut self, secret: &[u8], pepper: &[u8]) -> Result<()> {
-        sqlx::query(
+        let insert = query!(
             "INSERT INTO hill (secret, pepper, behaviour_version) VALUES ($1, $2, $3)
              ON CONFLICT DO NOTHING",
-        )
-        .bind(secret)
-        .bind(pepper)
-        .bind(hill::BEHAVIOUR_VERSION as i32)
-        .execute(self.db())
-        .await?;
-        Ok(())
+            secret,
+            pepper,
+            hill::BEHAVIOUR_VERSION as i32,
+        );
+        self.run(insert).await
     }
+}
 
-    /// The hill's state, without a lock.
-    pub async fn hill(&mut self) -> Result<HillState> {
-        Ok(sqlx::query_as("SELECT *, now() FROM hill").fetch_one(self.db()).await?)
-    }
-
-    /// Waits for this transaction's turn to change the hill, and raises the edition.
-    pub async fn lock_hill(&mut self) -> Result<HillState> {
-        self.give_up_when_silent_for("60s").await?;
-        let lock = "UPDATE hill SET edition = edition + 1 RETURNING *, clock_timestamp() AS now";
-        Ok(sqlx::query_as(lock).fetch_one(self.db()).await?)
-    }
-
-    /// Makes this release's behaviour version the one that workers must have.
-    pub async fn claim_behaviour_version(&mut self) -> Result<()> {
-        let claim = sqlx::query("UPDATE hill SET behaviour_version = $1");
-        claim.bind(hill::BEHAVIOUR_VERSION as i32).execute(self.db()).await?;
-        Ok(())
+impl HillTx {
+    /// Sets the behaviour version that workers must have.
+    pub async fn set_behaviour_version(&mut self, version: i32) -> Result<()> {
+        self.run(query!("UPDATE hill SET behaviour_version = $1", version)).await
     }
 
     /// Asks for a run to start when the founding is done, or takes that back.
     pub async fn set_run_wanted(&mut self, wanted: bool) -> Result<()> {
-        sqlx::query("UPDATE hill SET run_wanted = $1").bind(wanted).execute(self.db()).await?;
-        Ok(())
+        self.run(query!("UPDATE hill SET run_wanted = $1", wanted)).await
     }
 
     /// Pauses or resumes the timer.
     pub async fn set_timer_paused(&mut self, paused: bool) -> Result<()> {
-        sqlx::query("UPDATE hill SET timer_paused = $1").bind(paused).execute(self.db()).await?;
-        Ok(())
+        self.run(query!("UPDATE hill SET timer_paused = $1", paused)).await
     }
 
     /// Starts the timer's interval anew.
     pub async fn mark_timer(&mut self) -> Result<()> {
-        sqlx::query("UPDATE hill SET timer_mark = now()").execute(self.db()).await?;
-        Ok(())
+        self.run(query!("UPDATE hill SET timer_mark = now()")).await
     }
 
     /// Replaces the admin's password.
     pub async fn set_admin_password_hash(&mut self, hash: &str) -> Result<()> {
-        let set = sqlx::query("UPDATE hill SET admin_password_hash = $1");
-        set.bind(hash).execute(self.db()).await?;
-        Ok(())
+        self.run(query!("UPDATE hill SET admin_password_hash = $1", hash)).await
     }
 }

@@ -1,52 +1,28 @@
 //! The hill's PostgreSQL database: all SQL, and the private cluster.
 //!
-//! Every query is a method of [`Tx`], so that callers decide what happens together. Locks are
-//! always taken in one order: the hill's row, then a revision's.
+//! Every query is a method of the transaction type that may run it: see [`ReadTx`]. Its subject
+//! (entries, runs, admin or notifications) is that of the logic in `tournament` which uses it.
 
-mod admin_log;
-mod backup;
-mod batches;
-mod bouts;
-mod cluster;
-mod connect;
+mod admin;
+mod database;
+mod entries;
 mod error;
-mod founding;
 mod hill_state;
-mod inbox;
-mod intakes;
-pub mod jobs;
-mod migrations;
-mod moderation;
-mod outbox;
-mod queue;
-mod reruns;
-mod revisions;
+mod ids;
+mod notifications;
+mod runs;
 pub mod site;
-mod standings;
-mod subscribers;
-mod sums;
-mod warriors;
-mod workers;
 
-pub use admin_log::{Act, LoggedAct};
-pub use backup::Backup;
-pub use batches::{Batch, PlannedBout};
-pub use bouts::{BoutId, StoredBout};
-pub use connect::{IfMissing, Location, Store, Tx};
-pub use error::{Error, Result};
-pub use founding::Founder;
-pub use hill_state::HillState;
-pub use inbox::Bookmark;
-pub use intakes::{Intake, Joiner};
-pub use moderation::Texts;
-pub use outbox::{DueMail, MailKind, ParkedMail};
-pub use queue::{Credentials, Waiting};
-pub use reruns::{Rematches, Rerun, RerunState};
-pub use revisions::{Plan, Revision, RevisionId, RevisionState};
-pub use standings::Standing;
-pub use subscribers::Followed;
-pub use warriors::{Code, NewWarrior, Origin, Warrior, WarriorId, WarriorState};
-pub use workers::WorkerSeen;
+pub use self::{
+    admin::*,
+    database::*,
+    entries::*,
+    error::{Error, Result},
+    hill_state::HillState,
+    ids::{BoutId, MailId, RerunId, RevisionId, WarriorId},
+    notifications::*,
+    runs::*,
+};
 
 /// A moment by the database's clock, which all machines of a hill share.
 pub type Time = chrono::DateTime<chrono::Utc>;

@@ -55,8 +55,8 @@ pub enum Error {
     )]
     OtherBehaviour(String),
     /// A fault of this program.
-    #[error("{0}")]
-    Fault(String),
+    #[error("{0:#}")]
+    Fault(#[from] anyhow::Error),
     /// A failure of the database. Its words are for the log.
     #[error(transparent)]
     Store(#[from] store::Error),
@@ -69,8 +69,8 @@ impl Error {
     }
 
     /// Whether the database is away, busy or out of space, so that a later try may succeed.
-    pub fn is_passing(&self) -> bool {
-        matches!(self, Self::Store(error) if error.is_passing())
+    pub fn is_temporary(&self) -> bool {
+        matches!(self, Self::Store(error) if error.is_temporary())
     }
 
     pub(crate) fn no_warrior(id: store::WarriorId) -> Self {
@@ -80,7 +80,7 @@ impl Error {
 
 impl From<mars::Error> for Error {
     fn from(error: mars::Error) -> Self {
-        Self::Fault(format!("the simulator refused a bout: {error}"))
+        anyhow::Error::new(error).context("the simulator refused a bout").into()
     }
 }
 

@@ -1,61 +1,37 @@
 //! What can be done on a hill: enter, retire, run and rerun. The site, the mail and the command
 //! line are three doors to the same functions.
 //!
-//! A run is planned in one transaction, which also queues its bouts in batches. Workers
-//! ([`Tournament::work`]) fight and store the batches, and the last one brings the new ranking.
-//! The conductor ([`Tournament::conduct`]) starts runs, and picks up whatever a crash left undone.
+//! Only this crate writes to the database. It is grouped as `store` is: entries, runs, admin and
+//! notifications.
 
-mod address;
 mod admin;
-mod changes;
-mod conductor;
-mod cores;
-mod correspondence;
 mod entries;
 mod error;
-mod finishing;
-mod founding;
-#[cfg(test)]
-mod limits;
-mod moderation;
-pub mod outbox;
-mod password;
-mod planning;
-mod pool;
-mod record;
-mod reports;
-mod reruns;
-mod seal;
+mod notifications;
+mod runs;
 pub mod secrets;
-mod status;
-mod trial;
+#[cfg(test)]
+mod tests;
+mod threads;
 mod trouble;
-mod verify;
 mod words;
-mod worker;
 
 use std::{sync::Arc, time::Duration};
 
 use hill::{Rules, Seed};
-use store::{HillState, Store};
+use store::{HillState, IfMissing, Location, ReadTx, Store};
 use tokio::sync::{Notify, Semaphore};
 
-pub use address::MailAddress;
-pub use admin::Reason;
-pub use changes::{Named, RankChange, RunChanges, VerdictChange};
-pub use entries::{Entered, Retirement, Submission, Submitter};
-pub use error::{Error, Result};
-pub use moderation::Hidden;
-pub use pool::{Admission, ImportFile, Imported, Skipped};
-pub use record::{BoutRecord, Record, StandingRecord};
-pub use reruns::RerunPreview;
-pub use status::{Phase, Progress, Status, Timer};
-pub use trial::{Trial, TrialBout};
-pub use trouble::Trouble;
-pub use verify::Difference;
-pub use words::{counted, in_words};
-
-use crate::cores::Cores;
+pub use self::{
+    admin::*,
+    entries::*,
+    error::{Error, Result},
+    notifications::*,
+    runs::*,
+    trouble::Trouble,
+    words::{counted, in_words},
+};
+use self::{secrets::Hasher, threads::Threads};
 
 /// How this process runs the hill.
 #[derive(Clone)]
@@ -77,30 +53,42 @@ pub struct Settings {
 pub struct Tournament {
     store: Store,
     settings: Arc<Settings>,
-    cores: Arc<Cores>,
+    threads: Arc<Threads>,
+    hasher: Hasher,
     /// Spares the conductor of this process the wait for its next look.
-    nudge: Arc<Notify>,
-    /// Entries and retirements hash passwords inside their transactions, so a flood of them
-    /// waits here, and not with a connection each.
-    counter: Arc<Semaphore>,
+    wake_conductor: Arc<Notify>,
+    /// A flood of entries and retirements waits here for the hill's lock, and not with a
+    /// connection each.
+    entry_permits: Arc<Semaphore>,
 }
 
 impl Tournament {
-    /// Opens the hill in `store`, giving it its secrets if it is new.
-    pub async fn open(store: Store, settings: Settings) -> Result<Self> {
+    /// Opens the hill at `location`, giving it its secrets if it is new.
+    pub async fn open(
+        location: &Location,
+        if_missing: IfMissing,
+        settings: Settings,
+    ) -> Result<Self> {
+        #[expect(clippy::disallowed_methods, reason = "this is the one place that may write")]
+        let store = Store::open(location, if_missing).await?;
         let secret =
             settings.seed.clone().map_or_else(|| secrets::random().to_vec(), String::into_bytes);
         let mut tx = store.write().await?;
         tx.create_hill(&secret, &secrets::random()).await?;
         tx.commit().await?;
-        let cores = Arc::new(Cores::new(settings.threads));
-        let counter = Arc::new(Semaphore::new(2));
-        Ok(Self { store, settings: Arc::new(settings), cores, nudge: Arc::default(), counter })
+        Ok(Self {
+            store,
+            threads: Arc::new(Threads::new(settings.threads)),
+            settings: Arc::new(settings),
+            hasher: Hasher::new(),
+            wake_conductor: Arc::default(),
+            entry_permits: Arc::new(Semaphore::new(2)),
+        })
     }
 
-    /// The database, for reading.
-    pub fn store(&self) -> &Store {
-        &self.store
+    /// One moment of the hill, for a page, a mail or a command to show.
+    pub async fn read(&self) -> Result<ReadTx> {
+        Ok(self.store.read().await?)
     }
 
     /// The settings that it was opened with.

@@ -1,14 +1,23 @@
 //! Keys and passwords, which are only ever stored as hashes.
 
+use std::sync::Arc;
+
+use anyhow::Context;
 use argon2::{Argon2, PasswordHasher, PasswordVerifier, password_hash::phc::PasswordHash};
 use sha2::{Digest, Sha256};
 use store::Credentials;
 use tokio::sync::Semaphore;
 
-use crate::{Error, Result};
+use crate::Result;
 
-/// Each argon2 hash takes 19 MB and a core, so a flood of them waits its turn.
-static HASHING: Semaphore = Semaphore::const_new(1);
+/// Makes argon2 hashes one at a time, since each takes 19 MB and a core.
+///
+/// The wait may be long, so a caller must hold no transaction: it hashes first, and checks under
+/// the lock that what it compared with is unchanged.
+#[derive(Clone)]
+pub(crate) struct Hasher {
+    pub permit: Arc<Semaphore>,
+}
 
 pub(crate) fn random() -> [u8; 32] {
     let mut bytes = [0; 32];
@@ -26,29 +35,49 @@ pub fn hash_key(key: &str) -> Vec<u8> {
     Sha256::digest(key).to_vec()
 }
 
-pub(crate) async fn hash_password(password: &str) -> Result<String> {
-    let password = password.to_owned();
-    let hashed = slowly(move || Argon2::default().hash_password(password.as_bytes())).await?;
-    hashed.map(|hash| hash.to_string()).map_err(|error| Error::Fault(error.to_string()))
-}
-
-pub(crate) async fn is_password(password: &str, hash: Option<&str>) -> Result<bool> {
-    let Some(hash) = hash.and_then(|hash| PasswordHash::new(hash).ok()) else { return Ok(false) };
-    let password = password.to_owned();
-    slowly(move || Argon2::default().verify_password(password.as_bytes(), &hash).is_ok()).await
-}
-
-/// Whether `secret` is a warrior's key or its password.
-pub(crate) async fn opens(credentials: &Credentials, secret: &str) -> Result<bool> {
-    let secret = secret.trim();
-    if credentials.key_hash == Some(hash_key(&secret.to_ascii_lowercase())) {
-        return Ok(true);
+impl Hasher {
+    pub fn new() -> Self {
+        Self { permit: Arc::new(Semaphore::new(1)) }
     }
-    is_password(secret, credentials.password_hash.as_deref()).await
-}
 
-async fn slowly<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Result<T> {
-    let turn = HASHING.acquire().await;
-    let done = tokio::task::spawn_blocking(move || (work(), turn).0).await;
-    done.map_err(|error| Error::Fault(error.to_string()))
+    pub async fn hash_password(&self, password: &str) -> Result<String> {
+        let hash = self.run(password, |password| Argon2::default().hash_password(password)).await?;
+        Ok(hash.context("cannot hash a password")?.to_string())
+    }
+
+    pub async fn is_password(&self, password: &str, hash: Option<&str>) -> Result<bool> {
+        let Some(Ok(hash)) = hash.map(PasswordHash::new) else { return Ok(false) };
+        self.run(password, move |word| Argon2::default().verify_password(word, &hash).is_ok()).await
+    }
+
+    /// Whether one of `secrets` is a warrior's key or its password.
+    pub async fn fits(&self, credentials: &Credentials, secrets: &[String]) -> Result<bool> {
+        for secret in secrets.iter().map(|secret| secret.trim()) {
+            if credentials.key_hash == Some(hash_key(&secret.to_ascii_lowercase()))
+                || self.is_password(secret, credentials.password_hash.as_deref()).await?
+            {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// A hash that is the same for the same salt.
+    pub async fn hash_with_salt(&self, secret: &str, salt: [u8; 32]) -> Result<[u8; 32]> {
+        let hash = self.run(secret, move |secret| {
+            let mut hash = [0; 32];
+            Argon2::default().hash_password_into(secret, &salt, &mut hash).map(|()| hash)
+        });
+        Ok(hash.await?.context("cannot hash a password")?)
+    }
+
+    async fn run<T: Send + 'static>(
+        &self,
+        secret: &str,
+        work: impl FnOnce(&[u8]) -> T + Send + 'static,
+    ) -> Result<T> {
+        let (permit, secret) = (self.permit.clone().acquire_owned().await, secret.to_owned());
+        let done = tokio::task::spawn_blocking(move || (work(secret.as_bytes()), permit).0);
+        Ok(done.await.context("hashing a password panicked")?)
+    }
 }

@@ -25,7 +25,7 @@ pub fn routes() -> OpenApiRouter<App> {
 
 /// What the admin did and why, the newest first.
 #[utoipa::path(get, path = "/api/v1/log", params(Paging),
-    responses((status = 200, body = Page<LoggedAct>)))]
+    responses((status = 200, body = Page<LoggedAct>, description = "A page of the log")))]
 async fn log(
     State(app): State<App>,
     Query(paging): Query<Paging>,

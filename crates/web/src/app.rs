@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use hill::Layout;
-use store::{Revision, RevisionId, Tx};
+use store::{ReadTx, Revision, RevisionId};
 use tournament::{Status, Tournament};
 
 use crate::{
@@ -20,7 +20,7 @@ pub struct App {
     pub tournament: Tournament,
     pub settings: Arc<Settings>,
     pub limiters: Arc<Limiters>,
-    pub cache: Arc<Cache>,
+    pub cache: Cache,
 }
 
 pub struct Limiters {
@@ -33,8 +33,8 @@ pub struct Limiters {
 }
 
 /// The hill at the one moment that a page shows.
-pub struct Moment {
-    pub tx: Tx,
+pub struct Snapshot {
+    pub tx: ReadTx,
     pub status: Status,
     /// The borders of today's ranking, which has no warriors before the founding.
     pub layout: Layout,
@@ -54,15 +54,15 @@ impl App {
             tournament,
             settings: settings.into(),
             limiters: limiters.into(),
-            cache: Arc::default(),
+            cache: Cache::new(),
         }
     }
 
-    pub async fn read(&self) -> Result<Tx> {
-        Ok(self.tournament.store().read().await?)
+    pub async fn read(&self) -> Result<ReadTx> {
+        Ok(self.tournament.read().await?)
     }
 
-    pub async fn moment(&self) -> Result<Moment> {
+    pub async fn snapshot(&self) -> Result<Snapshot> {
         let mut tx = self.read().await?;
         let status = self.tournament.status_in(&mut tx).await?;
         let layout = match &status.latest {
@@ -72,7 +72,7 @@ impl App {
                 segment_size: self.tournament.settings().rules.segment_size,
             },
         };
-        Ok(Moment { tx, status, layout })
+        Ok(Snapshot { tx, status, layout })
     }
 
     /// The full address of a path on this site.
@@ -81,7 +81,7 @@ impl App {
     }
 }
 
-impl Moment {
+impl Snapshot {
     /// The revision that gives today's ranking, or none for the founding order.
     pub fn latest(&self) -> Option<RevisionId> {
         self.status.latest.as_ref().map(|latest| latest.plan.id)

@@ -9,7 +9,7 @@ use utoipa::IntoParams;
 use utoipa_axum::{router::OpenApiRouter, routes};
 
 use crate::{
-    app::{App, Moment},
+    app::{App, Snapshot},
     http::{Page, Pager, Paging, Query, Rendered, Result, render},
 };
 
@@ -48,10 +48,11 @@ pub fn routes() -> OpenApiRouter<App> {
         .routes(routes!(authors))
 }
 
-async fn find(moment: &mut Moment, search: &Search, paging: Paging) -> Result<Page<Ranked>> {
+async fn find(snapshot: &mut Snapshot, search: &Search, paging: Paging) -> Result<Page<Ranked>> {
     let (words, author) =
         (search.q.as_deref().unwrap_or_default().trim(), search.author.as_deref());
-    let found = moment.tx.search(moment.latest(), words, author, paging.window(PAGE_SIZE)).await?;
+    let found =
+        snapshot.tx.search(snapshot.latest(), words, author, paging.window(PAGE_SIZE)).await?;
     Ok(paging.cut(PAGE_SIZE, found))
 }
 
@@ -61,9 +62,9 @@ async fn search_page(
     Query(paging): Query<Paging>,
     uri: Uri,
 ) -> Rendered {
-    let mut moment = app.moment().await?;
-    let found = find(&mut moment, &search, paging).await?;
-    render(&SearchPage { search, pager: found.pager(&uri), found, layout: moment.layout })
+    let mut snapshot = app.snapshot().await?;
+    let found = find(&mut snapshot, &search, paging).await?;
+    render(&SearchPage { search, pager: found.pager(&uri), found, layout: snapshot.layout })
 }
 
 async fn authors_page(app: State<App>, paging: Query<Paging>, uri: Uri) -> Rendered {
@@ -73,24 +74,24 @@ async fn authors_page(app: State<App>, paging: Query<Paging>, uri: Uri) -> Rende
 
 /// Warriors in the order of today's ranking, and then those outside it.
 #[utoipa::path(get, path = "/api/v1/warriors", params(Search, Paging),
-    responses((status = 200, body = Page<Ranked>)))]
+    responses((status = 200, body = Page<Ranked>, description = "A page of warriors")))]
 async fn warriors(
     State(app): State<App>,
     Query(search): Query<Search>,
     Query(paging): Query<Paging>,
 ) -> Result<Json<Page<Ranked>>> {
-    Ok(Json(find(&mut app.moment().await?, &search, paging).await?))
+    Ok(Json(find(&mut app.snapshot().await?, &search, paging).await?))
 }
 
 /// The authors, by their best warriors.
 #[utoipa::path(get, path = "/api/v1/authors", params(Paging),
-    responses((status = 200, body = Page<Author>)))]
+    responses((status = 200, body = Page<Author>, description = "A page of authors")))]
 async fn authors(
     State(app): State<App>,
     Query(paging): Query<Paging>,
 ) -> Result<Json<Page<Author>>> {
-    let mut moment = app.moment().await?;
-    let authors = moment.tx.authors(moment.latest(), paging.window(PAGE_SIZE)).await?;
+    let mut snapshot = app.snapshot().await?;
+    let authors = snapshot.tx.authors(snapshot.latest(), paging.window(PAGE_SIZE)).await?;
     Ok(Json(paging.cut(PAGE_SIZE, authors)))
 }
 

@@ -35,29 +35,37 @@ pub fn routes() -> OpenApiRouter<App> {
 }
 
 async fn page(State(app): State<App>) -> Rendered {
-    let mut moment = app.moment().await?;
-    let (latest, top) = match moment.status.latest.clone() {
+    let mut snapshot = app.snapshot().await?;
+    let (latest, top) = match snapshot.status.latest.clone() {
         Some(revision) => {
-            let mut summary = Summary::load(&mut moment, &revision).await?;
+            let mut summary = Summary::load(&mut snapshot, &revision).await?;
             let top = std::mem::take(&mut summary.top);
             (Some(summary), top)
         }
         None => {
-            let live = moment.live().map(|live| (Order::During(live.plan.id), live.layout()));
-            let (order, layout) = live.unwrap_or((Order::Founding, moment.layout));
-            (None, top(&mut moment.tx, order, layout).await?)
+            let live = snapshot.live().map(|live| (Order::During(live.plan.id), live.layout()));
+            let (order, layout) = live.unwrap_or((Order::Founding, snapshot.layout));
+            (None, top(&mut snapshot.tx, order, layout).await?)
         }
     };
-    let newcomers = match moment.live().or(moment.status.latest.as_ref()).cloned() {
-        Some(revision) => newcomers(&mut moment.tx, &revision).await?,
+    let newcomers = match snapshot.live().or(snapshot.status.latest.as_ref()).cloned() {
+        Some(revision) => newcomers(&mut snapshot.tx, &revision).await?,
         None => Vec::new(),
     };
-    let (activity, layout) = (Activity::from(&moment.status), moment.layout);
-    render(&HomePage { activity, layout, latest, top, newcomers, queue: queue(&mut moment).await? })
+    let (activity, layout) = (Activity::from(&snapshot.status), snapshot.layout);
+    render(&HomePage {
+        activity,
+        layout,
+        latest,
+        top,
+        newcomers,
+        queue: queue(&mut snapshot).await?,
+    })
 }
 
 /// What the hill is doing, and when the next run starts.
-#[utoipa::path(get, path = "/api/v1/status", responses((status = 200, body = Activity)))]
+#[utoipa::path(get, path = "/api/v1/status",
+    responses((status = 200, body = Activity, description = "The hill now")))]
 async fn status(State(app): State<App>) -> Result<Json<Activity>> {
     Ok(Json(Activity::from(&app.tournament.status().await?)))
 }

@@ -72,7 +72,7 @@ pub async fn serve(
 fn router(app: App) -> Router {
     let cached = from_fn_with_state(app.clone(), http::cached);
     let heavy = from_fn_with_state(app.clone(), http::heavy);
-    // These depend on nothing but their address and the hill's pulse.
+    // These depend on nothing but their address and the state of the hill.
     let reading = OpenApiRouter::new()
         .merge(home::routes())
         .merge(ranking::routes())
@@ -87,7 +87,7 @@ fn router(app: App) -> Router {
     let routes = OpenApiRouter::new()
         .merge(entries::routes())
         .merge(reports::routes())
-        .merge(reading.route_layer(cached))
+        .merge(reading.route_layer(http::compression()).route_layer(cached))
         .merge(bouts::replay::routes().merge(optima::routes()).route_layer(heavy))
         .merge(rules::routes())
         .merge(assets::routes())

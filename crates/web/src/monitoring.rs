@@ -26,9 +26,9 @@ async fn health(State(app): State<App>) -> (StatusCode, &'static str) {
 
 /// Every figure is read from the database, so all servers of a hill give the same.
 async fn metrics(State(app): State<App>) -> Result<impl IntoResponse> {
-    let mut moment = app.moment().await?;
-    let (latest_run, warriors) = (moment.latest_run(), moment.layout.warriors);
-    let (tx, status) = (&mut moment.tx, &moment.status);
+    let mut snapshot = app.snapshot().await?;
+    let (latest_run, warriors) = (snapshot.latest_run(), snapshot.layout.warriors);
+    let (tx, status) = (&mut snapshot.tx, &snapshot.status);
     let (progress, workers) = (status.progress(), tx.workers().await?);
     let of_run = |figure: fn(&tournament::Progress) -> f64| progress.map_or(0.0, figure);
     let finished_at = status.latest.as_ref().and_then(|latest| latest.finished_at);

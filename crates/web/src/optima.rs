@@ -76,13 +76,13 @@ async fn page(State(app): State<App>, Query(question): Query<Question>) -> Resul
 
 /// The bombing steps that leave the smallest gaps.
 #[utoipa::path(get, path = "/api/v1/optima", params(Question),
-    responses((status = 200, body = Optima)))]
+    responses((status = 200, body = Optima, description = "The steps")))]
 async fn steps(State(app): State<App>, Query(question): Query<Question>) -> Result<Json<Optima>> {
     Ok(Json(answer(&app, question).await?))
 }
 
 async fn answer(app: &App, question: Question) -> Result<Optima> {
-    app.tournament.aside(move || solve(question)).await?.map_err(Error::invalid)
+    app.tournament.run_side_job(move || solve(question)).await?.map_err(Error::invalid)
 }
 
 fn solve(question: Question) -> Result<Optima, optima::Error> {

@@ -10,7 +10,7 @@ use utoipa::ToSchema;
 #[derive(Serialize, ToSchema, Template)]
 #[template(path = "progress.html")]
 pub struct Activity {
-    pub phase: Doing,
+    pub phase: PhaseName,
     /// The last finished run.
     latest_run: Option<i32>,
     /// The next run to have an intake.
@@ -33,7 +33,8 @@ pub struct Activity {
 /// The hill's phase.
 #[derive(Clone, Copy, Serialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
-pub enum Doing {
+#[schema(as = Doing)]
+pub enum PhaseName {
     TooFewWarriors,
     Founding,
     Idle,
@@ -44,12 +45,15 @@ pub enum Doing {
 impl From<&Status> for Activity {
     fn from(status: &Status) -> Self {
         let (phase, done, total) = match &status.phase {
-            Phase::TooFewWarriors(_) => (Doing::TooFewWarriors, 0, 0),
-            Phase::Founding { done, total } => (Doing::Founding, *done, *total),
-            Phase::Idle => (Doing::Idle, 0, 0),
+            Phase::TooFewWarriors(_) => (PhaseName::TooFewWarriors, 0, 0),
+            Phase::Founding { done, total } => (PhaseName::Founding, *done, *total),
+            Phase::Idle => (PhaseName::Idle, 0, 0),
             Phase::Running(progress) => {
-                let phase =
-                    if progress.rerun.is_some() { Doing::Rerunning } else { Doing::Running };
+                let phase = if progress.rerun.is_some() {
+                    PhaseName::Rerunning
+                } else {
+                    PhaseName::Running
+                };
                 (phase, progress.revision.bouts_done, progress.revision.bouts)
             }
         };

@@ -3,7 +3,7 @@
 use askama::Template;
 use axum::{Json, extract::State, http::Uri, routing::get};
 use serde::{Deserialize, Serialize};
-use store::{Rerun, RerunState};
+use store::{Rerun, RerunId, RerunState};
 use tournament::{RankChange, RunChanges, VerdictChange};
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::{router::OpenApiRouter, routes};
@@ -58,11 +58,11 @@ pub fn routes() -> OpenApiRouter<App> {
 
 /// A rerun, and which verdicts and ranks it changed.
 #[utoipa::path(get, path = "/api/v1/reruns/{id}", params(("id" = i32, Path), Choice, Paging),
-    responses((status = 200, body = RerunReport)))]
+    responses((status = 200, body = RerunReport, description = "The rerun")))]
 async fn rerun_report(
     State(app): State<App>,
     client: Client,
-    Path(id): Path<i32>,
+    Path(id): Path<RerunId>,
     Query(choice): Query<Choice>,
     Query(paging): Query<Paging>,
 ) -> Result<Json<RerunReport>> {
@@ -98,7 +98,7 @@ async fn rerun_report(
 async fn page(
     app: State<App>,
     client: Client,
-    id: Path<i32>,
+    id: Path<RerunId>,
     choice: Query<Choice>,
     paging: Query<Paging>,
     uri: Uri,

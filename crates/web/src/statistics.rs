@@ -11,7 +11,7 @@ use utoipa::ToSchema;
 use utoipa_axum::{router::OpenApiRouter, routes};
 
 use crate::{
-    app::{App, Moment},
+    app::{App, Snapshot},
     http::{Pager, Paging, Query, Rendered, Result, render},
     runs,
 };
@@ -54,31 +54,32 @@ pub fn routes() -> OpenApiRouter<App> {
 }
 
 async fn page(State(app): State<App>, Query(paging): Query<Paging>, uri: Uri) -> Rendered {
-    let mut moment = app.moment().await?;
-    let runs = runs::list(&mut moment, paging, RUNS_OF_KINGS).await?;
+    let mut snapshot = app.snapshot().await?;
+    let runs = runs::list(&mut snapshot, paging, RUNS_OF_KINGS).await?;
     let reign = |runs: &[FinishedRun]| Reign {
         king: runs[0].king.clone(),
         runs: [runs[runs.len() - 1].run, runs[0].run],
     };
     let reigns = runs.items.chunk_by(|a, b| a.king.id == b.king.id).map(reign).collect();
-    let statistics = Statistics::load(&mut moment).await?;
+    let statistics = Statistics::load(&mut snapshot).await?;
     render(&StatisticsPage { statistics, reigns, pager: runs.pager(&uri) })
 }
 
 /// Each category's share of each segment, and its results against the others in the last 20 runs.
-#[utoipa::path(get, path = "/api/v1/statistics", responses((status = 200, body = Statistics)))]
+#[utoipa::path(get, path = "/api/v1/statistics",
+    responses((status = 200, body = Statistics, description = "The figures")))]
 async fn statistics(State(app): State<App>) -> Result<Json<Statistics>> {
-    Ok(Json(Statistics::load(&mut app.moment().await?).await?))
+    Ok(Json(Statistics::load(&mut app.snapshot().await?).await?))
 }
 
 impl Statistics {
-    async fn load(moment: &mut Moment) -> Result<Self> {
-        let Some(latest) = moment.latest() else {
+    async fn load(snapshot: &mut Snapshot) -> Result<Self> {
+        let Some(latest) = snapshot.latest() else {
             return Ok(Self { shares: Vec::new(), runs: None, results: Vec::new() });
         };
         let (first, last) = ((latest.run() - RECENT_RUNS + 1).max(1), latest.run());
-        let shares = moment.tx.shares(latest).await?;
-        let results = moment.tx.category_results(first, last).await?;
+        let shares = snapshot.tx.shares(latest).await?;
+        let results = snapshot.tx.category_results(first, last).await?;
         Ok(Self { shares, runs: Some([first, last]), results })
     }
 

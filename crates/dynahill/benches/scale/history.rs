@@ -8,8 +8,8 @@ use std::{
 
 use anyhow::{Context, Result};
 use hill::{Bout, Dice, Series};
-use store::{BoutId, PlannedBout, StoredBout};
-use tournament::{Reason, Tournament};
+use store::{BoutId, PlannedBout, RerunId, Store, StoredBout, WarriorId};
+use tournament::Reason;
 
 use crate::{FULL_SIZE, ROUNDS, SEED, founded, pages, support::Hill};
 
@@ -45,10 +45,10 @@ pub async fn measure() -> Result<()> {
 
 /// Changes PostgreSQL's settings from its next start on.
 async fn configure(data: &Path, changes: &[&str]) -> Result<()> {
-    let tournament = founded(data, FULL_SIZE).await?;
+    let (_, store) = founded(data, FULL_SIZE).await?;
     for change in changes {
         let statement = sqlx::AssertSqlSafe(format!("ALTER SYSTEM {change}"));
-        sqlx::raw_sql(statement).execute(tournament.store().pool()).await?;
+        sqlx::raw_sql(statement).execute(store.pool()).await?;
     }
     Ok(())
 }
@@ -62,28 +62,28 @@ fn start_up(hill: &Hill) -> Duration {
 
 /// Brings the hill in `data` to so many runs and one rerun, and describes its size on disk.
 async fn grow(data: &Path, runs: i32) -> Result<String> {
-    let tournament = founded(data, FULL_SIZE).await?;
+    let (tournament, store) = founded(data, FULL_SIZE).await?;
     let start = Instant::now();
     loop {
         let status = tournament.status().await?;
         if status.progress().is_some() {
-            draw_results(&tournament).await?;
+            draw_results(&store).await?;
+            tournament.finish_if_complete().await?;
         } else if status.next_run <= runs {
             if tournament.start_run(&Reason::default()).await? % 50 == 0 {
                 eprintln!("run {} after {:.0?}", status.next_run, start.elapsed());
             }
-        } else if tournament.store().read().await?.rerun(1).await?.is_none() {
+        } else if store.read().await?.rerun(RerunId(1)).await?.is_none() {
             tournament.rerun(runs, true, &Reason::default()).await?;
         } else {
-            return sizes(&tournament).await;
+            return sizes(&store).await;
         }
     }
 }
 
 /// Does a worker's part in the revision under way.
-async fn draw_results(tournament: &Tournament) -> Result<()> {
-    let mut tx = tournament.store().write().await?;
-    let revision = tx.lock_running_revision().await?.context("no run is under way")?;
+async fn draw_results(store: &Store) -> Result<()> {
+    let (mut tx, revision) = store.lock_run().await?.context("no run is under way")?;
     let (id, mut dice) = (revision.plan.id, revision.plan.seed.dice("results", 0));
     let mut index = 0;
     while let Some(batch) = tx.batch(id, index).await? {
@@ -96,13 +96,12 @@ async fn draw_results(tournament: &Tournament) -> Result<()> {
         tx.complete_batch(&batch).await?;
         index += batch.bouts.len() as i32;
     }
-    tx.commit().await?;
-    Ok(tournament.finish_if_complete().await?)
+    Ok(tx.commit().await?)
 }
 
 /// Strength and luck are so mixed that warriors wander about their level, and meet again.
 fn draw(planned: PlannedBout, dice: &mut Dice) -> Bout {
-    let strength = |warrior| SEED.dice("strength", warrior as u64).below(1000);
+    let strength = |warrior: WarriorId| SEED.dice("strength", warrior.0 as u64).below(1000);
     let [first, second] = planned.warriors.map(|warrior| strength(warrior) + dice.below(400));
     let (winner, mut wins) = (usize::from(second > first), [0; 2]);
     wins[winner] = ROUNDS;
@@ -111,7 +110,7 @@ fn draw(planned: PlannedBout, dice: &mut Dice) -> Bout {
     Bout { max_processes: dice.within(2000..=8000), bonus: None, series, winner: Some(winner) }
 }
 
-async fn sizes(tournament: &Tournament) -> Result<String> {
+async fn sizes(store: &Store) -> Result<String> {
     let (bouts, revisions, [all, of_bouts, of_standings, of_rivalries]): (f64, f64, [f64; 4]) =
         sqlx::query_as(
             "SELECT sum(bouts)::float8, count(*)::float8, ARRAY[
@@ -119,7 +118,7 @@ async fn sizes(tournament: &Tournament) -> Result<String> {
                 pg_total_relation_size('standings'), pg_total_relation_size('rivalries')]::float8[]
              FROM revisions",
         )
-        .fetch_one(tournament.store().pool())
+        .fetch_one(store.pool())
         .await?;
     Ok(format!(
         "A bout with its indexes: {:.0} bytes\n\

@@ -14,7 +14,7 @@ use std::path::Path;
 
 use anyhow::Result;
 use hill::{Rules, Seed};
-use store::{Credentials, Founder, IfMissing, Location, NewWarrior, Origin, Store};
+use store::{Founder, IfMissing, Location, NewWarrior, Origin, Store};
 use tournament::Tournament;
 
 /// The warriors of a full-size hill.
@@ -38,16 +38,18 @@ async fn main() -> Result<()> {
 
 /// The hill in `data`. A new one gets copies of the house's warriors, in a drawn order, so that
 /// every size has the same mix of bouts.
-async fn founded(data: &Path, warriors: usize) -> Result<Tournament> {
-    let store = Store::open(&Location::Private(data.into()), IfMissing::Create).await?;
+async fn founded(data: &Path, warriors: usize) -> Result<(Tournament, Store)> {
+    let location = Location::Private(data.into());
+    #[expect(clippy::disallowed_methods, reason = "no real founding or run would be quick enough")]
+    let store = Store::open(&location, IfMissing::Create).await?;
     let rules = Rules { rounds: ROUNDS, ..Rules::default() };
     let seed = Some("scale".to_owned());
     let settings =
         tournament::Settings { rules, interval: None, seed, threads: 1, builtin_pool: 0 };
-    let tournament = Tournament::open(store, settings).await?;
-    let mut tx = tournament.store().write().await?;
-    if tx.lock_hill().await?.founding_seed().is_some() {
-        return Ok(tournament);
+    let tournament = Tournament::open(&location, IfMissing::Create, settings).await?;
+    let mut tx = store.lock_hill().await?;
+    if tx.hill().await?.founding_seed().is_some() {
+        return Ok((tournament, store));
     }
     let mut founders = Vec::new();
     for (place, mut entry) in (0..warriors).zip(forge::pool(FULL_SIZE).into_iter().cycle()) {
@@ -59,7 +61,6 @@ async fn founded(data: &Path, warriors: usize) -> Result<Tournament> {
             reserve_place: Some(place as i32),
             seat_score: None,
             submitter: None,
-            credentials: &Credentials::default(),
             predecessor: None,
         };
         let warrior = tx.add_warrior(new).await?.expect("the fingerprints differ");
@@ -68,5 +69,5 @@ async fn founded(data: &Path, warriors: usize) -> Result<Tournament> {
     SEED.dice("order", 0).shuffle(&mut founders);
     tx.found(SEED, &founders).await?;
     tx.commit().await?;
-    Ok(tournament)
+    Ok((tournament, store))
 }

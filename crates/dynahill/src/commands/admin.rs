@@ -159,7 +159,7 @@ impl Command {
 }
 
 async fn log(hill: &Tournament) -> Result<String> {
-    let acts = hill.store().read().await?.admin_log(0, i64::MAX).await?;
+    let acts = hill.read().await?.admin_log(0, i64::MAX).await?;
     let lines = acts.iter().map(|it| {
         plain(&format!("{:.19}  {}: {}", it.at.to_string(), it.act.summary, it.act.reason))
     });

@@ -9,7 +9,8 @@ use std::{
 
 use anyhow::{Context, Result, bail};
 use flate2::{Compression, read::GzDecoder, write::GzEncoder};
-use store::{IfMissing, Origin, Store};
+use store::IfMissing;
+use tournament::Tournament;
 
 use crate::{runtime, settings::Flags};
 
@@ -43,18 +44,18 @@ pub fn back_up(args: Args) -> Result<ExitCode> {
             if io::stdout().is_terminal() {
                 bail!("a backup is not text; name a file, or send the output to one");
             }
-            return write(tournament.store(), io::stdout()).await;
+            return write(&tournament, io::stdout()).await;
         }
         let failed = || format!("cannot write {}", args.file.display());
         if args.file.metadata().is_ok_and(|existing| !existing.is_file()) {
-            return write(tournament.store(), File::create(&args.file).with_context(failed)?).await;
+            return write(&tournament, File::create(&args.file).with_context(failed)?).await;
         }
         // An earlier backup of that name stays whole until the new one is on disk.
         let path = args.file.canonicalize().or_else(|_| std::path::absolute(&args.file));
         let path = path.with_context(failed)?;
         let folder = path.parent().with_context(failed)?;
         let draft = tempfile::NamedTempFile::new_in(folder).with_context(failed)?;
-        write(tournament.store(), draft.as_file()).await?;
+        write(&tournament, draft.as_file()).await?;
         draft.as_file().sync_all().with_context(failed)?;
         draft.persist(&path).with_context(failed)?;
         File::open(folder).and_then(|folder| folder.sync_all()).with_context(failed)?;
@@ -74,25 +75,16 @@ pub fn restore(args: RestoreArgs) -> Result<ExitCode> {
     };
     let backup = store::Backup::open(BufReader::new(GzDecoder::new(input)))?;
     runtime::with_hill(&args.flags, IfMissing::Create, async |tournament| {
-        let mut tx = tournament.store().write().await?;
-        tx.lock_hill().await?;
-        for origin in [Origin::BuiltIn, Origin::Import, Origin::Entry] {
-            if !args.replace && tx.count_warriors(origin).await? > 0 {
-                bail!("there is a hill here already; --replace overwrites it with the backup");
-            }
-        }
-        tx.restore(backup).await?;
-        let runs = tx.latest_revision().await?.map_or(0, |latest| latest.plan.id.run());
-        tx.commit().await?;
+        let runs = tournament.restore(backup, args.replace).await?;
         eprintln!("Restored the hill, up to run {runs}.");
         Ok(())
     })?;
     Ok(ExitCode::SUCCESS)
 }
 
-async fn write(store: &Store, out: impl Write + Send) -> Result<()> {
+async fn write(tournament: &Tournament, out: impl Write + Send) -> Result<()> {
     let mut out = BufWriter::new(GzEncoder::new(out, Compression::fast()));
-    store.back_up(&mut out).await?;
+    tournament.read().await?.back_up(&mut out).await?;
     let finished = out.into_inner().map_err(io::Error::from).and_then(|out| out.finish()?.flush());
     finished.context("cannot write the backup")
 }

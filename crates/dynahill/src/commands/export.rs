@@ -59,7 +59,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
 async fn write_load_files(tournament: &Tournament, record: &Record, folder: &Path) -> Result<()> {
     fs::create_dir_all(folder).with_context(|| format!("cannot create {}", folder.display()))?;
     let ids: Vec<_> = record.standings.iter().map(|standing| standing.warrior).collect();
-    let codes = tournament.store().read().await?.codes(&ids).await?;
+    let codes = tournament.read().await?.codes(&ids).await?;
     for standing in &record.standings {
         let fighter = &codes[&standing.warrior].fighter;
         for (suffix, code) in [("", Some(&fighter.warrior)), ("-80", fighter.nano.as_ref())] {

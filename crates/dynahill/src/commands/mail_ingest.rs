@@ -9,7 +9,7 @@ use anyhow::{Context, Result};
 use mail::{MAX_MESSAGE_BYTES, Message, PostOffice};
 use store::IfMissing;
 
-use crate::{runtime, settings::Flags};
+use crate::{runtime, settings::Flags, terminal};
 
 /// What makes a mail server keep a message and try again.
 const TRY_LATER: u8 = 75;
@@ -40,7 +40,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
     // Whatever fails here is the operator's to mend, and any other status would bounce the entry.
     Ok(ingest(&args.flags).map_or_else(
         |error| {
-            eprintln!("error: {error:#}");
+            terminal::print_error(&error);
             ExitCode::from(TRY_LATER)
         },
         |()| ExitCode::SUCCESS,

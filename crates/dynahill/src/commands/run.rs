@@ -9,10 +9,10 @@ use std::{
 use anyhow::{Context, Result, bail};
 use hill::DAYS;
 use store::{
-    IfMissing, RerunState, Revision,
+    IfMissing, RerunId, RerunState, Revision,
     site::{Line, Order, Window},
 };
-use tournament::{Error, Phase, Reason, Status, Tournament, in_words};
+use tournament::{Error, Phase, Reason, Status, Tournament, check_version, in_words};
 
 use crate::{
     runtime,
@@ -57,12 +57,11 @@ pub struct RerunArgs {
 #[derive(Clone, Copy)]
 enum Goal {
     Run(i32),
-    Rerun(i32),
+    Rerun(RerunId),
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
     fight(&args.flags, IfMissing::Create, async |tournament| {
-        tournament.take_charge().await?;
         tournament.stock_pool().await?;
         loop {
             if let Some(goal) = under_way(&tournament.status().await?) {
@@ -84,7 +83,6 @@ pub fn rerun(args: RerunArgs) -> Result<ExitCode> {
         if args.dry_run {
             return Ok(None);
         }
-        tournament.take_charge().await?;
         Ok(Some(Goal::Rerun(tournament.rerun(args.run, args.new_seed, &args.reason).await?.id)))
     })
 }
@@ -105,13 +103,7 @@ fn fight(
             let _guard = stop.drop_guard_ref();
             stop.run_until_cancelled(follow(&tournament, goal)).await.transpose()
         };
-        let working = async {
-            let _guard = stop.drop_guard_ref();
-            tournament.work(stop.clone()).await
-        };
-        let (followed, worked, ()) =
-            tokio::join!(following, working, tournament.conduct(stop.clone()));
-        worked?;
+        let (followed, ()) = tokio::join!(following, tournament.conduct(stop.clone()));
         match followed? {
             Some(run) => print_top(&tournament, run).await.map(Some),
             None => Ok(None),
@@ -139,7 +131,7 @@ async fn follow(tournament: &Tournament, goal: Goal) -> Result<i32> {
     loop {
         match look(tournament, goal, &progress).await {
             Ok(Some(run)) => return Ok(run),
-            Err(error) if !error.downcast_ref::<Error>().is_some_and(Error::is_passing) => {
+            Err(error) if !error.downcast_ref::<Error>().is_some_and(Error::is_temporary) => {
                 return Err(error);
             }
             _ => tokio::time::sleep(POLL_INTERVAL).await,
@@ -149,7 +141,7 @@ async fn follow(tournament: &Tournament, goal: Goal) -> Result<i32> {
 
 async fn look(tournament: &Tournament, goal: Goal, bar: &Progress) -> Result<Option<i32>> {
     let (status, parked, rerun) = async {
-        let mut tx = tournament.store().read().await?;
+        let mut tx = tournament.read().await?;
         let rerun = if let Goal::Rerun(id) = goal { tx.rerun(id).await? } else { None };
         Ok::<_, Error>((tournament.status_in(&mut tx).await?, tx.parked_batches().await?, rerun))
     }
@@ -175,6 +167,7 @@ async fn look(tournament: &Tournament, goal: Goal, bar: &Progress) -> Result<Opt
         }
         Phase::Idle => {}
         Phase::Running(progress) => {
+            check_version(&progress.revision)?;
             let what = format!("Run {}, day {} of {DAYS}", progress.id().run(), progress.day);
             let left = progress.time_left().map(|left| format!(", {} left", in_words(left)));
             let (done, total) = (progress.revision.bouts_done, progress.revision.bouts);
@@ -190,7 +183,7 @@ async fn look(tournament: &Tournament, goal: Goal, bar: &Progress) -> Result<Opt
 }
 
 async fn print_top(tournament: &Tournament, run: i32) -> Result<()> {
-    let mut tx = tournament.store().read().await?;
+    let mut tx = tournament.read().await?;
     let revision = tx.current_revision(run).await?.context("a restore has undone the run")?;
     let Revision { plan, warriors, bouts, .. } = revision;
     let window = Window { skip: 0, take: TOP.into() };

@@ -43,7 +43,7 @@ async fn serve(settings: &Settings, stop: CancellationToken) -> Result<()> {
     let mail_settings = settings.mail.for_server(settings.public_url(listening))?;
     let mail_listener = settings.mail.bind().await?;
     let tournament = runtime::open(settings, IfMissing::Create).await?;
-    tournament.take_charge().await?;
+    tournament.claim_version().await?;
     tournament.stock_pool().await?;
 
     tracing::info!(hill = %settings.location, %listening, "serving");
@@ -57,10 +57,7 @@ async fn serve(settings: &Settings, stop: CancellationToken) -> Result<()> {
 
     let site = web::serve(listener, tournament.clone(), settings.web(listening), stop.clone());
     let post_office = PostOffice::new(tournament.clone(), mail_settings);
-    let others = async {
-        let mail = post_office.serve(mail_listener, stop.clone());
-        Ok(tokio::join!(site, mail, tournament.conduct(stop.clone())))
-    };
-    tokio::try_join!(tournament.work(stop.clone()), others)?;
+    let mail = post_office.serve(mail_listener, stop.clone());
+    tokio::join!(site, mail, tournament.conduct(stop));
     Ok(())
 }

@@ -9,7 +9,7 @@ use tournament::{Phase, Timer, Tournament, in_words};
 use crate::terminal::plain;
 
 pub async fn describe(hill: &Tournament) -> Result<String> {
-    let mut tx = hill.store().read().await?;
+    let mut tx = hill.read().await?;
     let status = hill.status_in(&mut tx).await?;
     let mut text = match &status.phase {
         Phase::TooFewWarriors(warriors) => {

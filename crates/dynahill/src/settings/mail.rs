@@ -5,7 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, bail};
 use mail::{Identity, Remote, Trust};
 use tokio::net::TcpListener;
 use tournament::MailAddress;
@@ -67,15 +67,14 @@ impl Mail {
     /// All that a server needs, with its certificates read.
     pub fn for_server(&self, public_url: String) -> Result<mail::Settings> {
         let identity = match (self.certificate.clone(), self.key.clone()) {
-            (Some(chain), Some(key)) => Some(
-                Identity::new(chain, key)
-                    .map_err(|cause| anyhow!("`smtp_certificate` and `smtp_key`: {cause}"))?,
-            ),
+            (Some(chain), Some(key)) => {
+                Some(Identity::new(chain, key).context("`smtp_certificate` and `smtp_key`")?)
+            }
             (None, None) => None,
             _ => bail!("`smtp_certificate` and `smtp_key` must be set together"),
         };
         let trust = self.authorities.as_deref().map(Trust::with_file).transpose();
-        let trust = trust.map_err(|cause| anyhow!("`mail_ca`: {cause}"))?.unwrap_or_default();
+        let trust = trust.context("`mail_ca`")?.unwrap_or_default();
         Ok(mail::Settings { public_url, identity, trust, ..self.office.clone() })
     }
 

@@ -15,4 +15,5 @@ mod settings;
 mod site;
 mod support;
 mod troubles;
+mod versions;
 mod workers;

@@ -1,24 +1,19 @@
 //! The two promises: what a release offered stays, and what it stored opens.
 
-use std::{
-    env, fs,
-    path::{Path, PathBuf},
-};
+use std::{env, fs, path::Path};
 
 use serde_json::{Value, json};
 
-use crate::support::{Hill, assert_says, succeeds, wait_for, warrior};
-
-const PASSWORD: &str = "the admin's password";
-
-fn kept(name: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests").join(name)
-}
+use crate::support::{
+    Hill, assert_says,
+    releases::{self, MIGRATIONS, PASSWORD},
+    wait_for,
+};
 
 /// A changed snapshot shows in review, where anything but an addition is a break.
 #[track_caller]
 fn assert_snapshot(name: &str, actual: &str) {
-    let path = kept("snapshots").join(name);
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/snapshots").join(name);
     if env::var_os("UPDATE_SNAPSHOTS").is_some() {
         fs::write(&path, actual).unwrap();
     }
@@ -66,6 +61,19 @@ fn the_api_is_that_of_the_snapshot() {
     assert_snapshot("openapi.json", &format!("{document:#}\n"));
 }
 
+/// OpenAPI requires it, and generators of clients refuse a document without.
+#[test]
+fn every_reply_of_the_api_has_a_description() {
+    let document: Value = include_str!("../snapshots/openapi.json").parse().unwrap();
+    let members = |value: &Value| value.as_object().unwrap().clone();
+    for (path, methods) in members(&document["paths"]) {
+        for (status, reply) in members(&methods).values().flat_map(|it| members(&it["responses"])) {
+            let description = reply["description"].as_str().unwrap_or_default();
+            assert!(!description.is_empty(), "{status} of {path}");
+        }
+    }
+}
+
 /// Later releases may add members to an object, and nothing else.
 fn holds(now: &Value, then: &Value) -> bool {
     match (now, then) {
@@ -79,13 +87,10 @@ fn holds(now: &Value, then: &Value) -> bool {
     }
 }
 
-const MIGRATIONS: &str =
-    "SELECT json_object_agg(version, encode(checksum, 'hex')) FROM _sqlx_migrations";
-
 #[test]
 fn what_each_release_stored_opens_whole() {
     let releases: Vec<_> =
-        fs::read_dir(kept("releases")).unwrap().map(|it| it.unwrap().path()).collect();
+        fs::read_dir(releases::folder()).unwrap().map(|it| it.unwrap().path()).collect();
     assert!(!releases.is_empty());
     for release in releases {
         let then: Value =
@@ -101,11 +106,18 @@ fn what_each_release_stored_opens_whole() {
                 "{path}"
             );
         }
-        // While the behaviour version stands, the same seeds must still give the same bouts.
-        if then["answers"]["/api/v1/runs/1"]["behaviour_version"] == hill::BEHAVIOUR_VERSION {
-            for run in ["1", "2", "3"] {
-                hill.ok(&["verify", run]);
-            }
+        // Whatever version has risen since, its runs must still verify and replay.
+        for run in ["1", "2", "3"] {
+            hill.ok(&["verify", run]);
+            let bout = &then["answers"][format!("/api/v1/runs/{run}")]["bouts"][0];
+            let rounds = server.get(&format!("/api/v1/bouts/{}/rounds", bout["id"]));
+            let wins = |side: usize| {
+                let series = bout["series"].as_array().unwrap().iter();
+                series.map(|series| series["wins"][side].as_u64().unwrap() as usize).sum::<usize>()
+            };
+            let replayed =
+                ["\"first\"", "\"second\""].map(|side| rounds.text.matches(side).count());
+            assert_eq!((rounds.status, replayed), (200, [wins(0), wins(1)]));
         }
 
         let sign_in = format!("password={PASSWORD}");
@@ -131,65 +143,4 @@ fn what_each_release_stored_opens_whole() {
             );
         }
     }
-}
-
-#[test]
-#[ignore = "it writes the hill that this release will be held to; run it once for each release"]
-fn store_a_hill_of_this_release() {
-    let hill = Hill::new().with("BUILTIN_POOL", "17").with("ROUNDS", "2");
-    let by_mail = |name: &str, step| {
-        let source = warrior(name, step).replace(";assert", ";password by mail\n;assert");
-        hill.write("mail", format!("From: author@example.org\nSubject: DynaHill\n\n{source}"));
-        succeeds(
-            hill.command(&["mail", "ingest"]).stdin(fs::File::open(hill.path("mail")).unwrap()),
-        );
-    };
-    let mut server = hill.serve();
-    hill.ok(&["run"]);
-    let by_web =
-        server.request("POST", "/api/v1/entries", &[], warrior("By web ⛩", 2364).as_bytes());
-    let by_web: Value = serde_json::from_str(&by_web.unwrap().text).unwrap();
-    by_mail("By mail", 2368);
-    hill.ok(&["run"]);
-    hill.ok(&["run"]);
-    hill.ok(&["admin", "disqualify", "3", "--reason", "A copy"]);
-    hill.ok(&["rerun", "2", "--new-seed", "--reason", "Without the copy"]);
-    hill.write("password", PASSWORD);
-    succeeds(
-        hill.command(&["admin", "reset-password", "--stdin"])
-            .stdin(fs::File::open(hill.path("password")).unwrap()),
-    );
-    server.stop();
-    by_mail("Waiting", 2372);
-
-    let folder = kept("releases").join(env!("CARGO_PKG_VERSION"));
-    fs::create_dir_all(&folder).unwrap();
-    hill.ok(&["backup", folder.join("hill.backup").to_str().unwrap()]);
-    let server = hill.serve();
-    let paths = [
-        "runs/1",
-        "runs/2",
-        "runs/3",
-        "runs/2?revision=1",
-        "runs/3?revision=1",
-        "reruns/1",
-        "log",
-        "entries",
-        "warriors/3",
-        "warriors/18",
-        "warriors/19",
-        "warriors/20",
-    ];
-    let answer = |path| {
-        let path = format!("/api/v1/{path}");
-        let reply = server.get(&path);
-        assert_eq!(reply.status, 200, "{path}");
-        (path, serde_json::from_str(&reply.text).unwrap())
-    };
-    let expected = json!({
-        "migrations": serde_json::from_str::<Value>(&hill.database().query(MIGRATIONS)).unwrap(),
-        "secrets": {"18": by_web["key"], "19": "by mail"},
-        "answers": paths.into_iter().map(answer).collect::<serde_json::Map<_, _>>(),
-    });
-    fs::write(folder.join("expected.json"), format!("{expected}\n")).unwrap();
 }

@@ -38,21 +38,6 @@ fn a_frozen_workers_batches_are_fought_elsewhere_and_count_once_when_it_wakes() 
 }
 
 #[test]
-fn a_worker_of_another_behaviour_version_is_refused() {
-    let (hill, database) = with_a_planned_run();
-    database.query("UPDATE hill SET behaviour_version = 99");
-    assert_says(&hill.fails(&["worker"]), "the hill's server has version 99");
-    assert_eq!(database.query("SELECT bouts_done FROM revisions WHERE run = 2"), "0");
-
-    // One that is already at work leaves when the server is upgraded.
-    database.query(&format!("UPDATE hill SET behaviour_version = {}", hill::BEHAVIOUR_VERSION));
-    let mut worker = hill.spawn(&["worker"]);
-    database.wait_for_run(2);
-    database.query("UPDATE hill SET behaviour_version = 100");
-    assert_says(&worker.finish().2, "the hill's server has version 100");
-}
-
-#[test]
 fn a_batch_that_keeps_failing_is_parked_reported_and_retried() {
     let (hill, database) = with_a_planned_run();
     database
@@ -73,6 +58,15 @@ fn a_batch_that_keeps_failing_is_parked_reported_and_retried() {
         .query("UPDATE batches SET first_warriors[1] = -first_warriors[1] WHERE first_index = 0");
     hill.ok(&["admin", "retry", "--reason", "Mended"]);
     database.wait_for_run(2);
+}
+
+#[test]
+fn a_batch_has_4_attempts() {
+    let (hill, database) = with_a_planned_run();
+    for (attempts, is_parked) in [(3, false), (4, true)] {
+        database.query(&format!("UPDATE graphile_worker._private_jobs SET attempts = {attempts}"));
+        assert_eq!(hill.ok(&["admin", "status"]).contains("Parked"), is_parked);
+    }
 }
 
 #[test]

@@ -1,10 +1,7 @@
 //! The words of receipts and other answers.
 
 use hill::Segment;
-use tournament::{
-    Retirement, Trial,
-    outbox::{Compiled, Item, Thread},
-};
+use tournament::{Compiled, Item, Retirement, Thread, Trial};
 
 use super::{Context, cell, heading};
 

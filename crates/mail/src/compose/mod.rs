@@ -8,9 +8,8 @@ use lettre::message::{
     Body, Mailbox,
     header::{ContentTransferEncoding, ContentType, HeaderName, HeaderValue},
 };
-use sha2::{Digest, Sha256};
-use store::{DueMail, WarriorId};
-use tournament::{Error, MailAddress, Result, outbox::Event};
+use store::WarriorId;
+use tournament::{Error, Event, Item, MailAddress, Outgoing, Result};
 
 use crate::PostOffice;
 
@@ -22,7 +21,7 @@ struct Context<'a> {
     site: &'a str,
     hill_address: &'a MailAddress,
     /// The secret in the recipient's links.
-    token: String,
+    token: &'a str,
     /// Whether the recipient has confirmed that it wants reports.
     gets_reports: bool,
 }
@@ -37,35 +36,24 @@ impl Context<'_> {
     }
 }
 
-/// Names a mail for good, so that one that is sent twice after a crash is known as the same.
-pub(crate) fn tag(mail: &DueMail) -> String {
-    hex::encode(&Sha256::digest(&mail.sealed)[..10])
-}
-
 impl PostOffice {
     /// Nothing, if the mail is no longer wanted.
-    pub(crate) async fn compose(&self, mail: &DueMail) -> Result<Option<lettre::Message>> {
-        let to: MailAddress = mail.address.parse()?;
-        let mut tx = self.tournament.store().read().await?;
-        let hill = tx.hill().await?;
-        let token = to.report_token(&hill);
-        let confirmed = tx.is_confirmed(&tournament::secrets::hash_key(&token)).await?;
-        let context = Context {
-            site: &self.settings.public_url,
-            hill_address: self.settings.address(),
-            token,
-            gets_reports: confirmed == Some(true),
-        };
+    pub(crate) async fn compose(&self, mail: &Outgoing) -> Result<Option<lettre::Message>> {
+        let Outgoing { to, report_token, gets_reports, .. } = mail;
+        let (site, hill_address) = (&*self.settings.public_url, self.settings.address());
+        let context =
+            Context { site, hill_address, token: report_token, gets_reports: *gets_reports };
+        let mut tx = self.tournament.read().await?;
 
         let mut message = lettre::Message::builder()
             .from(Mailbox::new(Some("DynaHill".to_owned()), address(self.settings.address())?))
-            .to(address(&to)?.into())
-            .message_id(Some(format!("<{}@{}>", tag(mail), self.settings.host())))
+            .to(address(to)?.into())
+            .message_id(Some(format!("<{}@{}>", mail.tag, self.settings.host())))
             .raw_header(header("MIME-Version", "1.0"))
             .raw_header(header("X-Loop", self.settings.address().as_str()))
             .raw_header(header("X-Auto-Response-Suppress", "All"));
-        let (subject, text) = match Event::open(&hill, &mail.sealed)? {
-            _ if self.settings.addresses.contains(&to) => return Ok(None),
+        let (subject, text) = match &mail.event {
+            _ if self.settings.addresses.contains(to) => return Ok(None),
             Event::Report { .. } if !context.gets_reports => return Ok(None),
             Event::Report { revision, warriors } => {
                 let link = format!("<{}>", context.reports_link("unsubscribe"));
@@ -73,12 +61,12 @@ impl PostOffice {
                     .raw_header(header("Auto-Submitted", "auto-generated"))
                     .raw_header(header("List-Unsubscribe", &link))
                     .raw_header(header("List-Unsubscribe-Post", "List-Unsubscribe=One-Click"));
-                report::write(&mut tx, &context, revision, &warriors).await?
+                report::write(&mut tx, &context, *revision, warriors).await?
             }
             Event::Answer { thread, items } => {
                 let origin = if thread.is_some() { "auto-replied" } else { "auto-generated" };
                 message = message.raw_header(header("Auto-Submitted", origin));
-                if let Some(thread) = &thread
+                if let Some(thread) = thread
                     && let Some(id) = &thread.id
                 {
                     let ids = thread.references.iter().chain([id]).map(|id| format!("<{id}>"));
@@ -86,16 +74,16 @@ impl PostOffice {
                     message = message.in_reply_to(format!("<{id}>")).references(ids);
                 }
                 let mut status = String::new();
-                if items.iter().any(|item| matches!(item, tournament::outbox::Item::Status)) {
+                if items.iter().any(|item| matches!(item, Item::Status)) {
                     let now = self.tournament.status_in(&mut tx).await?;
                     status = status::write(&mut tx, &context, &now, &mail.address_hash).await?;
                 }
-                (answer::subject(thread.as_ref(), &items), answer::write(&context, &items, &status))
+                (answer::subject(thread.as_ref(), items), answer::write(&context, items, &status))
             }
         };
         let text = format!("{}\n\n-- \nDynaHill, {}/\n", text.trim_end(), context.site);
         let message = message.subject(one_line(&subject)).header(ContentType::TEXT_PLAIN);
-        message.body(body(&text)).map(Some).map_err(|error| Error::Fault(error.to_string()))
+        Ok(Some(message.body(body(&text)).map_err(anyhow::Error::new)?))
     }
 }
 

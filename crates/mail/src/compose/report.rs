@@ -1,14 +1,14 @@
 //! The report on a run.
 
 use hill::{DAYS, Layout};
-use store::{BoutId, RevisionId, Standing, Tx, WarriorId};
+use store::{BoutId, ReadTx, RevisionId, Standing, WarriorId};
 use tournament::{Error, Result};
 
 use super::{Context, cell, heading};
 
 /// The subject and the text.
 pub(super) async fn write(
-    tx: &mut Tx,
+    tx: &mut ReadTx,
     context: &Context<'_>,
     revision: RevisionId,
     warriors: &[WarriorId],
@@ -56,7 +56,7 @@ fn news(standing: &Standing, layout: Layout) -> String {
     }
 }
 
-async fn results(tx: &mut Tx, revision: RevisionId, standing: &Standing) -> Result<String> {
+async fn results(tx: &mut ReadTx, revision: RevisionId, standing: &Standing) -> Result<String> {
     let mut table = format!("  Day  {}  Cat  Won Lost Tied\n", cell("Opponent", 36));
     for &index in &standing.bouts {
         let bout = tx.bout(BoutId::new(revision, index)).await?;
@@ -86,5 +86,5 @@ async fn results(tx: &mut Tx, revision: RevisionId, standing: &Standing) -> Resu
 }
 
 fn missing(run: i32) -> Error {
-    Error::Fault(format!("the results of run {run} are missing"))
+    anyhow::anyhow!("the results of run {run} are missing").into()
 }

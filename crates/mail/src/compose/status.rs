@@ -1,6 +1,6 @@
 //! The answer to `;status`.
 
-use store::{Tx, WarriorState};
+use store::{ReadTx, WarriorState};
 use tournament::{Result, Status, Timer, in_words};
 
 use super::{Context, cell, heading};
@@ -9,7 +9,7 @@ const MOST_OWN: i64 = 100;
 const TOP: usize = 10;
 
 pub(super) async fn write(
-    tx: &mut Tx,
+    tx: &mut ReadTx,
     context: &Context<'_>,
     status: &Status,
     address_hash: &[u8],

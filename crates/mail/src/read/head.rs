@@ -1,7 +1,7 @@
 //! The headers: who is to be answered, if anyone, and in which thread.
 
 use mail_parser::{Address, HeaderValue};
-use tournament::{MailAddress, outbox::Thread};
+use tournament::{MailAddress, Thread};
 
 use super::{Silence, mime::Part};
 

@@ -4,6 +4,7 @@ use std::{cmp::Reverse, collections::HashMap};
 
 use hill::entry::{self, Check, Problem, Severity, Supplied, is_key};
 use redcode::{Directive, directives, quote};
+use tournament::Kill;
 
 use super::{
     body,
@@ -39,15 +40,6 @@ pub(crate) struct Requests {
     test: bool,
     /// So does a `;password`, for those that have none.
     password: Option<String>,
-}
-
-#[derive(PartialEq)]
-pub(crate) struct Kill {
-    pub name: String,
-    /// The keys and passwords that came in the same warrior, or on the same line.
-    pub secrets: Vec<String>,
-    /// Whether it is part of a test, which changes nothing.
-    pub test: bool,
 }
 
 #[derive(Default)]

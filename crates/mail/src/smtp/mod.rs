@@ -1,8 +1,8 @@
 //! The built-in SMTP and LMTP listener. It takes mail for the hill's addresses, and nothing else.
 
-#[cfg(test)]
-mod limits;
 mod session;
+#[cfg(test)]
+mod tests;
 mod wire;
 
 use std::{collections::HashMap, net::IpAddr, time::Duration};

@@ -100,7 +100,7 @@ impl<I: Inbox> Session<'_, I> {
                                 return wire.say("220 2.0.0 Go on").await.map(|()| acceptor);
                             }
                             Err(cause) => {
-                                tracing::warn!("STARTTLS is out of order: {cause}");
+                                tracing::warn!("STARTTLS is out of order: {cause:#}");
                                 "454 4.7.0 TLS is out of order".to_owned()
                             }
                         },

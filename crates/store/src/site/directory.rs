@@ -4,24 +4,24 @@
 
 use hill::Category;
 use serde::Serialize;
+use sqlx::{query, query_as};
 use utoipa::ToSchema;
 
 use super::{Card, Window};
-use crate::{Result, RevisionId, Tx, WarriorId};
+use crate::{ReadTx, Result, RevisionId, WarriorId};
 
 /// A warrior with its place today.
-#[derive(Clone, Debug, Serialize, ToSchema, sqlx::FromRow)]
+#[derive(Clone, Debug, Serialize, ToSchema)]
 pub struct Ranked {
     /// Who it is.
     #[serde(flatten)]
-    #[sqlx(flatten)]
     pub card: Card,
     /// Its rank, if it is in today's ranking.
     pub rank: Option<i32>,
 }
 
 /// Everyone who signs with one name.
-#[derive(Clone, Debug, Serialize, ToSchema, sqlx::FromRow)]
+#[derive(Clone, Debug, Serialize, ToSchema)]
 pub struct Author {
     /// The `;author` line.
     pub name: String,
@@ -34,40 +34,38 @@ pub struct Author {
 }
 
 /// A warrior's published source.
-#[derive(Clone, Debug, sqlx::FromRow)]
+#[derive(Clone, Debug)]
 pub struct Source {
     /// Its number.
     pub id: WarriorId,
     /// Its `;name`.
     pub name: String,
     /// Its category.
-    #[sqlx(try_from = "String")]
     pub category: Category,
     /// The text.
     pub source: String,
 }
 
-/// A query over the public warriors, each with its `rank` after revision `$1`.
-macro_rules! ranked {
-    ($columns:expr, $rest:literal) => {
-        concat!(
-            "SELECT ",
-            $columns,
-            " FROM warriors LEFT JOIN (
+/// Calls a query macro whose SQL begins with `$start`, and goes on from the public warriors, each
+/// with its `rank` after revision `$1`.
+macro_rules! from_ranked {
+    ($query:ident!($($start:tt)*), $rest:literal, $($argument:tt)*) => {
+        $query!(
+            $($start)* + " FROM warriors LEFT JOIN (
                 SELECT warrior, next_rank AS rank FROM standings WHERE revision_id = $1
                 UNION ALL SELECT warrior, rank FROM founding WHERE $1 IS NULL
              ) AS today ON warrior = id
-             WHERE state NOT IN ('withdrawn', 'rejected') AND ",
-            $rest
+             WHERE state NOT IN ('withdrawn', 'rejected') AND " + $rest,
+            $($argument)*
         )
     };
 }
 
-impl Tx {
+impl ReadTx {
     /// A warrior's place today.
     pub async fn rank(&mut self, latest: Option<RevisionId>, id: WarriorId) -> Result<Option<i32>> {
-        let select = sqlx::query_scalar(ranked!("rank", "id = $2"));
-        Ok(select.bind(latest).bind(id).fetch_optional(self.db()).await?.flatten())
+        let select = from_ranked!(query!("SELECT rank"), "id = $2", latest.map(|id| id.0), id.0);
+        Ok(select.fetch_optional(self.db()).await?.and_then(|row| row.rank))
     }
 
     /// The warriors whose name or author holds `words` in any case, or whose number or
@@ -88,17 +86,22 @@ impl Tx {
         let capital = |small: char| Some((small.to_uppercase().next()?, small));
         let foreign = words.chars().filter(|letter| !letter.is_ascii());
         let (capitals, smalls): (String, String) = foreign.filter_map(capital).unzip();
-        let select = sqlx::query_as(ranked!(
-            concat!(card!(), ", rank"),
+        let select = from_ranked!(
+            select_cards!(|card, row| Ranked { card, rank: row.rank }, ", rank"),
             "($3::text IS NULL OR author = $3)
              AND (strpos(translate(lower(name), $6, $7), $2) > 0
                 OR strpos(translate(lower(author), $6, $7), $2) > 0 OR $2 IN (md5, id::text))
              ORDER BY $2 IN (translate(lower(name), $6, $7), id::text) DESC, rank, id
-             OFFSET $4 LIMIT $5"
-        ));
-        let select =
-            select.bind(latest).bind(&words).bind(author).bind(window.skip).bind(window.take);
-        Ok(select.bind(capitals).bind(smalls).fetch_all(self.db()).await?)
+             OFFSET $4 LIMIT $5",
+            latest.map(|id| id.0),
+            words,
+            author,
+            window.skip,
+            window.take,
+            capitals,
+            smalls
+        );
+        Ok(select.fetch_all(self.db()).await?)
     }
 
     /// The authors, by their best warriors.
@@ -107,19 +110,29 @@ impl Tx {
         latest: Option<RevisionId>,
         window: Window,
     ) -> Result<Vec<Author>> {
-        let select = sqlx::query_as(ranked!(
-            "author AS name, count(*) AS warriors, count(rank) AS ranked, min(rank) AS best_rank",
-            "true GROUP BY author ORDER BY best_rank, author OFFSET $2 LIMIT $3"
-        ));
-        Ok(select.bind(latest).bind(window.skip).bind(window.take).fetch_all(self.db()).await?)
+        let select = from_ranked!(
+            query_as!(
+                Author,
+                r#"SELECT author AS name, count(*) AS "warriors!", count(rank) AS "ranked!",
+                    min(rank) AS best_rank"#
+            ),
+            "true GROUP BY author ORDER BY best_rank, author OFFSET $2 LIMIT $3",
+            latest.map(|id| id.0),
+            window.skip,
+            window.take
+        );
+        Ok(select.fetch_all(self.db()).await?)
     }
 
     /// The next sources after warrior `after`, by number.
     pub async fn sources(&mut self, after: WarriorId, most: i64) -> Result<Vec<Source>> {
-        let select = sqlx::query_as(
+        let select = query_as!(
+            Source,
             "SELECT id, name, category, source FROM warriors
              WHERE id > $1 AND state NOT IN ('withdrawn', 'rejected') ORDER BY id LIMIT $2",
+            after.0,
+            most
         );
-        Ok(select.bind(after).bind(most).fetch_all(self.db()).await?)
+        Ok(select.fetch_all(self.db()).await?)
     }
 }

@@ -2,13 +2,14 @@
 
 use hill::{Category, Segment};
 use serde::Serialize;
+use sqlx::query_as;
 use utoipa::ToSchema;
 
 use super::Card;
-use crate::{Result, RevisionId, Time, Tx};
+use crate::{ReadTx, Result, RevisionId, Time};
 
 /// A run as its current revision ended.
-#[derive(Clone, Debug, Serialize, ToSchema, sqlx::FromRow)]
+#[derive(Clone, Debug, Serialize, ToSchema)]
 pub struct FinishedRun {
     /// Its number.
     pub run: i32,
@@ -22,31 +23,26 @@ pub struct FinishedRun {
     #[schema(value_type = String, format = DateTime)]
     pub finished_at: Time,
     /// Rank 1 of that ranking.
-    #[sqlx(flatten)]
     pub king: Card,
 }
 
 /// How many warriors of one category stand in one segment.
-#[derive(Clone, Copy, Debug, Serialize, ToSchema, sqlx::FromRow)]
+#[derive(Clone, Copy, Debug, Serialize, ToSchema)]
 pub struct Share {
     /// Where.
-    #[sqlx(try_from = "i16")]
     pub segment: Segment,
     /// Of which category.
-    #[sqlx(try_from = "String")]
     pub category: Category,
     /// How many.
     pub warriors: i32,
 }
 
 /// How one category fared against another.
-#[derive(Clone, Copy, Debug, Serialize, ToSchema, sqlx::FromRow)]
+#[derive(Clone, Copy, Debug, Serialize, ToSchema)]
 pub struct CategoryResult {
     /// Whose bouts these are.
-    #[sqlx(try_from = "String")]
     pub category: Category,
     /// Against whom.
-    #[sqlx(try_from = "String")]
     pub opponent_category: Category,
     /// Bouts won.
     pub wins: i64,
@@ -54,34 +50,46 @@ pub struct CategoryResult {
     pub losses: i64,
 }
 
-impl Tx {
+impl ReadTx {
     /// The finished runs from `last` back.
     pub async fn runs_back_from(&mut self, last: i64, most: i64) -> Result<Vec<FinishedRun>> {
-        let select = sqlx::query_as(concat!(
-            "SELECT run, revision, revisions.warriors, bouts, finished_at, ",
-            card!(),
-            " FROM runs JOIN revisions ON revisions.id = revision_id
-             JOIN warriors ON warriors.id = king
-             WHERE number <= $1 AND number > $1 - $2 ORDER BY number DESC"
-        ));
-        Ok(select.bind(last).bind(most).fetch_all(self.db()).await?)
+        let select = select_cards!(
+            |king, row| {
+                let (run, revision, finished_at) = (row.run, row.revision, row.finished_at);
+                let (warriors, bouts) = (row.warriors, row.bouts);
+                FinishedRun { run, revision, warriors, bouts, finished_at, king }
+            },
+            r#", run, revision, revisions.warriors, bouts, finished_at AS "finished_at!"
+             FROM runs JOIN revisions ON revisions.id = revision_id JOIN warriors ON warriors.id = king
+             WHERE number <= $1::bigint AND number > $1 - $2 ORDER BY number DESC"#,
+            last,
+            most
+        );
+        Ok(select.fetch_all(self.db()).await?)
     }
 
     /// The categories' shares of the ranking after a revision.
     pub async fn shares(&mut self, id: RevisionId) -> Result<Vec<Share>> {
-        let select =
-            "SELECT * FROM segment_shares WHERE revision_id = $1 ORDER BY segment, category";
-        Ok(sqlx::query_as(select).bind(id).fetch_all(self.db()).await?)
+        let select = query_as!(
+            Share,
+            "SELECT segment, category, warriors FROM segment_shares WHERE revision_id = $1
+             ORDER BY segment, category",
+            id.0
+        );
+        Ok(select.fetch_all(self.db()).await?)
     }
 
     /// The categories' results against each other, summed over a few runs.
     pub async fn category_results(&mut self, first: i32, last: i32) -> Result<Vec<CategoryResult>> {
-        let select = sqlx::query_as(
-            "SELECT category, opponent_category, sum(wins) AS wins, sum(losses) AS losses
+        let select = query_as!(
+            CategoryResult,
+            r#"SELECT category, opponent_category, sum(wins) AS "wins!", sum(losses) AS "losses!"
              FROM category_results
              WHERE revision_id = ANY(ARRAY(SELECT revision_id FROM runs WHERE number BETWEEN $1 AND $2))
-             GROUP BY 1, 2 ORDER BY 1, 2",
+             GROUP BY 1, 2 ORDER BY 1, 2"#,
+            first,
+            last
         );
-        Ok(select.bind(first).bind(last).fetch_all(self.db()).await?)
+        Ok(select.fetch_all(self.db()).await?)
     }
 }

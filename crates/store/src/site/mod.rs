@@ -1,10 +1,27 @@
 //! What the site reads. No query here does more work as the history grows, except a career's,
 //! which reads one row a run.
 
-/// The columns of a [`Card`], from the table `warriors`.
-macro_rules! card {
-    () => {
-        "warriors.id, name, author, warriors.category, origin, warriors.state, disqualified"
+/// A query that selects a [`Card`] from the table `warriors`, and whatever its SQL goes on with.
+/// `$make` gets the card and the row.
+macro_rules! select_cards {
+    (|$card:ident, $row:ident| $make:expr, $first:literal $(+ $rest:literal)*, $($argument:tt)*) => {
+        sqlx::query!(
+            "SELECT warriors.id, name, author, warriors.category, origin, warriors.state, disqualified"
+                + $first $(+ $rest)*,
+            $($argument)*
+        )
+        .map(|$row| {
+            let $card = crate::site::Card {
+                id: $row.id,
+                name: $row.name,
+                author: $row.author,
+                category: $row.category.0,
+                origin: $row.origin,
+                state: $row.state,
+                disqualified: $row.disqualified,
+            };
+            $make
+        })
     };
 }
 
@@ -23,10 +40,10 @@ pub use self::{
     history::{CategoryResult, FinishedRun, Share},
     sheets::{Line, Meeting, Order},
 };
-use crate::{Origin, Result, Tx, Warrior, WarriorId, WarriorState};
+use crate::{Origin, ReadTx, Result, Warrior, WarriorId, WarriorState};
 
 /// A warrior as lists show it.
-#[derive(Clone, Debug, Serialize, ToSchema, sqlx::FromRow)]
+#[derive(Clone, Debug, Serialize, ToSchema)]
 pub struct Card {
     /// Its number.
     #[schema(value_type = i32)]
@@ -36,7 +53,6 @@ pub struct Card {
     /// Its `;author`.
     pub author: String,
     /// Its category.
-    #[sqlx(try_from = "String")]
     pub category: Category,
     /// Where it came from.
     pub origin: Origin,
@@ -56,8 +72,8 @@ pub struct Window {
 }
 
 /// What tells a cache whether the hill has changed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, sqlx::FromRow)]
-pub struct Pulse {
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Freshness {
     /// Rises with every public change but progress.
     pub edition: i64,
     /// Changes as the founding or the running revision goes on.
@@ -80,25 +96,26 @@ impl From<&Warrior> for Card {
     }
 }
 
-impl Tx {
-    /// The hill's pulse, in one cheap query.
-    pub async fn pulse(&mut self) -> Result<Pulse> {
-        let select = sqlx::query_as(
-            "SELECT edition, founding_done + founding_total
-                + coalesce((SELECT bouts_done FROM revisions WHERE state = 'running'), 0) AS progress
-             FROM hill",
+impl ReadTx {
+    /// How far the hill has changed, in one cheap query.
+    pub async fn freshness(&mut self) -> Result<Freshness> {
+        let select = sqlx::query_as!(
+            Freshness,
+            r#"SELECT edition, founding_done + founding_total
+                + coalesce((SELECT bouts_done FROM revisions WHERE state = 'running'), 0) AS "progress!"
+             FROM hill"#
         );
         Ok(select.fetch_one(self.db()).await?)
     }
 
     /// The cards of those of these warriors that exist, in the same order.
     pub async fn cards(&mut self, ids: &[WarriorId]) -> Result<Vec<Card>> {
-        let select = sqlx::query_as(concat!(
-            "SELECT ",
-            card!(),
-            " FROM unnest($1) WITH ORDINALITY AS wanted (id, place)
-             JOIN warriors USING (id) ORDER BY place"
-        ));
-        Ok(select.bind(ids).fetch_all(self.db()).await?)
+        let select = select_cards!(
+            |card, row| card,
+            " FROM unnest($1::integer[]) WITH ORDINALITY AS wanted (id, place)
+             JOIN warriors USING (id) ORDER BY place",
+            ids as _
+        );
+        Ok(select.fetch_all(self.db()).await?)
     }
 }

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use hill::Category;
 
 use super::{Card, Window};
-use crate::{BoutId, Result, RevisionId, Tx, WarriorId};
+use crate::{BoutId, ReadTx, Result, RevisionId, WarriorId};
 
 /// One of the orders that the hill has stood in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,10 +19,9 @@ pub enum Order {
 }
 
 /// One warrior in an [`Order`].
-#[derive(Clone, Debug, sqlx::FromRow)]
+#[derive(Clone, Debug)]
 pub struct Line {
     /// Who it is.
-    #[sqlx(flatten)]
     pub warrior: Card,
     /// The place that it fought from.
     pub rank: i32,
@@ -35,7 +34,7 @@ pub struct Line {
 }
 
 /// The least that can be said of a bout.
-#[derive(Clone, Copy, Debug, sqlx::FromRow)]
+#[derive(Clone, Copy, Debug)]
 pub struct Meeting {
     /// Which it is.
     pub id: BoutId,
@@ -50,74 +49,60 @@ pub struct Meeting {
 }
 
 /// The lines of revision `$1` that meet a condition.
-macro_rules! lines {
-    ($rest:literal) => {
-        concat!(
-            "SELECT ",
-            card!(),
+macro_rules! select_lines {
+    ($rest:literal, $($argument:tt)*) => {
+        select_cards!(
+            |warrior, row| {
+                let (rank, next_rank, wins, bouts) = (row.rank, row.next_rank, row.wins, row.bouts);
+                Line { warrior, rank, next_rank, wins, bouts }
+            },
             ", rank, next_rank, wins, bouts FROM standings JOIN warriors ON id = warrior
-             WHERE revision_id = $1 AND ",
-            $rest
+             WHERE revision_id = $1 AND " + $rest,
+            $($argument)*
         )
     };
 }
 
-impl Tx {
+impl ReadTx {
     /// The warriors at these places, from the top; of one category, if that is given.
     pub async fn lines(
         &mut self,
         order: Order,
         places: RangeInclusive<u32>,
         category: Option<Category>,
-        window: Window,
+        Window { mut skip, take }: Window,
     ) -> Result<Vec<Line>> {
-        let (select, revision) = match order {
-            Order::Founding => (
-                concat!(
-                    "SELECT ",
-                    card!(),
-                    ", rank, $1::integer AS next_rank, NULL::smallint AS wins, '{}'::integer[] AS bouts
-                     FROM founding JOIN warriors ON id = warrior
-                     WHERE rank BETWEEN $2 AND $3 AND ($4::text IS NULL OR category = $4)
-                     ORDER BY rank OFFSET $5 LIMIT $6"
-                ),
-                None,
-            ),
-            Order::During(id) => (
-                lines!(
-                    "rank BETWEEN $2 AND $3 AND ($4::text IS NULL OR category = $4)
-                     ORDER BY rank OFFSET $5 LIMIT $6"
-                ),
-                Some(id),
-            ),
-            Order::After(id) => (
-                lines!(
-                    "next_rank BETWEEN $2 AND $3 AND ($4::text IS NULL OR category = $4)
-                     ORDER BY next_rank OFFSET $5 LIMIT $6"
-                ),
-                Some(id),
-            ),
-        };
-        let (mut first, mut last, mut skip) =
-            (i64::from(*places.start()), i64::from(*places.end()), window.skip);
+        let (mut first, mut last) = (i64::from(*places.start()), i64::from(*places.end()));
         // Places have no gaps, so a late page of a long segment need not read the earlier ones.
         if category.is_none() {
-            (first, last, skip) = (first + skip, last.min(first + skip + window.take - 1), 0);
+            (first, last, skip) = (first + skip, last.min(first + skip + take - 1), 0);
         }
-        let select = sqlx::query_as(select)
-            .bind(revision)
-            .bind(first)
-            .bind(last)
-            .bind(category.map(Category::code))
-            .bind(skip)
-            .bind(window.take);
-        Ok(select.fetch_all(self.db()).await?)
+        let (category, db) = (category.map(Category::code), self.db());
+        Ok(match order {
+            Order::Founding => select_cards! {
+                |warrior, row| Line { warrior, rank: row.rank, next_rank: None, wins: None, bouts: vec![] },
+                ", rank FROM founding JOIN warriors ON id = warrior
+                 WHERE rank BETWEEN $1::bigint AND $2::bigint AND ($3::text IS NULL OR category = $3)
+                 ORDER BY rank OFFSET $4 LIMIT $5",
+                first, last, category, skip, take
+            }.fetch_all(db).await?,
+            Order::During(id) => select_lines! {
+                "rank BETWEEN $2::bigint AND $3::bigint AND ($4::text IS NULL OR category = $4)
+                 ORDER BY rank OFFSET $5 LIMIT $6",
+                id.0, first, last, category, skip, take
+            }.fetch_all(db).await?,
+            Order::After(id) => select_lines! {
+                "next_rank BETWEEN $2::bigint AND $3::bigint AND ($4::text IS NULL OR category = $4)
+                 ORDER BY next_rank OFFSET $5 LIMIT $6",
+                id.0, first, last, category, skip, take
+            }.fetch_all(db).await?,
+        })
     }
 
     /// The lines of those of these warriors that took part in a revision, by rank.
     pub async fn lines_of(&mut self, id: RevisionId, warriors: &[WarriorId]) -> Result<Vec<Line>> {
-        let select = sqlx::query_as(lines!("warrior = ANY($2) ORDER BY rank"));
-        Ok(select.bind(id).bind(warriors).fetch_all(self.db()).await?)
+        let select = select_lines!("warrior = ANY($2) ORDER BY rank", id.0, warriors as _);
+        Ok(select.fetch_all(self.db()).await?)
     }
 
     /// Those who fought from these places and ended outside them, by their new rank.
@@ -126,45 +111,45 @@ impl Tx {
         id: RevisionId,
         places: RangeInclusive<u32>,
     ) -> Result<Vec<Line>> {
-        let select = sqlx::query_as(lines!(
-            "rank BETWEEN $2 AND $3 AND next_rank NOT BETWEEN $2 AND $3 ORDER BY next_rank"
-        ));
-        let select = select.bind(id).bind(*places.start() as i32).bind(*places.end() as i32);
+        let select = select_lines!(
+            "rank BETWEEN $2 AND $3 AND next_rank NOT BETWEEN $2 AND $3 ORDER BY next_rank",
+            id.0,
+            *places.start() as i32,
+            *places.end() as i32
+        );
         Ok(select.fetch_all(self.db()).await?)
     }
 
     /// The best record of each segment, from the top. The higher rank breaks a tie.
     pub async fn segment_winners(&mut self, id: RevisionId) -> Result<Vec<Line>> {
-        let select = sqlx::query_as(lines!(
+        let select = select_lines!(
             "rank IN (SELECT DISTINCT ON (segment) rank FROM standings WHERE revision_id = $1
-                ORDER BY segment, wins DESC, rank) ORDER BY rank"
-        ));
-        Ok(select.bind(id).fetch_all(self.db()).await?)
+                ORDER BY segment, wins DESC, rank) ORDER BY rank",
+            id.0
+        );
+        Ok(select.fetch_all(self.db()).await?)
     }
 
     /// Those who gained the most places.
     pub async fn climbers(&mut self, id: RevisionId, most: i64) -> Result<Vec<Line>> {
-        let select = sqlx::query_as(lines!(
+        let select = select_lines!(
             "rank IN (SELECT rank FROM standings WHERE revision_id = $1 AND next_rank < rank
-                ORDER BY next_rank - rank, rank LIMIT $2) ORDER BY next_rank - rank, rank"
-        ));
-        Ok(select.bind(id).bind(most).fetch_all(self.db()).await?)
+                ORDER BY next_rank - rank, rank LIMIT $2) ORDER BY next_rank - rank, rank",
+            id.0,
+            most
+        );
+        Ok(select.fetch_all(self.db()).await?)
     }
 
     /// Those of these bouts that have been fought, in no order.
     pub async fn meetings(&mut self, ids: &[BoutId]) -> Result<Vec<Meeting>> {
-        let select = sqlx::query_as(
-            "SELECT id, day, first, second,
-                CASE winner WHEN 0 THEN first WHEN 1 THEN second END AS winner
-             FROM bouts WHERE id = ANY($1)",
+        let select = sqlx::query_as!(
+            Meeting,
+            r#"SELECT id, day, first, second,
+                CASE winner WHEN 0 THEN first WHEN 1 THEN second END AS "winner: WarriorId"
+             FROM bouts WHERE id = ANY($1)"#,
+            ids as _
         );
-        let ids: Vec<i64> = ids.iter().map(|id| id.0).collect();
-        Ok(select.bind(ids).fetch_all(self.db()).await?)
-    }
-
-    /// How many warriors the founding order has.
-    pub async fn count_founders(&mut self) -> Result<i32> {
-        let count = sqlx::query_scalar("SELECT coalesce(max(rank), 0) FROM founding");
-        Ok(count.fetch_one(self.db()).await?)
+        Ok(select.fetch_all(self.db()).await?)
     }
 }

@@ -16,7 +16,7 @@ pub async fn guard(app: &App, request: &Parts) -> Result<bool, Response> {
         return match token_fault(app, headers) {
             None => Ok(true),
             Some(fault) => {
-                Err(([(WWW_AUTHENTICATE, "Bearer")], unauthorized(fault)).into_response())
+                Err(([(WWW_AUTHENTICATE, "Bearer")], Error::unauthorized(fault)).into_response())
             }
         };
     }
@@ -34,12 +34,8 @@ pub async fn guard(app: &App, request: &Parts) -> Result<bool, Response> {
             Ok(true)
         }
         false if is_reading => Err(Redirect::to(SIGN_IN).into_response()),
-        false => Err(unauthorized("sign in at /admin first").into_response()),
+        false => Err(Error::unauthorized("sign in at /admin first").into_response()),
     }
-}
-
-pub(super) fn unauthorized(message: &str) -> Error {
-    Error::new(StatusCode::UNAUTHORIZED, "unauthorized", message)
 }
 
 fn token_fault(app: &App, headers: &HeaderMap) -> Option<&'static str> {

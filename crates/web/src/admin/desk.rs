@@ -4,7 +4,7 @@ use askama::Template;
 use axum::{Json, extract::State, response::Redirect};
 use hill::Category;
 use serde::{Deserialize, Serialize};
-use store::{LoggedAct, ParkedMail, WorkerSeen, jobs::Parked};
+use store::{LoggedAct, ParkedMail, WarriorId, WorkerSeen, jobs::Parked};
 use tournament::Timer;
 use utoipa::ToSchema;
 
@@ -53,11 +53,12 @@ pub struct Arrival {
 #[derive(Deserialize)]
 pub struct Wanted {
     run: Option<i32>,
-    warrior: Option<i32>,
+    warrior: Option<WarriorId>,
 }
 
 /// Progress, workers, speed, the queue, and what is parked.
-#[utoipa::path(get, path = "/status", responses((status = 200, body = Overview)))]
+#[utoipa::path(get, path = "/status",
+    responses((status = 200, body = Overview, description = "How the hill is doing")))]
 pub async fn status(State(app): State<App>) -> Result<Json<Overview>> {
     Ok(Json(load(&app).await?.hill))
 }
@@ -75,9 +76,9 @@ pub async fn find(Query(wanted): Query<Wanted>) -> Redirect {
 }
 
 async fn load(app: &App) -> Result<Desk> {
-    let mut moment = app.moment().await?;
-    let (queue, latest_run) = (queue(&mut moment).await?, moment.latest_run());
-    let (tx, status) = (&mut moment.tx, &moment.status);
+    let mut snapshot = app.snapshot().await?;
+    let (queue, latest_run) = (queue(&mut snapshot).await?, snapshot.latest_run());
+    let (tx, status) = (&mut snapshot.tx, &snapshot.status);
     let hill = Overview {
         activity: status.into(),
         timer: status.timer,

@@ -12,7 +12,7 @@ use tournament::{ImportFile, Imported};
 use utoipa::ToSchema;
 use utoipa_axum::{router::OpenApiRouter, routes};
 
-use super::door::{Door, reason};
+use super::channel::{Channel, reason};
 use crate::{
     app::App,
     http::{Error, Result},
@@ -49,8 +49,8 @@ pub fn routes() -> OpenApiRouter<App> {
 /// Add files to the pool. Bad files and twins are reported and skipped.
 #[utoipa::path(post, path = "/pool/import",
     request_body(content = Upload, content_type = "multipart/form-data"),
-    responses((status = 200, body = Imported)))]
-async fn import(State(app): State<App>, door: Door, parts: Multipart) -> Result<Response> {
+    responses((status = 200, body = Imported, description = "What was added and what was skipped")))]
+async fn import(State(app): State<App>, channel: Channel, parts: Multipart) -> Result<Response> {
     let Upload { mut files, category, seat, reason: given } = read(parts).await?;
     let reason = reason(given)?;
     if files.is_empty() {
@@ -63,10 +63,11 @@ async fn import(State(app): State<App>, door: Door, parts: Multipart) -> Result<
     };
     // A gauntlet can outlast a proxy's patience, and the import should not end with the request.
     let importing = tokio::spawn(async move {
-        let files = app.tournament.aside(move || files.into_iter().map(check).collect()).await?;
+        let files =
+            app.tournament.run_side_job(move || files.into_iter().map(check).collect()).await?;
         app.tournament.import(files, seat == Some(true), &reason, Default::default()).await
     });
-    door.show(Report { imported: importing.await.map_err(Error::fault)?? })
+    channel.show(Report { imported: importing.await.map_err(Error::fault)?? })
 }
 
 async fn read(mut parts: Multipart) -> Result<Upload> {

@@ -3,8 +3,8 @@
 //! No handler checks credentials: [`guard`] does, for every path under [`PAGES`] and [`API`].
 
 mod access;
+mod channel;
 mod desk;
-mod door;
 mod import;
 mod rulings;
 mod runs;

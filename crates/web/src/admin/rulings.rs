@@ -3,12 +3,12 @@
 use askama::Template;
 use axum::{extract::State, response::Response};
 use serde::{Deserialize, Serialize};
-use store::{Texts, Warrior, WarriorState};
+use store::{Texts, Warrior, WarriorId, WarriorState};
 use tournament::Hidden;
 use utoipa::ToSchema;
 use utoipa_axum::{router::OpenApiRouter, routes};
 
-use super::door::{Done, Door, Order, Why, reason};
+use super::channel::{Arguments, Channel, Done, Why, reason};
 use crate::{
     app::App,
     http::{Error, Path, Rendered, Result, render},
@@ -51,7 +51,8 @@ struct Erasure {
 #[derive(Serialize, ToSchema, Template)]
 #[template(path = "admin/key.html")]
 struct NewKey {
-    id: i32,
+    #[schema(value_type = i32)]
+    id: WarriorId,
     key: String,
 }
 
@@ -73,7 +74,7 @@ pub fn routes() -> OpenApiRouter<App> {
         .routes(routes!(erase_address))
 }
 
-pub async fn page(State(app): State<App>, Path(id): Path<i32>) -> Rendered {
+pub async fn page(State(app): State<App>, Path(id): Path<WarriorId>) -> Rendered {
     let mut tx = app.read().await?;
     let warrior = tx.warrior(id).await?;
     let warrior = warrior.ok_or_else(|| Error::not_found(format!("there is no warrior {id}")))?;
@@ -82,84 +83,90 @@ pub async fn page(State(app): State<App>, Path(id): Path<i32>) -> Rendered {
 
 /// Take a waiting entry out of the queue.
 #[utoipa::path(post, path = "/warriors/{id}/reject", params(("id" = i32, Path)),
-    request_body = Option<Why>, responses((status = 200, body = Done)))]
+    request_body = Option<Why>,
+    responses((status = 200, body = Done, description = "It is done, and logged")))]
 async fn reject(
     State(app): State<App>,
-    door: Door,
-    Path(id): Path<i32>,
-    Order(why): Order<Why>,
+    channel: Channel,
+    Path(id): Path<WarriorId>,
+    Arguments(why): Arguments<Why>,
 ) -> Result<Response> {
-    Ok(door.done(app.tournament.reject(id, &reason(why.reason)?).await?))
+    Ok(channel.done(app.tournament.reject(id, &reason(why.reason)?).await?))
 }
 
 /// Bar a warrior from the next intake on, and from reruns.
 #[utoipa::path(post, path = "/warriors/{id}/disqualify", params(("id" = i32, Path)),
-    request_body = Option<Why>, responses((status = 200, body = Done)))]
+    request_body = Option<Why>,
+    responses((status = 200, body = Done, description = "It is done, and logged")))]
 async fn disqualify(
     State(app): State<App>,
-    door: Door,
-    Path(id): Path<i32>,
-    Order(why): Order<Why>,
+    channel: Channel,
+    Path(id): Path<WarriorId>,
+    Arguments(why): Arguments<Why>,
 ) -> Result<Response> {
-    Ok(door.done(app.tournament.disqualify(id, &reason(why.reason)?).await?))
+    Ok(channel.done(app.tournament.disqualify(id, &reason(why.reason)?).await?))
 }
 
 /// Lift a disqualification.
 #[utoipa::path(post, path = "/warriors/{id}/reinstate", params(("id" = i32, Path)),
-    request_body = Option<Why>, responses((status = 200, body = Done)))]
+    request_body = Option<Why>,
+    responses((status = 200, body = Done, description = "It is done, and logged")))]
 async fn reinstate(
     State(app): State<App>,
-    door: Door,
-    Path(id): Path<i32>,
-    Order(why): Order<Why>,
+    channel: Channel,
+    Path(id): Path<WarriorId>,
+    Arguments(why): Arguments<Why>,
 ) -> Result<Response> {
-    Ok(door.done(app.tournament.reinstate(id, &reason(why.reason)?).await?))
+    Ok(channel.done(app.tournament.reinstate(id, &reason(why.reason)?).await?))
 }
 
 /// Hide texts of a warrior, or show them again.
 #[utoipa::path(post, path = "/warriors/{id}/hide", params(("id" = i32, Path)),
-    request_body = Hiding, responses((status = 200, body = Done)))]
+    request_body = Hiding,
+    responses((status = 200, body = Done, description = "It is done, and logged")))]
 async fn hide(
     State(app): State<App>,
-    door: Door,
-    Path(id): Path<i32>,
-    Order(hiding): Order<Hiding>,
+    channel: Channel,
+    Path(id): Path<WarriorId>,
+    Arguments(hiding): Arguments<Hiding>,
 ) -> Result<Response> {
     let hidden = Hidden { name: hiding.name, author: hiding.author, text: hiding.text };
-    Ok(door.done(app.tournament.hide(id, hidden, &reason(hiding.reason)?).await?))
+    Ok(channel.done(app.tournament.hide(id, hidden, &reason(hiding.reason)?).await?))
 }
 
 /// Make a new key for a warrior's author. The old key and password stop working.
 #[utoipa::path(post, path = "/warriors/{id}/key", params(("id" = i32, Path)),
-    request_body = Option<Why>, responses((status = 200, body = NewKey)))]
+    request_body = Option<Why>,
+    responses((status = 200, body = NewKey, description = "The new key")))]
 async fn new_key(
     State(app): State<App>,
-    door: Door,
-    Path(id): Path<i32>,
-    Order(why): Order<Why>,
+    channel: Channel,
+    Path(id): Path<WarriorId>,
+    Arguments(why): Arguments<Why>,
 ) -> Result<Response> {
-    door.show(NewKey { id, key: app.tournament.new_key(id, &reason(why.reason)?).await? })
+    channel.show(NewKey { id, key: app.tournament.new_key(id, &reason(why.reason)?).await? })
 }
 
 /// Credit the warriors of one spelling of a name to another, now and in future.
 #[utoipa::path(post, path = "/authors/merge", request_body = Merger,
-    responses((status = 200, body = Done)))]
+    responses((status = 200, body = Done, description = "It is done, and logged")))]
 async fn merge_authors(
     State(app): State<App>,
-    door: Door,
-    Order(merger): Order<Merger>,
+    channel: Channel,
+    Arguments(merger): Arguments<Merger>,
 ) -> Result<Response> {
     let Merger { reason: given, spelling, author } = merger;
-    Ok(door.done(app.tournament.merge_authors(&spelling, &author, &reason(given)?).await?))
+    Ok(channel.done(app.tournament.merge_authors(&spelling, &author, &reason(given)?).await?))
 }
 
 /// Forget everything about a mail address. Its warriors stay.
 #[utoipa::path(post, path = "/addresses/erase", request_body = Erasure,
-    responses((status = 200, body = Done)))]
+    responses((status = 200, body = Done, description = "It is done, and logged")))]
 async fn erase_address(
     State(app): State<App>,
-    door: Door,
-    Order(erasure): Order<Erasure>,
+    channel: Channel,
+    Arguments(erasure): Arguments<Erasure>,
 ) -> Result<Response> {
-    Ok(door.done(app.tournament.erase_address(&erasure.address, &reason(erasure.reason)?).await?))
+    Ok(channel
+        .done(app.tournament.erase_address(&erasure.address, &reason(erasure.reason)?).await?))
 }

@@ -8,7 +8,7 @@ use tournament::RerunPreview;
 use utoipa::ToSchema;
 use utoipa_axum::{router::OpenApiRouter, routes};
 
-use super::door::{Done, Door, Order, Why, reason};
+use super::channel::{Arguments, Channel, Done, Why, reason};
 use crate::{
     app::App,
     http::{Path, Result},
@@ -23,7 +23,8 @@ struct Started {
 /// How to rerun.
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
-struct RerunOrder {
+#[schema(as = RerunOrder)]
+struct RerunOptions {
     /// For the public log, and the replaced revisions' pages.
     reason: Option<String>,
     /// Draw new pairings, limits and positions.
@@ -50,56 +51,81 @@ pub fn routes() -> OpenApiRouter<App> {
 
 /// Start a run now.
 #[utoipa::path(post, path = "/runs", request_body = Option<Why>,
-    responses((status = 202, body = Started)))]
-async fn start(State(app): State<App>, door: Door, Order(why): Order<Why>) -> Result<Response> {
+    responses((status = 202, body = Started, description = "The run is started")))]
+async fn start(
+    State(app): State<App>,
+    channel: Channel,
+    Arguments(why): Arguments<Why>,
+) -> Result<Response> {
     let run = app.tournament.start_run(&reason(why.reason)?).await?;
-    Ok(door.answer(StatusCode::ACCEPTED, Started { run }))
+    Ok(channel.answer(StatusCode::ACCEPTED, Started { run }))
 }
 
 /// How many runs a rerun from this one would replace, and how long it would take.
 #[utoipa::path(get, path = "/runs/{run}/rerun", params(("run" = i32, Path)),
-    responses((status = 200, body = RerunPreview)))]
-async fn preview(State(app): State<App>, door: Door, Path(run): Path<i32>) -> Result<Response> {
-    door.show(Preview { preview: app.tournament.preview_rerun(run).await? })
+    responses((status = 200, body = RerunPreview, description = "What it would do")))]
+async fn preview(
+    State(app): State<App>,
+    channel: Channel,
+    Path(run): Path<i32>,
+) -> Result<Response> {
+    channel.show(Preview { preview: app.tournament.preview_rerun(run).await? })
 }
 
 /// Fight this run and every later one again.
 #[utoipa::path(post, path = "/runs/{run}/rerun", params(("run" = i32, Path)),
-    request_body = Option<RerunOrder>, responses((status = 202, body = Rerun)))]
+    request_body = Option<RerunOptions>,
+    responses((status = 202, body = Rerun, description = "The rerun has begun")))]
 async fn rerun(
     State(app): State<App>,
-    door: Door,
+    channel: Channel,
     Path(run): Path<i32>,
-    Order(order): Order<RerunOrder>,
+    Arguments(options): Arguments<RerunOptions>,
 ) -> Result<Response> {
-    let rerun = app.tournament.rerun(run, order.new_seed, &reason(order.reason)?).await?;
-    Ok(door.answer(StatusCode::ACCEPTED, rerun))
+    let rerun = app.tournament.rerun(run, options.new_seed, &reason(options.reason)?).await?;
+    Ok(channel.answer(StatusCode::ACCEPTED, rerun))
 }
 
 /// Cancel the run or rerun under way.
 #[utoipa::path(post, path = "/cancel", request_body = Option<Why>,
-    responses((status = 200, body = Done)))]
-async fn cancel(State(app): State<App>, door: Door, Order(why): Order<Why>) -> Result<Response> {
-    Ok(door.done(app.tournament.cancel(&reason(why.reason)?).await?))
+    responses((status = 200, body = Done, description = "It is done, and logged")))]
+async fn cancel(
+    State(app): State<App>,
+    channel: Channel,
+    Arguments(why): Arguments<Why>,
+) -> Result<Response> {
+    Ok(channel.done(app.tournament.cancel(&reason(why.reason)?).await?))
 }
 
 /// Pause the timer. A run under way goes on.
 #[utoipa::path(post, path = "/timer/pause", request_body = Option<Why>,
-    responses((status = 200, body = Done)))]
-async fn pause(State(app): State<App>, door: Door, Order(why): Order<Why>) -> Result<Response> {
-    Ok(door.done(app.tournament.pause_timer(true, &reason(why.reason)?).await?))
+    responses((status = 200, body = Done, description = "It is done, and logged")))]
+async fn pause(
+    State(app): State<App>,
+    channel: Channel,
+    Arguments(why): Arguments<Why>,
+) -> Result<Response> {
+    Ok(channel.done(app.tournament.pause_timer(true, &reason(why.reason)?).await?))
 }
 
 /// Resume the timer.
 #[utoipa::path(post, path = "/timer/resume", request_body = Option<Why>,
-    responses((status = 200, body = Done)))]
-async fn resume(State(app): State<App>, door: Door, Order(why): Order<Why>) -> Result<Response> {
-    Ok(door.done(app.tournament.pause_timer(false, &reason(why.reason)?).await?))
+    responses((status = 200, body = Done, description = "It is done, and logged")))]
+async fn resume(
+    State(app): State<App>,
+    channel: Channel,
+    Arguments(why): Arguments<Why>,
+) -> Result<Response> {
+    Ok(channel.done(app.tournament.pause_timer(false, &reason(why.reason)?).await?))
 }
 
 /// Try the parked batches and mails again.
 #[utoipa::path(post, path = "/retry", request_body = Option<Why>,
-    responses((status = 200, body = Done)))]
-async fn retry(State(app): State<App>, door: Door, Order(why): Order<Why>) -> Result<Response> {
-    Ok(door.done(app.tournament.retry_parked(&reason(why.reason)?).await?))
+    responses((status = 200, body = Done, description = "It is done, and logged")))]
+async fn retry(
+    State(app): State<App>,
+    channel: Channel,
+    Arguments(why): Arguments<Why>,
+) -> Result<Response> {
+    Ok(channel.done(app.tournament.retry_parked(&reason(why.reason)?).await?))
 }

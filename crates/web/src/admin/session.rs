@@ -1,7 +1,4 @@
-//! Signing in and out.
-//!
-//! A session is a cookie that holds its expiry, signed with the hill's pepper and the password's
-//! hash. So every server of a hill honours it, and a new password ends them all.
+//! Signing in and out. The cookie holds a token, and the session is in the database.
 
 use askama::Template;
 use axum::{
@@ -14,18 +11,17 @@ use axum::{
     response::{IntoResponse, Redirect, Response},
     routing::{get, post},
 };
+use cookie::{Cookie, SameSite, time::Duration};
 use serde::Deserialize;
-use store::HillState;
-use tournament::secrets::hash_key;
+use tournament::SESSION_LIFETIME;
 
-use super::{PAGES, SIGN_IN, access::unauthorized};
+use super::{PAGES, SIGN_IN};
 use crate::{
     app::App,
     http::{Client, Error, Result, render},
 };
 
-const NAME: &str = "dynahill_admin=";
-const LIFETIME_SECONDS: i64 = 12 * 3600;
+const NAME: &str = "dynahill_admin";
 
 #[derive(Default, Template)]
 #[template(path = "admin/sign_in.html")]
@@ -45,12 +41,8 @@ pub fn routes() -> Router<App> {
 }
 
 pub async fn is_signed_in(app: &App, headers: &HeaderMap) -> Result<bool> {
-    let lines = headers.get_all(COOKIE).into_iter().filter_map(|line| line.to_str().ok());
-    let given = lines.flat_map(|line| line.split(';')).find_map(|it| it.trim().strip_prefix(NAME));
-    let expiry = given.and_then(|given| given.split('.').next()?.parse().ok());
-    let (Some(given), Some(expiry)) = (given, expiry) else { return Ok(false) };
-    let hill = app.read().await?.hill().await?;
-    Ok(hill.now.timestamp() < expiry && hash_key(given) == hash_key(&session(&hill, expiry)))
+    let Some(token) = token(headers) else { return Ok(false) };
+    Ok(app.tournament.is_signed_in(&token).await?)
 }
 
 async fn sign_in(
@@ -60,33 +52,36 @@ async fn sign_in(
 ) -> Result<Response> {
     let error = match app.limiters.sign_ins.admit(client) {
         Err(error) => error,
-        Ok(()) if app.tournament.is_admin_password(&attempt.password).await? => {
-            let hill = app.read().await?.hill().await?;
-            let session = session(&hill, hill.now.timestamp() + LIFETIME_SECONDS);
-            return Ok(redirect(&app, PAGES, &session, LIFETIME_SECONDS));
-        }
         Ok(()) => {
+            if let Some(token) = app.tournament.sign_in(&attempt.password).await? {
+                return Ok(redirect(&app, PAGES, &token, SESSION_LIFETIME.as_secs()));
+            }
             tracing::warn!(client = %client.0, "a wrong admin password");
-            unauthorized("that is not the password")
+            Error::unauthorized("that is not the password")
         }
     };
     Ok(error.with(render(&SignInPage { error: Some(error.clone()) })?))
 }
 
-async fn sign_out(State(app): State<App>) -> Response {
-    redirect(&app, SIGN_IN, "", 0)
+async fn sign_out(State(app): State<App>, headers: HeaderMap) -> Result<Response> {
+    app.tournament.sign_out(&token(&headers).unwrap_or_default()).await?;
+    Ok(redirect(&app, SIGN_IN, "", 0))
 }
 
-fn session(hill: &HillState, expiry: i64) -> String {
-    let password_hash = hill.admin_password_hash.as_deref().unwrap_or_default();
-    let claim = format!("admin session {expiry} {password_hash}");
-    format!("{expiry}.{}", hex::encode(hill::keyed_hash(&hill.pepper, claim.as_bytes())))
+/// Other programs on this host may set cookies of any bytes. axum-extra's jar would drop the whole
+/// header for one of those.
+fn token(headers: &HeaderMap) -> Option<String> {
+    let lines = headers.get_all(COOKIE).iter().map(|line| String::from_utf8_lossy(line.as_bytes()));
+    let ours = lines.flat_map(Cookie::split_parse).flatten().find(|cookie| cookie.name() == NAME);
+    ours.map(|cookie| cookie.value().to_owned())
 }
 
-fn redirect(app: &App, to: &str, session: &str, seconds: i64) -> Response {
-    let secure = if app.settings.public_url.starts_with("https:") { "; Secure" } else { "" };
-    let cookie = format!(
-        "{NAME}{session}; Path={PAGES}; Max-Age={seconds}; HttpOnly; SameSite=Strict{secure}"
-    );
-    ([(SET_COOKIE, cookie)], Redirect::to(to)).into_response()
+fn redirect(app: &App, to: &str, token: &str, seconds: u64) -> Response {
+    let cookie = Cookie::build((NAME, token))
+        .path(PAGES)
+        .max_age(Duration::seconds(seconds as i64))
+        .http_only(true)
+        .same_site(SameSite::Strict)
+        .secure(app.settings.public_url.starts_with("https:"));
+    ([(SET_COOKIE, cookie.to_string())], Redirect::to(to)).into_response()
 }

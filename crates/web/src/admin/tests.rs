@@ -8,7 +8,7 @@ use axum::{
     extract::ConnectInfo,
     http::{Request, StatusCode},
 };
-use store::{IfMissing, Location, Store};
+use store::{IfMissing, Location};
 use tournament::Tournament;
 use tower::ServiceExt;
 
@@ -38,8 +38,7 @@ async fn status(router: &Router, method: &str, path: &str, header: (&str, &str))
 #[tokio::test]
 async fn every_admin_route_refuses_a_visitor_without_credentials() {
     let data = tempfile::tempdir().unwrap();
-    let store =
-        Store::open(&Location::Private(data.path().into()), IfMissing::Create).await.unwrap();
+    let location = Location::Private(data.path().into());
     let settings = tournament::Settings {
         rules: hill::Rules::default(),
         interval: None,
@@ -47,7 +46,7 @@ async fn every_admin_route_refuses_a_visitor_without_credentials() {
         threads: 1,
         builtin_pool: 0,
     };
-    let tournament = Tournament::open(store, settings).await.unwrap();
+    let tournament = Tournament::open(&location, IfMissing::Create, settings).await.unwrap();
     let app = |token: Option<&str>| {
         let limits =
             Limits { trusted_proxies: Default::default(), requests: 0, posts: 0, heavy: 0 };

@@ -6,7 +6,7 @@ use askama::Template;
 use axum::{Json, extract::State, routing::get};
 use hill::{Bonus, Category, Format, Scoring, Series, Verdict};
 use serde::{Deserialize, Serialize};
-use store::{BoutId, Revision, StoredBout, Tx, site::Card};
+use store::{BoutId, ReadTx, Revision, StoredBout, WarriorId, site::Card};
 use utoipa::ToSchema;
 use utoipa_axum::{router::OpenApiRouter, routes};
 
@@ -20,7 +20,7 @@ use crate::{
 /// A bout. Every pair in it is in load order.
 #[derive(Serialize, ToSchema)]
 #[schema(as = Bout)]
-struct Account {
+struct BoutView {
     id: BoutId,
     run: RevisionInfo,
     day: i32,
@@ -30,7 +30,7 @@ struct Account {
     /// Null without an '88 warrior.
     bonus: Option<Bonus>,
     /// The series that were begun.
-    series: Vec<SeriesAccount>,
+    series: Vec<SeriesView>,
     /// Rounds played, which are fewer than the run's if it stopped early.
     rounds: u32,
     /// Rounds won.
@@ -38,9 +38,11 @@ struct Account {
     /// What those count for with the bonus.
     worth: [f64; 2],
     /// Null when both lose.
-    winner: Option<i32>,
+    #[schema(value_type = Option<i32>)]
+    winner: Option<WarriorId>,
     /// The warrior for whom it does not count.
-    filler: Option<i32>,
+    #[schema(value_type = Option<i32>)]
+    filler: Option<WarriorId>,
     /// Why the verdict fell as it did.
     reason: String,
     /// The names of the two load files, which are served under `/load/`.
@@ -49,7 +51,8 @@ struct Account {
 
 /// A series, and how to play it in pMARS.
 #[derive(Serialize, ToSchema)]
-struct SeriesAccount {
+#[schema(as = SeriesAccount)]
+struct SeriesView {
     #[serde(flatten)]
     series: Series,
     /// The bout's round that it begins with, from 1.
@@ -61,14 +64,14 @@ struct SeriesAccount {
 #[derive(Template)]
 #[template(path = "bout.html")]
 struct BoutPage {
-    bout: Account,
+    bout: BoutView,
     site: String,
 }
 
 #[derive(Template)]
 #[template(path = "replay.html")]
 struct ReplayPage {
-    bout: Account,
+    bout: BoutView,
     round: u32,
 }
 
@@ -84,16 +87,16 @@ pub fn routes() -> OpenApiRouter<App> {
         .routes(routes!(bout))
 }
 
-async fn page(State(app): State<App>, Path(id): Path<i64>) -> Rendered {
-    render(&BoutPage { bout: Account::load(&app, id).await?, site: app.url("") })
+async fn page(State(app): State<App>, Path(id): Path<BoutId>) -> Rendered {
+    render(&BoutPage { bout: BoutView::load(&app, id).await?, site: app.url("") })
 }
 
 async fn replay_page(
     State(app): State<App>,
-    Path(id): Path<i64>,
+    Path(id): Path<BoutId>,
     Query(choice): Query<RoundChoice>,
 ) -> Rendered {
-    let (bout, round) = (Account::load(&app, id).await?, choice.round.unwrap_or(1));
+    let (bout, round) = (BoutView::load(&app, id).await?, choice.round.unwrap_or(1));
     if !(1..=bout.rounds).contains(&round) {
         return Err(no_round(round, bout.rounds));
     }
@@ -102,15 +105,15 @@ async fn replay_page(
 
 /// A bout, with its verdict explained and the pMARS commands that reproduce it.
 #[utoipa::path(get, path = "/api/v1/bouts/{id}", params(("id" = i64, Path)),
-    responses((status = 200, body = Account)))]
-async fn bout(State(app): State<App>, Path(id): Path<i64>) -> Result<Json<Account>> {
-    Ok(Json(Account::load(&app, id).await?))
+    responses((status = 200, body = BoutView, description = "The bout")))]
+async fn bout(State(app): State<App>, Path(id): Path<BoutId>) -> Result<Json<BoutView>> {
+    Ok(Json(BoutView::load(&app, id).await?))
 }
 
 /// A bout that readers may see.
-async fn public_bout(tx: &mut Tx, id: i64) -> Result<(StoredBout, Revision)> {
-    let revision = tx.revision(BoutId(id).revision()).await?.filter(Revision::is_public);
-    let bout = tx.bout(BoutId(id)).await?;
+async fn public_bout(tx: &mut ReadTx, id: BoutId) -> Result<(StoredBout, Revision)> {
+    let revision = tx.revision(id.revision()).await?.filter(Revision::is_public);
+    let bout = tx.bout(id).await?;
     bout.zip(revision).ok_or_else(|| Error::not_found(format!("there is no bout {id}")))
 }
 
@@ -118,11 +121,11 @@ fn no_round(round: u32, rounds: u32) -> Error {
     Error::not_found(format!("there is no round {round}; the bout had {}", count(rounds, "round")))
 }
 
-impl Account {
-    async fn load(app: &App, id: i64) -> Result<Self> {
-        let mut moment = app.moment().await?;
-        let (bout, revision) = public_bout(&mut moment.tx, id).await?;
-        let cards = moment.tx.cards(&bout.planned.warriors).await?.try_into();
+impl BoutView {
+    async fn load(app: &App, id: BoutId) -> Result<Self> {
+        let mut snapshot = app.snapshot().await?;
+        let (bout, revision) = public_bout(&mut snapshot.tx, id).await?;
+        let cards = snapshot.tx.cards(&bout.planned.warriors).await?.try_into();
         let warriors: [Card; 2] = cards.map_err(|_| Error::fault("a bout's warrior is missing"))?;
         let categories = warriors.each_ref().map(|warrior| warrior.category);
         let (format, result) = (Format::of(categories), &bout.result);
@@ -133,11 +136,11 @@ impl Account {
         let suffix = if format == Format::NanoDuel { "-80" } else { "" };
         let load_files = bout.planned.warriors.map(|id| format!("{id}{suffix}.red"));
         let per_series = scheduled / format.copies().len() as u32;
-        let account = |(index, &series): (u32, &Series)| {
+        let view = |(index, &series): (u32, &Series)| {
             let Series { position_seed, rounds, copies, .. } = series;
             let options = format.pmars_options(result.max_processes, position_seed, rounds);
             let others = format!(" {}", load_files[1]).repeat(copies as usize);
-            SeriesAccount {
+            SeriesView {
                 series,
                 first_round: 1 + index * per_series,
                 stopped_early: index as usize + 1 == result.series.len()
@@ -147,12 +150,12 @@ impl Account {
         };
         Ok(Self {
             id: bout.id,
-            run: RevisionInfo::load(&mut moment, &revision).await?,
+            run: RevisionInfo::load(&mut snapshot, &revision).await?,
             day: bout.planned.day,
             core_size: format.settings(result.max_processes).core_size,
             max_processes: result.max_processes,
             bonus: result.bonus,
-            series: (0..).zip(&result.series).map(account).collect(),
+            series: (0..).zip(&result.series).map(view).collect(),
             rounds: result.rounds(),
             wins,
             worth: [0, 1].map(|side| f64::from(scoring.worth(side, wins[side])) / 100.0),
@@ -169,7 +172,7 @@ impl Account {
     }
 
     fn is_melee(&self) -> bool {
-        self.series.iter().any(|account| account.series.copies > 1)
+        self.series.iter().any(|view| view.series.copies > 1)
     }
 }
 

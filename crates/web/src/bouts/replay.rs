@@ -9,6 +9,7 @@ use hill::{Bout, Fighter, Format};
 use mars::{Observer, Outcome};
 use redcode::{Instruction, Mode, Modifier, Opcode};
 use serde::Serialize;
+use store::BoutId;
 use utoipa::ToSchema;
 use utoipa_axum::{router::OpenApiRouter, routes};
 
@@ -71,9 +72,9 @@ pub fn routes() -> OpenApiRouter<App> {
 
 /// Who won each round of a bout, found by fighting it again.
 #[utoipa::path(get, path = "/api/v1/bouts/{id}/rounds", params(("id" = i64, Path)),
-    responses((status = 200, body = Vec<RoundResult>),
+    responses((status = 200, body = Vec<RoundResult>, description = "The results, in order"),
         (status = 409, body = ErrorBody, description = "Another version of the simulator fought it")))]
-async fn rounds(State(app): State<App>, Path(id): Path<i64>) -> Result<Json<Vec<RoundResult>>> {
+async fn rounds(State(app): State<App>, Path(id): Path<BoutId>) -> Result<Json<Vec<RoundResult>>> {
     let (bout, pair) = load(&app, id).await?;
     let fight = move || {
         let mut results = Vec::new();
@@ -84,26 +85,26 @@ async fn rounds(State(app): State<App>, Path(id): Path<i64>) -> Result<Json<Vec<
         }
         Ok(Json(results))
     };
-    app.tournament.aside(fight).await?
+    app.tournament.run_side_job(fight).await?
 }
 
 /// One round of a bout, turn by turn.
 #[utoipa::path(get, path = "/api/v1/bouts/{id}/rounds/{round}",
     params(("id" = i64, Path), ("round" = u32, Path, description = "From 1, over all series.")),
-    responses((status = 200, body = Replay),
+    responses((status = 200, body = Replay, description = "The round"),
         (status = 409, body = ErrorBody, description = "Another version of the simulator fought it")))]
 async fn round(
     State(app): State<App>,
-    Path((id, round)): Path<(i64, u32)>,
+    Path((id, round)): Path<(BoutId, u32)>,
 ) -> Result<Json<Replay>> {
     let (bout, pair) = load(&app, id).await?;
-    Ok(Json(app.tournament.aside(move || record(&bout, pair.each_ref(), round)).await??))
+    Ok(Json(app.tournament.run_side_job(move || record(&bout, pair.each_ref(), round)).await??))
 }
 
-async fn load(app: &App, id: i64) -> Result<(Bout, [Fighter; 2])> {
+async fn load(app: &App, id: BoutId) -> Result<(Bout, [Fighter; 2])> {
     let mut tx = app.read().await?;
     let (bout, revision) = public_bout(&mut tx, id).await?;
-    if revision.behaviour_version != hill::BEHAVIOUR_VERSION as i32 {
+    if revision.simulator_version != hill::SIMULATOR_VERSION as i32 {
         let cause = "another version of the simulator fought this bout, so a replay might differ";
         return Err(tournament::Error::Conflict(cause.to_owned()).into());
     }

@@ -9,25 +9,26 @@ use axum::{
 };
 use hill::Category;
 use serde::Serialize;
-use store::Time;
+use store::{Time, WarriorId};
 use tournament::Trial;
 use utoipa::ToSchema;
 use utoipa_axum::{router::OpenApiRouter, routes};
 
 use super::{
-    CheckBody, Extras, Judged,
+    CheckBody, Checked, Extras, check_source,
     fields::{Fields, is_multipart},
-    judge, retire_url,
+    retire_url,
 };
 use crate::{
-    app::{App, Moment},
+    app::{App, Snapshot},
     http::{Client, Error, ErrorBody, Query, Result},
 };
 
 /// An entry in the queue.
 #[derive(Serialize, ToSchema)]
 pub struct Queued {
-    pub id: i32,
+    #[schema(value_type = i32)]
+    pub id: WarriorId,
     pub name: String,
     pub author: String,
     pub category: Category,
@@ -44,7 +45,8 @@ pub struct Queued {
 #[derive(Serialize, ToSchema)]
 struct Receipt {
     /// Its number for good.
-    id: i32,
+    #[schema(value_type = i32)]
+    id: WarriorId,
     /// What withdraws or retires it. It cannot be shown again.
     key: String,
     /// Its place in the queue, from 1.
@@ -94,19 +96,20 @@ pub fn routes() -> OpenApiRouter<App> {
 }
 
 /// The waiting entries, in the order in which they will join.
-pub async fn queue(moment: &mut Moment) -> Result<Vec<Queued>> {
-    let queued = (1..).zip(moment.tx.queue().await?).map(|(place, entry)| {
+pub async fn queue(snapshot: &mut Snapshot) -> Result<Vec<Queued>> {
+    let queued = (1..).zip(snapshot.tx.queue().await?).map(|(place, entry)| {
         let store::Waiting { id, name, author, category, md5, entered_at, .. } = entry;
-        let run = moment.status.run_for_place(place);
+        let run = snapshot.status.run_for_place(place);
         Queued { id, name, author, category, md5, place, run, entered_at }
     });
     Ok(queued.collect())
 }
 
 /// The waiting entries, in the order in which they will join.
-#[utoipa::path(get, path = "/api/v1/entries", responses((status = 200, body = Vec<Queued>)))]
+#[utoipa::path(get, path = "/api/v1/entries",
+    responses((status = 200, body = Vec<Queued>, description = "The queue")))]
 async fn waiting(State(app): State<App>) -> Result<Json<Vec<Queued>>> {
-    Ok(Json(queue(&mut app.moment().await?).await?))
+    Ok(Json(queue(&mut app.snapshot().await?).await?))
 }
 
 /// Enter a warrior.
@@ -126,18 +129,18 @@ async fn enter(
     Query(extras): Query<Extras>,
     Source(source): Source,
 ) -> Result<Response> {
-    let mut judged = judge(&app, source, extras).await?;
-    Ok(match judged.enter(&app, client).await {
+    let mut checked = check_source(&app, source, extras).await?;
+    Ok(match checked.enter(&app, client).await {
         Ok(Some(entered)) => {
             let url = app.url(&format!("/warriors/{}", entered.id));
             let location = [(LOCATION, url.clone())];
-            let (retire_url, check) = (retire_url(&app, &entered), judged.body());
-            let tournament::Entered { id, key, place, run, .. } = entered;
+            let (retire_url, check) = (retire_url(&app, &entered), checked.body());
+            let tournament::Entered { id, key, place, run } = entered;
             let receipt = Receipt { id, key, place, run, url, retire_url, check };
             (StatusCode::CREATED, location, Json(receipt)).into_response()
         }
-        Ok(None) => Json(judged.body()).into_response(),
-        Err(error) => refusal(&error, &judged),
+        Ok(None) => Json(checked.body()).into_response(),
+        Err(error) => refusal(&error, &checked),
     })
 }
 
@@ -150,7 +153,7 @@ async fn check(
     Query(extras): Query<Extras>,
     Source(source): Source,
 ) -> Result<Json<CheckBody>> {
-    Ok(Json(judge(&app, source, extras).await?.body()))
+    Ok(Json(check_source(&app, source, extras).await?.body()))
 }
 
 /// Try a source against opponents from every segment.
@@ -159,7 +162,7 @@ async fn check(
 #[utoipa::path(post, path = "/api/v1/trial", params(Extras),
     request_body(content = String, content_type = "text/plain"),
     responses(
-        (status = 200, body = Trial),
+        (status = 200, body = Trial, description = "How it fared"),
         (status = 409, body = Refusal, description = "The hill has no ranking yet"),
         (status = 422, body = Refusal, description = "It breaks the entry rules")))]
 async fn trial(
@@ -168,14 +171,14 @@ async fn trial(
     Query(extras): Query<Extras>,
     Source(source): Source,
 ) -> Result<Response> {
-    let judged = judge(&app, source, extras).await?;
-    Ok(match judged.trial(&app, client).await {
+    let checked = check_source(&app, source, extras).await?;
+    Ok(match checked.trial(&app, client).await {
         Ok(trial) => Json(trial).into_response(),
-        Err(error) => refusal(&error, &judged),
+        Err(error) => refusal(&error, &checked),
     })
 }
 
-fn refusal(error: &Error, judged: &Judged) -> Response {
-    let check = CheckBody { accepted: false, ..judged.body() };
+fn refusal(error: &Error, checked: &Checked) -> Response {
+    let check = CheckBody { accepted: false, ..checked.body() };
     error.with(Json(Refusal { error: error.body(), check }))
 }

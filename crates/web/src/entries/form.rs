@@ -15,7 +15,7 @@ use hill::{
 };
 use tournament::{Entered, Trial};
 
-use super::{Extras, Judged, fields::Fields, judge, retire_url};
+use super::{Checked, Extras, check_source, fields::Fields, retire_url};
 use crate::{
     app::App,
     http::{Client, Error, Rendered, Result, render},
@@ -26,7 +26,7 @@ use crate::{
 struct SubmitPage {
     source: String,
     extras: Extras,
-    judged: Option<Judged>,
+    checked: Option<Checked>,
     trial: Option<Trial>,
     error: Option<Error>,
     /// Whether the end of the form never came, or was not read.
@@ -91,22 +91,22 @@ async fn act(
     page: &mut SubmitPage,
 ) -> Result<Option<Response>> {
     let source = fields.source().unwrap_or_default();
-    let judged = page.judged.insert(judge(app, source, page.extras.clone()).await?);
+    let checked = page.checked.insert(check_source(app, source, page.extras.clone()).await?);
     match fields.text("action").as_deref() {
         Some("enter") => {
-            let Some(entered) = judged.enter(app, client).await? else { return Ok(None) };
-            let (entry, problems) = (judged.entry()?, &judged.check.problems[..]);
+            let Some(entered) = checked.enter(app, client).await? else { return Ok(None) };
+            let (entry, problems) = (checked.entry()?, &checked.check.problems[..]);
             let page = EnteredPage {
                 entry,
                 problems,
                 retire_url: retire_url(app, &entered),
                 entered,
-                has_receipt: judged.email.is_some(),
+                has_receipt: checked.email.is_some(),
             };
             return Ok(Some((StatusCode::CREATED, render(&page)?).into_response()));
         }
-        Some("trial") => page.trial = Some(judged.trial(app, client).await?),
-        _ => drop(judged.entry()?),
+        Some("trial") => page.trial = Some(checked.trial(app, client).await?),
+        _ => drop(checked.entry()?),
     }
     Ok(None)
 }
@@ -127,7 +127,7 @@ impl SubmitPage {
     }
 
     fn findings(&self) -> Vec<Finding<'_>> {
-        let Some(Judged { check, .. }) = &self.judged else { return Vec::new() };
+        let Some(Checked { check, .. }) = &self.checked else { return Vec::new() };
         let mut lines: BTreeMap<_, Vec<&Problem>> = BTreeMap::new();
         for problem in &check.problems {
             lines.entry(problem.line).or_default().push(problem);

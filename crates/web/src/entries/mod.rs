@@ -13,7 +13,7 @@ use hill::{
 use serde::{Deserialize, Serialize};
 use store::site::Card;
 use tokio::sync::Semaphore;
-use tournament::{Entered, MailAddress, Submission, Submitter, Trial};
+use tournament::{Entered, MailAddress, Trial};
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::router::OpenApiRouter;
 
@@ -47,7 +47,7 @@ struct Extras {
 }
 
 /// A source that has been through the entry rules.
-struct Judged {
+struct Checked {
     check: Check,
     twin: Option<Card>,
     /// Where its receipt goes.
@@ -92,7 +92,7 @@ pub fn routes() -> OpenApiRouter<App> {
     api::routes().merge(retire::routes()).route(FORM, get(form::empty).post(form::submit))
 }
 
-async fn judge(app: &App, source: Vec<u8>, extras: Extras) -> Result<Judged> {
+async fn check_source(app: &App, source: Vec<u8>, extras: Extras) -> Result<Checked> {
     if source.len() > MAX_SOURCE_BYTES {
         let message = format!("the source is over the limit of {} KiB", MAX_SOURCE_BYTES / 1024);
         return Err(Error::new(StatusCode::PAYLOAD_TOO_LARGE, "too_large", message));
@@ -107,10 +107,10 @@ async fn judge(app: &App, source: Vec<u8>, extras: Extras) -> Result<Judged> {
         Some(entry) => app.read().await?.twin(&entry.md5).await?.as_ref().map(Card::from),
         None => None,
     };
-    Ok(Judged { check, twin, email })
+    Ok(Checked { check, twin, email })
 }
 
-impl Judged {
+impl Checked {
     fn entry(&self) -> Result<&Entry> {
         self.check.entry.as_ref().ok_or_else(|| {
             let first = self.check.problems.first().map_or("", |problem| &problem.message);
@@ -127,16 +127,11 @@ impl Judged {
 
     /// Enters the warrior, unless it is a `test`.
     async fn enter(&mut self, app: &App, client: Client) -> Result<Option<Entered>> {
-        let mut entry = self.entry()?.clone();
+        self.entry()?;
         if self.check.test {
             return Ok(None);
         }
-        self.email.iter().for_each(|address| entry.hide_address(address.as_str()));
-        let submission = Submission { entry, submitter: Submitter::Client(client.0), key: None };
-        let entered = match &self.email {
-            Some(to) => app.tournament.enter_with_receipt(&submission, &self.check, to).await,
-            None => app.tournament.enter(&submission).await,
-        };
+        let entered = app.tournament.enter(&self.check, client.0, self.email.as_ref()).await;
         // The twin may have come a moment ago, or be the author's own retired warrior.
         self.twin = match &entered {
             Err(tournament::Error::Twin(twin)) => Some(Card::from(&**twin)),

@@ -10,7 +10,7 @@ use axum::{
     routing::get,
 };
 use serde::{Deserialize, Serialize};
-use store::{WarriorState, site::Card};
+use store::{WarriorId, WarriorState, site::Card};
 use tournament::Retirement;
 use utoipa::ToSchema;
 use utoipa_axum::{router::OpenApiRouter, routes};
@@ -32,7 +32,8 @@ struct Secret {
 /// What became of a warrior.
 #[derive(Serialize, ToSchema)]
 struct Retired {
-    id: i32,
+    #[schema(value_type = i32)]
+    id: WarriorId,
     outcome: Retirement,
 }
 
@@ -53,7 +54,7 @@ pub fn routes() -> OpenApiRouter<App> {
 
 async fn ask(
     State(app): State<App>,
-    Path(id): Path<i32>,
+    Path(id): Path<WarriorId>,
     Query(Secret { key }): Query<Secret>,
 ) -> Result<Response> {
     let warrior = card(&app, id).await?;
@@ -64,7 +65,7 @@ async fn ask(
 
 async fn confirm(
     State(app): State<App>,
-    Path(id): Path<i32>,
+    Path(id): Path<WarriorId>,
     Query(linked): Query<Secret>,
     form: Result<Form<Secret>, axum::extract::rejection::FormRejection>,
 ) -> Result<Response> {
@@ -88,9 +89,13 @@ async fn confirm(
 #[utoipa::path(post, path = "/api/v1/warriors/{id}/retire", params(("id" = i32, Path)),
     request_body = Secret,
     responses(
-        (status = 200, body = Retired),
+        (status = 200, body = Retired, description = "What became of it"),
         (status = 403, body = ErrorBody, description = "The key does not fit")))]
-async fn retire(State(app): State<App>, Path(id): Path<i32>, body: Bytes) -> Result<Json<Retired>> {
+async fn retire(
+    State(app): State<App>,
+    Path(id): Path<WarriorId>,
+    body: Bytes,
+) -> Result<Json<Retired>> {
     let Secret { key } = serde_json::from_slice(&body)
         .map_err(|_| Error::invalid(r#"the body must be JSON such as {"key": "…"}"#))?;
     Ok(Json(Retired { id, outcome: app.tournament.retire(id, &key).await? }))
@@ -102,7 +107,7 @@ fn already_gone(warrior: &Card) -> Option<Retirement> {
     (!is_in.contains(&warrior.state)).then_some(Retirement::AlreadyGone)
 }
 
-async fn card(app: &App, id: i32) -> Result<Card> {
+async fn card(app: &App, id: WarriorId) -> Result<Card> {
     let card = app.read().await?.cards(&[id]).await?.pop();
     card.ok_or_else(|| Error::not_found(format!("there is no warrior {id}")))
 }

@@ -20,7 +20,7 @@ use tokio::{
 use tokio_util::sync::CancellationToken;
 
 /// Longer than the usual proxies keep an idle connection, so that none is closed as they use it.
-const HEAD_PATIENCE: Duration = Duration::from_secs(180);
+const HEAD_TIMEOUT: Duration = Duration::from_secs(180);
 
 /// Serves `site` until `stop`, and then finishes the replies in hand.
 pub async fn accept(mut listener: TcpListener, site: Router, stop: CancellationToken) {
@@ -48,7 +48,7 @@ async fn converse(
         site.call(request)
     });
     let mut http = http1::Builder::new();
-    http.timer(TokioTimer::new()).header_read_timeout(HEAD_PATIENCE);
+    http.timer(TokioTimer::new()).header_read_timeout(HEAD_TIMEOUT);
     let mut connection = pin!(http.serve_connection(TokioIo::new(stream), answer));
     if stop.run_until_cancelled(connection.as_mut()).await.is_none() {
         connection.as_mut().graceful_shutdown();

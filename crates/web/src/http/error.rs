@@ -48,6 +48,10 @@ impl Error {
         Self::new(StatusCode::BAD_REQUEST, "invalid", message)
     }
 
+    pub fn unauthorized(message: impl Display) -> Self {
+        Self::new(StatusCode::UNAUTHORIZED, "unauthorized", message)
+    }
+
     /// A failure of ours. Its cause goes to the log alone.
     pub fn fault(cause: impl Display) -> Self {
         tracing::error!(%cause, "a request failed");
@@ -107,7 +111,7 @@ impl From<tournament::Error> for Error {
             TooFewWarriors(_) => (StatusCode::CONFLICT, "too_few_warriors", None),
             Conflict(_) => (StatusCode::CONFLICT, "conflict", None),
             _ if error.is_refusal() => (StatusCode::BAD_REQUEST, "invalid", None),
-            _ if error.is_passing() => {
+            _ if error.is_temporary() => {
                 tracing::warn!("a request is put off: {error}");
                 let message = match error {
                     Store(error) if error.is_disk_full() => {

@@ -22,7 +22,7 @@ use crate::{admin, app::App, entries};
 const MAX_FORM_BYTES: usize = 4 * MAX_SOURCE_BYTES;
 /// A client that is still sending would see a broken connection in place of our refusal.
 const MAX_DRAINED_BYTES: usize = 2 * admin::MAX_UPLOAD_BYTES;
-const BODY_PATIENCE: Duration = Duration::from_secs(60);
+const BODY_TIMEOUT: Duration = Duration::from_secs(60);
 
 /// Each is set unless the handler has set it. What does not say otherwise may hold a secret.
 const HEADERS: [(HeaderName, &str); 4] = [
@@ -49,7 +49,7 @@ pub async fn gate(
     let (method, path) = (request.method().clone(), request.uri().path().to_owned());
     let (is_api, began) = (path.starts_with("/api/"), Instant::now());
     let response = admit(&app, client, request, is_api, next).await.into_response();
-    let mut response = dress_error(response, is_api).await;
+    let mut response = format_error(response, is_api).await;
     for (name, value) in HEADERS {
         response.headers_mut().entry(name).or_insert(HeaderValue::from_static(value));
     }
@@ -103,7 +103,7 @@ async fn admit(
 /// As much of a body as comes within `limit` and in time, and why that is not all of it.
 pub(super) async fn read_body(body: Body, limit: usize) -> (Bytes, Result<()>) {
     let (mut chunks, mut kept, mut length) = (body.into_data_stream(), Vec::new(), 0);
-    let read = tokio::time::timeout(BODY_PATIENCE, async {
+    let read = tokio::time::timeout(BODY_TIMEOUT, async {
         while length <= MAX_DRAINED_BYTES
             && let Some(chunk) = chunks.next().await
         {
@@ -114,7 +114,7 @@ pub(super) async fn read_body(body: Body, limit: usize) -> (Bytes, Result<()>) {
         Ok(())
     });
     let mut read = read.await.unwrap_or_else(|_| {
-        let message = format!("the body did not arrive within {} seconds", BODY_PATIENCE.as_secs());
+        let message = format!("the body did not arrive within {} seconds", BODY_TIMEOUT.as_secs());
         Err(Error::new(StatusCode::REQUEST_TIMEOUT, "too_slow", message))
     });
     if length > limit {
@@ -127,7 +127,7 @@ pub(super) async fn read_body(body: Body, limit: usize) -> (Bytes, Result<()>) {
 }
 
 /// Gives our errors, and the bare refusals of axum's own extractors, the form that suits the route.
-async fn dress_error(response: Response, is_api: bool) -> Response {
+async fn format_error(response: Response, is_api: bool) -> Response {
     let is_bare = response
         .headers()
         .get(CONTENT_TYPE)
@@ -144,8 +144,8 @@ async fn dress_error(response: Response, is_api: bool) -> Response {
         }
         None => return Response::from_parts(parts, body),
     };
-    let dressed = if is_api { error.into_response() } else { error.page().into_response() };
-    let (own, body) = dressed.into_parts();
+    let formatted = if is_api { error.into_response() } else { error.page().into_response() };
+    let (own, body) = formatted.into_parts();
     parts.headers.remove(CONTENT_LENGTH);
     parts.headers.extend(own.headers);
     Response::from_parts(parts, body)

@@ -25,10 +25,10 @@ pub struct Limiter {
     /// What one request costs, or none if there is no limit.
     cost: Option<Duration>,
     what: &'static str,
-    ledger: Mutex<Ledger>,
+    allowances: Mutex<Allowances>,
 }
 
-struct Ledger {
+struct Allowances {
     /// When each client's allowance will be whole again.
     whole_at: HashMap<IpAddr, Instant>,
     swept_at: Instant,
@@ -37,8 +37,8 @@ struct Ledger {
 impl Limiter {
     /// `what` names the requests in a refusal. An allowance of 0 is no limit.
     pub fn per_minute(allowance: usize, what: &'static str) -> Self {
-        let ledger = Ledger { whole_at: HashMap::new(), swept_at: Instant::now() };
-        Self { cost: MINUTE.checked_div(allowance as u32), what, ledger: ledger.into() }
+        let allowances = Allowances { whole_at: HashMap::new(), swept_at: Instant::now() };
+        Self { cost: MINUTE.checked_div(allowance as u32), what, allowances: allowances.into() }
     }
 
     /// Counts one request, or refuses it with 429.
@@ -52,20 +52,21 @@ impl Limiter {
     }
 
     fn refund(&self, client: Client) {
-        let mut ledger = self.ledger.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some((whole_at, cost)) = ledger.whole_at.get_mut(&network(client)).zip(self.cost) {
+        let mut allowances = self.allowances.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some((whole_at, cost)) = allowances.whole_at.get_mut(&network(client)).zip(self.cost)
+        {
             *whole_at -= cost;
         }
     }
 
     fn wait(&self, client: Client, now: Instant) -> Option<Duration> {
         let cost = self.cost?;
-        let mut ledger = self.ledger.lock().unwrap_or_else(PoisonError::into_inner);
-        if now - ledger.swept_at > MINUTE {
-            ledger.whole_at.retain(|_, whole_at| *whole_at > now);
-            ledger.swept_at = now;
+        let mut allowances = self.allowances.lock().unwrap_or_else(PoisonError::into_inner);
+        if now - allowances.swept_at > MINUTE {
+            allowances.whole_at.retain(|_, whole_at| *whole_at > now);
+            allowances.swept_at = now;
         }
-        let whole_at = ledger.whole_at.entry(network(client)).or_insert(now);
+        let whole_at = allowances.whole_at.entry(network(client)).or_insert(now);
         let debt = *whole_at - now + cost;
         if debt > MINUTE {
             return Some(debt - MINUTE);

@@ -7,15 +7,15 @@ mod error;
 mod extract;
 mod gate;
 mod limiter;
-#[cfg(test)]
-mod limits;
 mod paging;
+#[cfg(test)]
+mod tests;
 
 use askama::Template;
 use axum::response::Html;
 
 pub use self::{
-    cache::{Cache, cached},
+    cache::{Cache, cached, compression},
     client::{Client, Proxies},
     connections::accept,
     error::{Error, ErrorBody, Result},

@@ -62,11 +62,11 @@ async fn page(
     Query(paging): Query<Paging>,
     uri: Uri,
 ) -> Rendered {
-    let mut moment = app.moment().await?;
+    let mut snapshot = app.snapshot().await?;
     let request = Request { run, choice, segment: parse(&name)?, category, paging };
-    let sheet = Sheet::load(&mut moment, request).await?;
-    let (activity, pager) = (Activity::from(&moment.status), sheet.rows.pager(&uri));
-    drop(moment);
+    let sheet = Sheet::load(&mut snapshot, request).await?;
+    let (activity, pager) = (Activity::from(&snapshot.status), sheet.rows.pager(&uri));
+    drop(snapshot);
     render(&SegmentPage { sheet, activity, pager, run, choice, category })
 }
 
@@ -76,7 +76,7 @@ async fn page(
 /// ranking, with the results that led to it. A page has 400 warriors.
 #[utoipa::path(get, path = "/api/v1/segments/{name}",
     params(("name" = Segment, Path, description = "In any letter case."), Filter, Paging),
-    responses((status = 200, body = Sheet)))]
+    responses((status = 200, body = Sheet, description = "A page of the segment")))]
 async fn segment(
     State(app): State<App>,
     Path(name): Path<String>,
@@ -85,13 +85,13 @@ async fn segment(
 ) -> Result<Json<Sheet>> {
     let (choice, segment) = (RevisionChoice::default(), parse(&name)?);
     let request = Request { run: None, choice, segment, category, paging };
-    Ok(Json(Sheet::load(&mut app.moment().await?, request).await?))
+    Ok(Json(Sheet::load(&mut app.snapshot().await?, request).await?))
 }
 
 /// A segment as it was fought in one run.
 #[utoipa::path(get, path = "/api/v1/runs/{run}/segments/{name}",
     params(("run" = i32, Path), ("name" = Segment, Path), RevisionChoice, Filter, Paging),
-    responses((status = 200, body = Sheet)))]
+    responses((status = 200, body = Sheet, description = "A page of the segment")))]
 async fn run_segment(
     State(app): State<App>,
     Path((run, name)): Path<(i32, String)>,
@@ -100,7 +100,7 @@ async fn run_segment(
     Query(paging): Query<Paging>,
 ) -> Result<Json<Sheet>> {
     let request = Request { run: Some(run), choice, segment: parse(&name)?, category, paging };
-    Ok(Json(Sheet::load(&mut app.moment().await?, request).await?))
+    Ok(Json(Sheet::load(&mut app.snapshot().await?, request).await?))
 }
 
 fn parse(name: &str) -> Result<Segment> {

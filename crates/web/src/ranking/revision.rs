@@ -1,11 +1,11 @@
 //! Which revision a reader means, and what a rerun has done to it.
 
 use serde::{Deserialize, Serialize};
-use store::{Revision, RevisionId, RevisionState, Time};
+use store::{RerunId, Revision, RevisionId, RevisionState, Time};
 use utoipa::{IntoParams, ToSchema};
 
 use crate::{
-    app::Moment,
+    app::Snapshot,
     http::{Error, Result},
 };
 
@@ -45,40 +45,41 @@ pub struct RevisionInfo {
 #[derive(Serialize, ToSchema)]
 pub struct Replacement {
     pub revision: i32,
-    pub rerun: i32,
+    #[schema(value_type = i32)]
+    pub rerun: RerunId,
     /// The admin's reason.
     pub reason: String,
 }
 
 /// A run's current or live revision, or the one that is chosen, if readers may see it.
 pub async fn public_revision(
-    moment: &mut Moment,
+    snapshot: &mut Snapshot,
     run: i32,
     choice: RevisionChoice,
 ) -> Result<Revision> {
-    let live = moment.live().filter(|live| live.plan.id.run() == run).cloned();
-    let Some(current) = moment.tx.current_revision(run).await?.or(live) else {
-        return Err(Error::not_found(match moment.latest_run() {
+    let live = snapshot.live().filter(|live| live.plan.id.run() == run).cloned();
+    let Some(current) = snapshot.tx.current_revision(run).await?.or(live) else {
+        return Err(Error::not_found(match snapshot.latest_run() {
             0 => format!("there is no run {run}; none has finished yet"),
             latest => format!("there is no run {run}; the latest is {latest}"),
         }));
     };
     let Some(number) = choice.revision else { return Ok(current) };
     let found = match RevisionId::new(run, number) {
-        Some(id) => moment.tx.revision(id).await?.filter(Revision::is_public),
+        Some(id) => snapshot.tx.revision(id).await?.filter(Revision::is_public),
         None => None,
     };
     found.ok_or_else(|| Error::not_found(format!("run {run} has no revision {number}")))
 }
 
 impl RevisionInfo {
-    pub async fn load(moment: &mut Moment, revision: &Revision) -> Result<Self> {
+    pub async fn load(snapshot: &mut Snapshot, revision: &Revision) -> Result<Self> {
         let (plan, run) = (revision.plan, revision.plan.id.run());
-        let successor = moment.tx.revisions_of(run).await?.into_iter().find(|other| {
+        let successor = snapshot.tx.revisions_of(run).await?.into_iter().find(|other| {
             other.state == RevisionState::Finished && other.plan.replaces == Some(plan.id)
         });
         let successor = successor.and_then(|other| Some((other.plan.id, other.plan.rerun?)));
-        let last_run = moment.live().map_or(moment.latest_run(), |live| live.plan.id.run());
+        let last_run = snapshot.live().map_or(snapshot.latest_run(), |live| live.plan.id.run());
         Ok(Self {
             run,
             revision: plan.id.revision(),
@@ -89,8 +90,8 @@ impl RevisionInfo {
             bouts: revision.bouts,
             started_at: revision.started_at,
             finished_at: revision.finished_at,
-            replaces: replacement(moment, plan.replaces.zip(plan.rerun)).await?,
-            replaced_by: replacement(moment, successor).await?,
+            replaces: replacement(snapshot, plan.replaces.zip(plan.rerun)).await?,
+            replaced_by: replacement(snapshot, successor).await?,
             previous_run: (run > 1).then_some(run - 1),
             next_run: (run < last_run).then_some(run + 1),
         })
@@ -106,10 +107,10 @@ impl RevisionInfo {
 }
 
 async fn replacement(
-    moment: &mut Moment,
-    link: Option<(RevisionId, i32)>,
+    snapshot: &mut Snapshot,
+    link: Option<(RevisionId, RerunId)>,
 ) -> Result<Option<Replacement>> {
     let Some((other, rerun)) = link else { return Ok(None) };
-    let reason = moment.tx.rerun(rerun).await?.map(|rerun| rerun.reason);
+    let reason = snapshot.tx.rerun(rerun).await?.map(|rerun| rerun.reason);
     Ok(reason.map(|reason| Replacement { revision: other.revision(), rerun, reason }))
 }

@@ -5,14 +5,14 @@ use std::collections::{HashMap, HashSet};
 use hill::{Category, DAYS, Layout, Segment};
 use serde::Serialize;
 use store::{
-    BoutId, Tx,
+    BoutId, ReadTx, WarriorId,
     site::{Card, Line, Order, Window},
 };
 use utoipa::ToSchema;
 
 use super::{RevisionChoice, RevisionInfo, public_revision};
 use crate::{
-    app::Moment,
+    app::Snapshot,
     http::{Page, Paging, Result},
 };
 
@@ -70,27 +70,28 @@ pub struct Star {
     pub bout: BoutId,
     pub day: i16,
     pub won: bool,
-    pub opponent: i32,
+    #[schema(value_type = i32)]
+    pub opponent: WarriorId,
     pub opponent_name: String,
 }
 
 impl Sheet {
-    pub async fn load(moment: &mut Moment, request: Request) -> Result<Self> {
+    pub async fn load(snapshot: &mut Snapshot, request: Request) -> Result<Self> {
         let Request { run, choice, segment, category, paging } = request;
-        let (revision, after_run) = match (run, moment.live()) {
-            (Some(run), _) => (Some(public_revision(moment, run, choice).await?), false),
+        let (revision, after_run) = match (run, snapshot.live()) {
+            (Some(run), _) => (Some(public_revision(snapshot, run, choice).await?), false),
             (None, Some(live)) => (Some(live.clone()), false),
-            (None, None) => (moment.status.latest.clone(), moment.status.latest.is_some()),
+            (None, None) => (snapshot.status.latest.clone(), snapshot.status.latest.is_some()),
         };
         let (order, layout, run) = match &revision {
-            None => (Order::Founding, moment.layout, None),
+            None => (Order::Founding, snapshot.layout, None),
             Some(revision) => {
                 let order = if after_run { Order::After } else { Order::During };
-                let info = RevisionInfo::load(moment, revision).await?;
+                let info = RevisionInfo::load(snapshot, revision).await?;
                 (order(revision.plan.id), revision.layout(), Some(info))
             }
         };
-        let tx = &mut moment.tx;
+        let tx = &mut snapshot.tx;
         let ranks = layout.ranks(segment).filter(|ranks| !ranks.is_empty());
         let (mut lines, mut departed) = (Vec::new(), Vec::new());
         if let Some(ranks) = &ranks {
@@ -131,13 +132,18 @@ pub fn sheet_url(layout: Layout, rank: i32) -> String {
 }
 
 /// The first few of an order.
-pub async fn top(tx: &mut Tx, order: Order, layout: Layout) -> Result<Vec<Row>> {
+pub async fn top(tx: &mut ReadTx, order: Order, layout: Layout) -> Result<Vec<Row>> {
     let lines = tx.lines(order, 1..=TOP, None, Window { skip: 0, take: TOP.into() }).await?;
     rows(tx, order, layout, lines).await
 }
 
 /// Gives lines their stars.
-pub async fn rows(tx: &mut Tx, order: Order, layout: Layout, lines: Vec<Line>) -> Result<Vec<Row>> {
+pub async fn rows(
+    tx: &mut ReadTx,
+    order: Order,
+    layout: Layout,
+    lines: Vec<Line>,
+) -> Result<Vec<Row>> {
     let (Order::During(revision) | Order::After(revision)) = order else {
         return Ok(lines.into_iter().map(|line| Row::new(line, order, layout, vec![])).collect());
     };

@@ -1,7 +1,5 @@
 //! The whole hill in one reply: a run's record, a ranking as CSV, and all sources.
 
-use std::fmt::Write;
-
 use axum::{
     Json,
     extract::State,
@@ -9,10 +7,11 @@ use axum::{
     response::{IntoResponse, Response},
     routing::get,
 };
+use csv::{Terminator, WriterBuilder};
 use flate2::{Compression, write::GzEncoder};
 use hill::{DAYS, Layout};
 use store::{
-    Tx,
+    ReadTx, WarriorId,
     site::{Card, Order, Source, Window},
 };
 use tokio::task::spawn_blocking;
@@ -26,6 +25,8 @@ use crate::{
     text::slug,
 };
 
+const CSV_COLUMNS: &str = "rank,segment,warrior,name,author,category,wins,losses,previous_rank";
+
 type Archive = tar::Builder<GzEncoder<Vec<u8>>>;
 
 pub fn routes() -> OpenApiRouter<App> {
@@ -38,7 +39,7 @@ pub fn routes() -> OpenApiRouter<App> {
 
 /// A finished run's record, with every standing and bout.
 #[utoipa::path(get, path = "/api/v1/runs/{run}", params(("run" = i32, Path), RevisionChoice),
-    responses((status = 200, body = Record)))]
+    responses((status = 200, body = Record, description = "The record")))]
 async fn record(
     State(app): State<App>,
     Path(run): Path<i32>,
@@ -50,54 +51,61 @@ async fn record(
 
 /// Today's whole ranking as CSV.
 #[utoipa::path(get, path = "/api/v1/ranking.csv",
-    responses((status = 200, body = String, content_type = "text/csv")))]
+    responses((status = 200, body = String, content_type = "text/csv", description = "The ranking")))]
 async fn ranking_csv(State(app): State<App>) -> Result<Response> {
-    let mut moment = app.moment().await?;
-    let order = moment.latest().map_or(Order::Founding, Order::After);
-    csv(&mut moment.tx, order, moment.layout, "ranking.csv").await
+    let mut snapshot = app.snapshot().await?;
+    let order = snapshot.latest().map_or(Order::Founding, Order::After);
+    as_csv(&mut snapshot.tx, order, snapshot.layout, "ranking.csv").await
 }
 
 /// The whole ranking after a finished run, as CSV.
 #[utoipa::path(get, path = "/api/v1/runs/{run}/ranking.csv",
     params(("run" = i32, Path), RevisionChoice),
-    responses((status = 200, body = String, content_type = "text/csv")))]
+    responses((status = 200, body = String, content_type = "text/csv", description = "The ranking")))]
 async fn run_csv(
     State(app): State<App>,
     Path(run): Path<i32>,
     Query(choice): Query<RevisionChoice>,
 ) -> Result<Response> {
-    let mut moment = app.moment().await?;
-    let revision = public_revision(&mut moment, run, choice).await?;
+    let mut snapshot = app.snapshot().await?;
+    let revision = public_revision(&mut snapshot, run, choice).await?;
     if revision.finished_at.is_none() {
         return Err(Error::not_found(format!("run {run} is still under way")));
     }
     let order = Order::After(revision.plan.id);
-    csv(&mut moment.tx, order, revision.layout(), &format!("ranking-{run}.csv")).await
+    as_csv(&mut snapshot.tx, order, revision.layout(), &format!("ranking-{run}.csv")).await
 }
 
-async fn csv(tx: &mut Tx, order: Order, layout: Layout, file_name: &str) -> Result<Response> {
+async fn as_csv(
+    tx: &mut ReadTx,
+    order: Order,
+    layout: Layout,
+    file_name: &str,
+) -> Result<Response> {
     let all = Window { skip: 0, take: layout.warriors.into() };
-    let mut text =
-        "rank,segment,warrior,name,author,category,wins,losses,previous_rank\r\n".to_owned();
+    let mut table = WriterBuilder::new()
+        .has_headers(false)
+        .terminator(Terminator::CRLF)
+        .from_writer(Vec::new());
+    table.write_record(CSV_COLUMNS.split(',')).map_err(Error::fault)?;
     for (rank, line) in (1..).zip(tx.lines(order, 1..=layout.warriors, None, all).await?) {
         let Card { id, name, author, category, .. } = line.warrior;
-        let (segment, name, author) = (layout.segment_of(rank), cell(&name), cell(&author));
-        let result = |wins| format!("{wins},{},{}", DAYS as i16 - wins, line.rank);
-        let result = line.wins.map_or(",,".to_owned(), result);
-        let _ = write!(text, "{rank},{segment},{id},{name},{author},{category},{result}\r\n");
+        let warrior = (rank, layout.segment_of(rank), id, guarded(name), guarded(author), category);
+        let result = line.wins.map(|wins| [wins.into(), DAYS as i32 - i32::from(wins), line.rank]);
+        let result = result.map_or([None; 3], |numbers| numbers.map(Some));
+        table.serialize((warrior, result)).map_err(Error::fault)?;
     }
-    Ok(download("text/csv; charset=utf-8", file_name, text))
+    Ok(download("text/csv; charset=utf-8", file_name, table.into_inner().map_err(Error::fault)?))
 }
 
 /// A text that no spreadsheet takes for a formula.
-fn cell(text: &str) -> String {
-    let guard = if text.starts_with(['=', '+', '-', '@', '\t', '\r']) { "'" } else { "" };
-    format!("\"{guard}{}\"", text.replace('"', "\"\""))
+fn guarded(text: String) -> String {
+    if text.starts_with(['=', '+', '-', '@', '\t', '\r']) { format!("'{text}") } else { text }
 }
 
 async fn sources(State(app): State<App>) -> Result<Response> {
     const AT_A_TIME: i64 = 250;
-    let (mut tx, mut last) = (app.read().await?, 0);
+    let (mut tx, mut last) = (app.read().await?, WarriorId(0));
     let time = tx.hill().await?.now.timestamp() as u64;
     let mut archive = Archive::new(GzEncoder::new(Vec::new(), Compression::default()));
     loop {

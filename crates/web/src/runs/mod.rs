@@ -14,14 +14,14 @@ use axum::{
 };
 use serde::Serialize;
 use store::{
-    Revision, RevisionState, Time, Tx,
+    ReadTx, Revision, RevisionState, Time,
     site::{Card, FinishedRun, Order},
 };
 use utoipa::ToSchema;
 use utoipa_axum::{router::OpenApiRouter, routes};
 
 use crate::{
-    app::{App, Moment},
+    app::{App, Snapshot},
     http::{Page, Pager, Paging, Path, Query, Rendered, Result, render},
     progress::Activity,
     ranking::{RevisionChoice, RevisionInfo, Row, public_revision, rows, top},
@@ -83,9 +83,9 @@ pub fn routes() -> OpenApiRouter<App> {
 }
 
 impl Summary {
-    pub async fn load(moment: &mut Moment, revision: &Revision) -> Result<Self> {
-        let info = RevisionInfo::load(moment, revision).await?;
-        let (tx, id, layout) = (&mut moment.tx, revision.plan.id, revision.layout());
+    pub async fn load(snapshot: &mut Snapshot, revision: &Revision) -> Result<Self> {
+        let info = RevisionInfo::load(snapshot, revision).await?;
+        let (tx, id, layout) = (&mut snapshot.tx, revision.plan.id, revision.layout());
         let (mut order, mut winners, mut climbers) = (Order::During(id), Vec::new(), Vec::new());
         if revision.state == RevisionState::Finished {
             order = Order::After(id);
@@ -109,7 +109,7 @@ impl Summary {
 }
 
 /// Who joined for a run, and how they fared in it.
-pub async fn newcomers(tx: &mut Tx, revision: &Revision) -> Result<Vec<Row>> {
+pub async fn newcomers(tx: &mut ReadTx, revision: &Revision) -> Result<Vec<Row>> {
     let id = revision.plan.id;
     let joiners = tx.intake(id.run()).await?.joiners;
     let ids: Vec<_> = joiners.iter().rev().take(MOST_NEWCOMERS).map(|it| it.warrior).collect();
@@ -118,15 +118,15 @@ pub async fn newcomers(tx: &mut Tx, revision: &Revision) -> Result<Vec<Row>> {
 }
 
 /// The finished runs, the latest first.
-pub async fn list(moment: &mut Moment, paging: Paging, size: u32) -> Result<Page<FinishedRun>> {
-    let (window, latest) = (paging.window(size), i64::from(moment.latest_run()));
-    Ok(paging.cut(size, moment.tx.runs_back_from(latest - window.skip, window.take).await?))
+pub async fn list(snapshot: &mut Snapshot, paging: Paging, size: u32) -> Result<Page<FinishedRun>> {
+    let (window, latest) = (paging.window(size), i64::from(snapshot.latest_run()));
+    Ok(paging.cut(size, snapshot.tx.runs_back_from(latest - window.skip, window.take).await?))
 }
 
 async fn list_page(State(app): State<App>, Query(paging): Query<Paging>, uri: Uri) -> Rendered {
-    let mut moment = app.moment().await?;
-    let runs = list(&mut moment, paging, PAGE_SIZE).await?;
-    render(&RunsPage { pager: runs.pager(&uri), runs, activity: Activity::from(&moment.status) })
+    let mut snapshot = app.snapshot().await?;
+    let runs = list(&mut snapshot, paging, PAGE_SIZE).await?;
+    render(&RunsPage { pager: runs.pager(&uri), runs, activity: Activity::from(&snapshot.status) })
 }
 
 async fn page(
@@ -134,18 +134,18 @@ async fn page(
     Path(run): Path<i32>,
     Query(choice): Query<RevisionChoice>,
 ) -> Rendered {
-    let mut moment = app.moment().await?;
-    let revision = public_revision(&mut moment, run, choice).await?;
-    let summary = Summary::load(&mut moment, &revision).await?;
+    let mut snapshot = app.snapshot().await?;
+    let revision = public_revision(&mut snapshot, run, choice).await?;
+    let summary = Summary::load(&mut snapshot, &revision).await?;
     render(&RunPage {
         summary,
         layout: revision.layout(),
-        activity: Activity::from(&moment.status),
+        activity: Activity::from(&snapshot.status),
     })
 }
 
 async fn feed(State(app): State<App>) -> Result<impl IntoResponse> {
-    let runs = list(&mut app.moment().await?, Paging::default(), PAGE_SIZE).await?.items;
+    let runs = list(&mut app.snapshot().await?, Paging::default(), PAGE_SIZE).await?.items;
     let updated = runs.iter().map(|run| run.finished_at).max().unwrap_or_default();
     let mut feed = render(&Feed { site: app.url(""), updated, runs })?.0;
     // XML has no way to write these, not even escaped.
@@ -157,23 +157,23 @@ async fn feed(State(app): State<App>) -> Result<impl IntoResponse> {
 
 /// The finished runs with their Kings, the latest first.
 #[utoipa::path(get, path = "/api/v1/runs", params(Paging),
-    responses((status = 200, body = Page<FinishedRun>)))]
+    responses((status = 200, body = Page<FinishedRun>, description = "A page of runs")))]
 async fn runs(
     State(app): State<App>,
     Query(paging): Query<Paging>,
 ) -> Result<Json<Page<FinishedRun>>> {
-    Ok(Json(list(&mut app.moment().await?, paging, PAGE_SIZE).await?))
+    Ok(Json(list(&mut app.snapshot().await?, paging, PAGE_SIZE).await?))
 }
 
 /// A run's King, segment winners, climbers and newcomers.
 #[utoipa::path(get, path = "/api/v1/runs/{run}/summary", params(("run" = i32, Path), RevisionChoice),
-    responses((status = 200, body = Summary)))]
+    responses((status = 200, body = Summary, description = "The news of the run")))]
 async fn summary(
     State(app): State<App>,
     Path(run): Path<i32>,
     Query(choice): Query<RevisionChoice>,
 ) -> Result<Json<Summary>> {
-    let mut moment = app.moment().await?;
-    let revision = public_revision(&mut moment, run, choice).await?;
-    Ok(Json(Summary::load(&mut moment, &revision).await?))
+    let mut snapshot = app.snapshot().await?;
+    let revision = public_revision(&mut snapshot, run, choice).await?;
+    Ok(Json(Summary::load(&mut snapshot, &revision).await?))
 }

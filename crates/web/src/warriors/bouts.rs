@@ -11,7 +11,7 @@ use axum::{
 use hill::Segment;
 use serde::{Deserialize, Serialize};
 use store::{
-    BoutId, StoredBout, Tx, WarriorId,
+    BoutId, ReadTx, StoredBout, WarriorId,
     site::{Card, CareerStep, Ranked},
 };
 use utoipa::{IntoParams, ToSchema};
@@ -19,7 +19,7 @@ use utoipa_axum::{router::OpenApiRouter, routes};
 
 use super::profile::public;
 use crate::{
-    app::{App, Moment},
+    app::{App, Snapshot},
     http::{Error, Page, Pager, Paging, Path, Query, Rendered, Result, render},
     ranking::{RevisionChoice, public_revision, sheet_url},
 };
@@ -116,27 +116,27 @@ pub fn routes() -> OpenApiRouter<App> {
 impl RunOfWarrior {
     /// Nothing, if no run is chosen and it has had none.
     pub async fn load(
-        moment: &mut Moment,
+        snapshot: &mut Snapshot,
         id: WarriorId,
         choice: RunChoice,
         career: &[CareerStep],
     ) -> Result<Option<Self>> {
         if let Some(run) = choice.run {
             let absent = || Error::not_found(format!("warrior {id} had no part in run {run}"));
-            return Self::in_run(moment, id, run).await?.ok_or_else(absent).map(Some);
+            return Self::in_run(snapshot, id, run).await?.ok_or_else(absent).map(Some);
         }
-        let live = moment.live().map(|live| live.plan.id.run());
+        let live = snapshot.live().map(|live| live.plan.id.run());
         for run in live.into_iter().chain(career.last().map(|step| step.run)) {
-            if let Some(found) = Self::in_run(moment, id, run).await? {
+            if let Some(found) = Self::in_run(snapshot, id, run).await? {
                 return Ok(Some(found));
             }
         }
         Ok(None)
     }
 
-    async fn in_run(moment: &mut Moment, id: WarriorId, run: i32) -> Result<Option<Self>> {
-        let revision = public_revision(moment, run, RevisionChoice::default()).await?;
-        let tx = &mut moment.tx;
+    async fn in_run(snapshot: &mut Snapshot, id: WarriorId, run: i32) -> Result<Option<Self>> {
+        let revision = public_revision(snapshot, run, RevisionChoice::default()).await?;
+        let tx = &mut snapshot.tx;
         let Some(line) = tx.lines_of(revision.plan.id, &[id]).await?.pop() else { return Ok(None) };
         let ids: Vec<_> = line.bouts.iter().map(|&at| BoutId::new(revision.plan.id, at)).collect();
         let stored = tx.bouts_among(&ids).await?;
@@ -149,7 +149,7 @@ impl RunOfWarrior {
     }
 }
 
-async fn own_bouts(tx: &mut Tx, id: WarriorId, bouts: Vec<StoredBout>) -> Result<Vec<OwnBout>> {
+async fn own_bouts(tx: &mut ReadTx, id: WarriorId, bouts: Vec<StoredBout>) -> Result<Vec<OwnBout>> {
     let side = |bout: &StoredBout| usize::from(bout.planned.warriors[1] == id);
     let opponents: Vec<_> =
         bouts.iter().map(|bout| bout.planned.warriors[1 - side(bout)]).collect();
@@ -171,7 +171,7 @@ async fn own_bouts(tx: &mut Tx, id: WarriorId, bouts: Vec<StoredBout>) -> Result
 }
 
 impl HeadToHead {
-    async fn load(app: &App, (id, other): (i32, i32), paging: Paging) -> Result<Self> {
+    async fn load(app: &App, (id, other): (WarriorId, WarriorId), paging: Paging) -> Result<Self> {
         let mut tx = app.read().await?;
         let warrior = Card::from(&public(&mut tx, id).await?);
         let opponent = Card::from(&public(&mut tx, other).await?);
@@ -184,7 +184,7 @@ impl HeadToHead {
 
 async fn versus_page(
     State(app): State<App>,
-    Path(ids): Path<(i32, i32)>,
+    Path(ids): Path<(WarriorId, WarriorId)>,
     Query(paging): Query<Paging>,
     uri: Uri,
 ) -> Rendered {
@@ -194,15 +194,16 @@ async fn versus_page(
 
 async fn choose_opponent(
     State(app): State<App>,
-    Path(id): Path<i32>,
+    Path(id): Path<WarriorId>,
     Query(Wanted { q: words }): Query<Wanted>,
     Query(paging): Query<Paging>,
     uri: Uri,
 ) -> Result<Response> {
-    let mut moment = app.moment().await?;
-    let warrior = Card::from(&public(&mut moment.tx, id).await?);
-    let (latest, window) = (moment.latest(), paging.window(PAGE_SIZE));
-    let found = paging.cut(PAGE_SIZE, moment.tx.search(latest, words.trim(), None, window).await?);
+    let mut snapshot = app.snapshot().await?;
+    let warrior = Card::from(&public(&mut snapshot.tx, id).await?);
+    let (latest, window) = (snapshot.latest(), paging.window(PAGE_SIZE));
+    let found =
+        paging.cut(PAGE_SIZE, snapshot.tx.search(latest, words.trim(), None, window).await?);
     if let ([only], 1) = (&found.items[..], found.page) {
         return Ok(Redirect::to(&format!("/warriors/{id}/versus/{}", only.card.id)).into_response());
     }
@@ -211,26 +212,26 @@ async fn choose_opponent(
 
 /// A warrior's bouts in one run.
 #[utoipa::path(get, path = "/api/v1/warriors/{id}/bouts", params(("id" = i32, Path), RunChoice),
-    responses((status = 200, body = RunOfWarrior)))]
+    responses((status = 200, body = RunOfWarrior, description = "Its run")))]
 async fn bouts(
     State(app): State<App>,
-    Path(id): Path<i32>,
+    Path(id): Path<WarriorId>,
     Query(choice): Query<RunChoice>,
 ) -> Result<Json<RunOfWarrior>> {
-    let mut moment = app.moment().await?;
-    public(&mut moment.tx, id).await?;
-    let career = moment.tx.career(id).await?;
-    let run = RunOfWarrior::load(&mut moment, id, choice, &career).await?;
+    let mut snapshot = app.snapshot().await?;
+    public(&mut snapshot.tx, id).await?;
+    let career = snapshot.tx.career(id).await?;
+    let run = RunOfWarrior::load(&mut snapshot, id, choice, &career).await?;
     run.map(Json).ok_or_else(|| Error::not_found(format!("warrior {id} has not fought yet")))
 }
 
 /// The bouts between two warriors, the latest first.
 #[utoipa::path(get, path = "/api/v1/warriors/{id}/versus/{opponent}",
     params(("id" = i32, Path), ("opponent" = i32, Path), Paging),
-    responses((status = 200, body = HeadToHead)))]
+    responses((status = 200, body = HeadToHead, description = "Their record, and a page of bouts")))]
 async fn versus(
     State(app): State<App>,
-    Path(ids): Path<(i32, i32)>,
+    Path(ids): Path<(WarriorId, WarriorId)>,
     Query(paging): Query<Paging>,
 ) -> Result<Json<HeadToHead>> {
     Ok(Json(HeadToHead::load(&app, ids, paging).await?))

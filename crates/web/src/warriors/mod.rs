@@ -8,7 +8,7 @@ use std::borrow::Borrow;
 
 use askama::Template;
 use axum::{Json, extract::State, response::Response, routing::get};
-use store::site::CareerStep;
+use store::{WarriorId, site::CareerStep};
 use utoipa_axum::{router::OpenApiRouter, routes};
 
 use self::{
@@ -50,15 +50,15 @@ pub fn routes() -> OpenApiRouter<App> {
 
 async fn page(
     State(app): State<App>,
-    Path(id): Path<i32>,
+    Path(id): Path<WarriorId>,
     Query(choice): Query<RunChoice>,
 ) -> Rendered {
-    let mut moment = app.moment().await?;
-    let career = moment.tx.career(id).await?;
-    let warrior = Profile::load(&mut moment, id, &career).await?;
-    let run = RunOfWarrior::load(&mut moment, id, choice, &career).await?;
-    let live = match moment.live().cloned() {
-        Some(live) => moment.tx.lines_of(live.plan.id, &[id]).await?.pop().map(|it| (live, it)),
+    let mut snapshot = app.snapshot().await?;
+    let career = snapshot.tx.career(id).await?;
+    let warrior = Profile::load(&mut snapshot, id, &career).await?;
+    let run = RunOfWarrior::load(&mut snapshot, id, choice, &career).await?;
+    let live = match snapshot.live().cloned() {
+        Some(live) => snapshot.tx.lines_of(live.plan.id, &[id]).await?.pop().map(|it| (live, it)),
         None => None,
     };
     let runs = career.iter().map(|step| step.run);
@@ -67,13 +67,13 @@ async fn page(
     let neighbours = [runs.clone().rfind(|&it| it < shown), runs.clone().find(|&it| it > shown)];
     let sheet_url = match live {
         Some((live, line)) => Some(crate::ranking::sheet_url(live.layout(), line.rank)),
-        None => warrior.rank.map(|rank| crate::ranking::sheet_url(moment.layout, rank)),
+        None => warrior.rank.map(|rank| crate::ranking::sheet_url(snapshot.layout, rank)),
     };
-    let chart = Chart::of(&career, moment.layout);
+    let chart = Chart::of(&career, snapshot.layout);
     render(&WarriorPage { warrior, chart, run, neighbours, sheet_url })
 }
 
-async fn source(State(app): State<App>, Path(id): Path<i32>) -> Result<Response> {
+async fn source(State(app): State<App>, Path(id): Path<WarriorId>) -> Result<Response> {
     let warrior = profile::public(&mut app.read().await?, id).await?;
     Ok(download(TEXT, &format!("{id}-{}.red", slug(&warrior.name)), warrior.source))
 }
@@ -91,19 +91,19 @@ async fn load_file(State(app): State<App>, Path(file): Path<String>) -> Result<R
 
 /// A warrior: its texts, code, rank and records.
 #[utoipa::path(get, path = "/api/v1/warriors/{id}", params(("id" = i32, Path)),
-    responses((status = 200, body = Profile)))]
-async fn warrior(State(app): State<App>, Path(id): Path<i32>) -> Result<Json<Profile>> {
-    let mut moment = app.moment().await?;
-    let career = moment.tx.career(id).await?;
-    Ok(Json(Profile::load(&mut moment, id, &career).await?))
+    responses((status = 200, body = Profile, description = "The warrior")))]
+async fn warrior(State(app): State<App>, Path(id): Path<WarriorId>) -> Result<Json<Profile>> {
+    let mut snapshot = app.snapshot().await?;
+    let career = snapshot.tx.career(id).await?;
+    Ok(Json(Profile::load(&mut snapshot, id, &career).await?))
 }
 
 /// A warrior's rank and record in each finished run, the latest first.
 #[utoipa::path(get, path = "/api/v1/warriors/{id}/career", params(("id" = i32, Path), Paging),
-    responses((status = 200, body = Page<CareerStep>)))]
+    responses((status = 200, body = Page<CareerStep>, description = "A page of its runs")))]
 async fn career(
     State(app): State<App>,
-    Path(id): Path<i32>,
+    Path(id): Path<WarriorId>,
     Query(paging): Query<Paging>,
 ) -> Result<Json<Page<CareerStep>>> {
     let mut tx = app.read().await?;

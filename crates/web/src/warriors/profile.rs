@@ -3,13 +3,13 @@
 use hill::Segment;
 use serde::Serialize;
 use store::{
-    Time, Tx, Warrior, WarriorId, WarriorState,
+    ReadTx, Time, Warrior, WarriorId, WarriorState,
     site::{Card, CareerStep, CategoryRecord, Rival},
 };
 use utoipa::ToSchema;
 
 use crate::{
-    app::Moment,
+    app::Snapshot,
     entries::{Queued, queue},
     http::{Error, Result},
 };
@@ -62,13 +62,17 @@ pub struct Texts {
 }
 
 impl Profile {
-    pub async fn load(moment: &mut Moment, id: WarriorId, career: &[CareerStep]) -> Result<Self> {
-        let warrior = moment.tx.warrior(id).await?.ok_or_else(|| no_warrior(id))?;
+    pub async fn load(
+        snapshot: &mut Snapshot,
+        id: WarriorId,
+        career: &[CareerStep],
+    ) -> Result<Self> {
+        let warrior = snapshot.tx.warrior(id).await?.ok_or_else(|| no_warrior(id))?;
         let queued = match warrior.state {
-            WarriorState::Waiting => queue(moment).await?.into_iter().find(|it| it.id == id),
+            WarriorState::Waiting => queue(snapshot).await?.into_iter().find(|it| it.id == id),
             _ => None,
         };
-        let (latest, tx) = (moment.latest(), &mut moment.tx);
+        let (latest, tx) = (snapshot.latest(), &mut snapshot.tx);
         let (mut card, entered_at) = (Card::from(&warrior), warrior.entered_at);
         let texts = if is_published(&warrior) {
             let (load_file, nano_load_file) = load_files(tx, &warrior).await?;
@@ -85,7 +89,7 @@ impl Profile {
             entered_at,
             texts,
             rank,
-            segment: rank.map(|rank| moment.layout.segment_of(rank as u32)),
+            segment: rank.map(|rank| snapshot.layout.segment_of(rank as u32)),
             best: career.iter().min_by_key(|step| step.next_rank).copied(),
             queued,
             runs: career.len(),
@@ -99,14 +103,14 @@ impl Profile {
 }
 
 /// A warrior whose texts may be shown.
-pub async fn public(tx: &mut Tx, id: WarriorId) -> Result<Warrior> {
+pub async fn public(tx: &mut ReadTx, id: WarriorId) -> Result<Warrior> {
     let warrior = tx.warrior(id).await?.ok_or_else(|| no_warrior(id))?;
     let gone = || Error::not_found(format!("entry {id} has left the queue, and is not published"));
     Some(warrior).filter(is_published).ok_or_else(gone)
 }
 
 /// For core 8000, and a nano's for core 80.
-pub async fn load_files(tx: &mut Tx, warrior: &Warrior) -> Result<(String, Option<String>)> {
+pub async fn load_files(tx: &mut ReadTx, warrior: &Warrior) -> Result<(String, Option<String>)> {
     let codes = tx.codes(&[warrior.id]).await?;
     let fighter = &codes[&warrior.id].fighter;
     let file = |code: &redcode::Warrior| code.load_file(&warrior.name, &warrior.author);

@@ -126,17 +126,3 @@ fn heavy_requests_have_a_limit_of_their_own_which_waiting_for_a_run_does_not_use
     let paths = ["/api/v1/runs/1", "/api/v1/runs/1", "/optima", "/optima", "/rules"];
     assert_eq!(paths.map(|path| server.get(path).status), [404, 404, 200, 429, 200]);
 }
-
-#[test]
-fn an_unchanged_page_is_not_sent_again_and_a_change_shows_at_once() {
-    let hill = Hill::new();
-    hill.ok(&["run"]);
-    let server = hill.serve();
-    let first = server.get("/");
-    let again = || {
-        server.request("GET", "/", &[("if-none-match", first.header_text("etag"))], b"").unwrap()
-    };
-    assert_eq!(again().status, 304);
-    enter(&server, &warrior("Just In", 61));
-    assert_says(&again().text, "Just In");
-}

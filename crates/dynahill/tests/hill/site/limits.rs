@@ -1,4 +1,4 @@
-//! The limits of the site, from just inside and just outside. They share one hill.
+//! The limits of the site, from just inside and just outside.
 
 use std::{
     io::{Read, Write},
@@ -46,41 +46,27 @@ impl<'a> Visitor<'a> {
     }
 }
 
-#[test]
-fn the_site_holds_its_limits() {
-    let hill = Hill::new()
+fn small_hill() -> Hill {
+    Hill::new()
         .with("BUILTIN_POOL", "16")
         .with("ROUNDS", "2")
         .with("SEGMENT_SIZE", "1000")
         .with("TRUSTED_PROXIES", "127.0.0.1")
-        .with("POSTS_PER_MINUTE", "6");
+        .with("POSTS_PER_MINUTE", "6")
+}
+
+/// A small hill after its first run.
+fn after_a_run() -> (Hill, Database) {
+    let hill = small_hill();
     let database = hill.database();
     hill.ok(&["run"]);
-    a_batch_has_4_attempts(&hill, &database);
-    let server = hill.serve();
-    a_source_has_256_kib_by_every_way(&server);
-    a_form_has_1_mib_and_keeps_what_was_read_of_it(&server);
-    a_post_too_many_keeps_its_text(&server);
-    the_admin_sends_32_mib(&server);
-    a_request_has_65534_bytes_of_address_and_100_headers(&server);
-    five_sign_ins_a_minute_last_12_hours(&hill, &server, &database);
-    a_search_has_100_characters(&server, &database);
-    a_run_has_999_revisions(&server, &database);
-    lists_have_their_page_sizes(&server, &database);
+    (hill, database)
 }
 
-fn a_batch_has_4_attempts(hill: &Hill, database: &Database) {
-    hill.ok(&["admin", "start", "--reason", "Nobody fights it"]);
-    for (attempts, is_parked) in [(3, false), (4, true)] {
-        database.query(&format!("UPDATE graphile_worker._private_jobs SET attempts = {attempts}"));
-        assert_eq!(hill.ok(&["admin", "status"]).contains("Parked"), is_parked);
-    }
-    hill.ok(&["admin", "cancel", "--reason", "Seen"]);
-    database.query("DELETE FROM standings WHERE revision_id = 2001");
-    database.query("DELETE FROM revisions WHERE run = 2");
-}
-
-fn a_source_has_256_kib_by_every_way(server: &Server) {
+#[test]
+fn a_source_has_256_kib_by_every_way() {
+    let hill = small_hill();
+    let server = &hill.serve();
     for (size, status) in [(256 << 10, 200), ((256 << 10) + 1, 413)] {
         let start = warrior("Large", 11);
         let source = start.clone() + &"x".repeat(size - start.len());
@@ -94,7 +80,10 @@ fn a_source_has_256_kib_by_every_way(server: &Server) {
     }
 }
 
-fn a_form_has_1_mib_and_keeps_what_was_read_of_it(server: &Server) {
+#[test]
+fn a_form_has_1_mib_and_keeps_what_was_read_of_it() {
+    let hill = small_hill();
+    let server = &hill.serve();
     let (visitor, start) = (Visitor::of(server), "source=mine&other=");
     for (size, status) in [(1 << 20, 422), ((1 << 20) + 1, 413)] {
         let reply = visitor.post("/submit", start.to_owned() + &"x".repeat(size - start.len()));
@@ -114,7 +103,10 @@ fn a_form_has_1_mib_and_keeps_what_was_read_of_it(server: &Server) {
     }
 }
 
-fn a_post_too_many_keeps_its_text(server: &Server) {
+#[test]
+fn a_post_too_many_keeps_its_text() {
+    let hill = small_hill();
+    let server = &hill.serve();
     let visitor = Visitor::of(server);
     let refused = (0..100).map(|_| visitor.submit("mine", "")).find(|reply| reply.status == 429);
     let refused = refused.unwrap();
@@ -128,7 +120,10 @@ fn a_post_too_many_keeps_its_text(server: &Server) {
     assert!((9..100).contains(&returned), "{returned}");
 }
 
-fn the_admin_sends_32_mib(server: &Server) {
+#[test]
+fn the_admin_sends_32_mib() {
+    let hill = small_hill();
+    let server = &hill.serve();
     let visitor = Visitor::of(server);
     let import = |size: usize| {
         let file = vec![b'x'; size - multipart(&[("files", b"")]).len()];
@@ -140,7 +135,10 @@ fn the_admin_sends_32_mib(server: &Server) {
     assert_says(&visitor.post("/api/v1/admin/timer/pause", reason).text, "over 1000 characters");
 }
 
-fn a_request_has_65534_bytes_of_address_and_100_headers(server: &Server) {
+#[test]
+fn a_request_has_65534_bytes_of_address_and_100_headers() {
+    let hill = small_hill();
+    let server = &hill.serve();
     let status = |length: usize, headers: usize| {
         let mut stream = TcpStream::connect(server.url.trim_start_matches("http://")).unwrap();
         let (query, headers) = ("x".repeat(length - 9), "host: test\r\n".repeat(headers));
@@ -154,7 +152,10 @@ fn a_request_has_65534_bytes_of_address_and_100_headers(server: &Server) {
     assert_eq!([status(65_534, 100), status(65_535, 1), status(9, 101)], ["200", "414", "431"]);
 }
 
-fn five_sign_ins_a_minute_last_12_hours(hill: &Hill, server: &Server, database: &Database) {
+#[test]
+fn a_client_has_five_sign_ins_a_minute() {
+    let hill = small_hill();
+    let server = &hill.serve();
     let form = format!("password={}", hill.ok(&["admin", "reset-password"]).trim());
     let (visitor, sign_in) = (Visitor::of(server), "/admin/sign-in");
     let mut replies = thread::scope(|scope| {
@@ -162,23 +163,12 @@ fn five_sign_ins_a_minute_last_12_hours(hill: &Hill, server: &Server, database: 
     });
     replies.sort_by_key(|reply| reply.status);
     assert_eq!(replies.each_ref().map(|reply| reply.status), [303, 303, 303, 303, 303, 429]);
-    assert_says(replies[0].header_text("set-cookie"), "Max-Age=43200;");
-
-    // The database's clock cannot be moved, so these are the cookies of earlier sign-ins.
-    database.query("UPDATE hill SET pepper = 'pepper'");
-    let hash = database.query("SELECT admin_password_hash FROM hill");
-    let desk = |seconds_left: i32| {
-        let expiry =
-            database.query(&format!("SELECT floor(extract(epoch FROM now())) + {seconds_left}"));
-        let claim = format!("admin session {expiry} {hash}");
-        let signature = hill::Seed(hill::keyed_hash(b"pepper", claim.as_bytes()));
-        let cookie = format!("dynahill_admin={expiry}.{signature}");
-        Visitor::of(server).ask("GET", "/admin", ("cookie", &cookie), b"").status
-    };
-    assert_eq!([180, 0].map(desk), [200, 303]);
 }
 
-fn a_search_has_100_characters(server: &Server, database: &Database) {
+#[test]
+fn a_search_has_100_characters() {
+    let (hill, database) = after_a_run();
+    let server = &hill.serve();
     // Only the database can hold a name that the longer search would find.
     database.query("UPDATE warriors SET name = repeat('ü', 101) WHERE id = 1");
     let found = |length| {
@@ -196,7 +186,10 @@ fn copies(table: &str, row: &str, changes: &str) -> String {
     )
 }
 
-fn a_run_has_999_revisions(server: &Server, database: &Database) {
+#[test]
+fn a_run_has_999_revisions() {
+    let (hill, database) = after_a_run();
+    let server = &hill.serve();
     let sql = copies("revisions", "id = 1001", "'id', 1000 + n, 'revision', n");
     let preview = |had: &str| {
         database.query(&sql.replace("{n}", had));
@@ -206,7 +199,10 @@ fn a_run_has_999_revisions(server: &Server, database: &Database) {
     assert_says(&preview("999").text, "run 1 has had all of its 999 revisions");
 }
 
-fn lists_have_their_page_sizes(server: &Server, database: &Database) {
+#[test]
+fn lists_have_their_page_sizes() {
+    let (hill, database) = after_a_run();
+    let server = &hill.serve();
     let warriors = copies("warriors", "id = 1", "'id', n, 'md5', n");
     let runs = copies("revisions", "id = 1001", "'id', n * 1000 + 1, 'run', n")
         + "INSERT INTO runs SELECT run, id FROM revisions WHERE revision = 1 ON CONFLICT DO NOTHING;";

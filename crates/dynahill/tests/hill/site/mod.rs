@@ -2,10 +2,12 @@
 
 mod bouts;
 mod browser;
+mod caching;
 mod entries;
 mod guards;
 mod limits;
 mod rankings;
+mod sessions;
 mod webdriver;
 
 use serde_json::Value;

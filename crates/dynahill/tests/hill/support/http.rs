@@ -1,5 +1,8 @@
 //! Asking a test's server.
 
+use std::{io::Read, mem};
+
+use flate2::read::GzDecoder;
 use ureq::{
     Agent,
     http::{HeaderMap, Request},
@@ -48,6 +51,10 @@ pub fn request(
         request = request.header(name, value);
     }
     let (head, mut body) = agent.run(request.body(body)?)?.into_parts();
-    let text = String::from_utf8_lossy(&body.read_to_vec()?).into_owned();
+    let mut bytes = body.read_to_vec()?;
+    if head.headers.get("content-encoding").is_some_and(|coding| coding == "gzip") {
+        GzDecoder::new(&mem::take(&mut bytes)[..]).read_to_end(&mut bytes).unwrap();
+    }
+    let text = String::from_utf8_lossy(&bytes).into_owned();
     Ok(Reply { status: head.status.as_u16(), headers: head.headers, text })
 }

@@ -2,6 +2,7 @@
 
 pub mod http;
 mod process;
+pub mod releases;
 
 use std::{
     env,
@@ -21,6 +22,12 @@ use tempfile::TempDir;
 pub use self::process::{Process, Server};
 
 pub const ADMIN_TOKEN: &str = "token-for-the-tests";
+
+/// Cargo names the program to tests and benchmarks. An example finds it on the `PATH`.
+const PROGRAM: &str = match option_env!("CARGO_BIN_EXE_dynahill") {
+    Some(program) => program,
+    None => "dynahill",
+};
 
 /// Only a hang should reach it, however busy the machine.
 const PATIENCE: Duration = Duration::from_secs(180);
@@ -67,7 +74,7 @@ impl Hill {
 
     /// `dynahill` with this hill's settings, and none of the developer's.
     pub fn command(&self, arguments: &[impl AsRef<OsStr>]) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_dynahill"));
+        let mut command = Command::new(PROGRAM);
         command.args(arguments).current_dir(self.folder.path()).stdin(Stdio::null()).env_clear();
         command.envs(env::var_os("PATH").map(|path| ("PATH", path)));
         command.env("DYNAHILL_CONFIG", "/dev/null").envs(self.settings.iter().cloned());
@@ -105,6 +112,7 @@ impl Hill {
     pub fn database(&self) -> Database {
         let runtime = tokio::runtime::Runtime::new().unwrap();
         let location = Location::Private(self.path("data"));
+        #[expect(clippy::disallowed_methods, reason = "the tests write behind the hill's back")]
         let store = runtime.block_on(Store::open(&location, IfMissing::Create)).unwrap();
         Database { store, runtime }
     }

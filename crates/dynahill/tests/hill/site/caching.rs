@@ -1,0 +1,68 @@
+//! Compression, and replies that need not be sent again.
+
+use super::{enter, page};
+use crate::support::{Hill, assert_says, warrior};
+
+fn after_a_run() -> Hill {
+    let hill = Hill::new().with("BUILTIN_POOL", "16").with("ROUNDS", "2");
+    hill.ok(&["run"]);
+    hill
+}
+
+#[test]
+fn an_unchanged_page_is_not_sent_again_and_a_change_shows_at_once() {
+    let hill = after_a_run();
+    let server = hill.serve();
+    let first = server.get("/");
+    let again = || {
+        server.request("GET", "/", &[("if-none-match", first.header_text("etag"))], b"").unwrap()
+    };
+    assert_eq!(again().status, 304);
+    enter(&server, &warrior("Just In", 61));
+    assert_says(&again().text, "Just In");
+}
+
+#[test]
+fn a_tag_is_known_in_every_form() {
+    let hill = after_a_run();
+    let server = hill.serve();
+    let tag = server.get("/runs").header_text("etag").to_owned();
+    for (condition, status) in [
+        (&*format!("\"other\", {tag}"), 304),
+        (tag.trim_start_matches("W/"), 304),
+        ("*", 304),
+        ("\"other\", W/\"another\"", 200),
+    ] {
+        let reply = server.request("GET", "/runs", &[("if-none-match", condition)], b"").unwrap();
+        assert_eq!(reply.status, status, "{condition}");
+    }
+}
+
+#[test]
+fn a_page_is_compressed_for_whoever_accepts_gzip_in_any_form() {
+    let hill = after_a_run();
+    let server = hill.serve();
+    let plain = page(&server, "/runs");
+    for (accepted, is_compressed) in [
+        ("gzip", true),
+        ("gzip;q=1.0", true),
+        ("br, GZIP;q=0.5", true),
+        ("*", true),
+        ("gzip;q=0", false),
+        ("br", false),
+    ] {
+        let reply = server.request("GET", "/runs", &[("accept-encoding", accepted)], b"").unwrap();
+        assert_eq!(reply.headers.contains_key("content-encoding"), is_compressed, "{accepted}");
+        assert_eq!(reply.text, plain, "{accepted}");
+    }
+}
+
+#[test]
+fn a_long_error_is_readable_for_a_client_that_accepts_gzip() {
+    let hill = after_a_run();
+    let server = hill.serve();
+    let path = format!("/segments/makuuchi?category={}", "x".repeat(2000));
+    let reply = server.request("GET", &path, &[("accept-encoding", "gzip")], b"").unwrap();
+    assert_eq!(reply.status, 400);
+    assert_says(&reply.text, "Back to the hill");
+}

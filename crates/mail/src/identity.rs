@@ -1,0 +1,21 @@
+//! What two deliveries of a message have in common, whatever servers did to it on the way.
+
+use tournament::MessageIdentity;
+
+use crate::read::{Content, Letter};
+
+/// All that a message asks for is part of it, since some programs reuse a `Message-ID`.
+pub(crate) fn identity(Letter { head, content }: &Letter) -> MessageIdentity {
+    let mut parts = vec![head.sender.as_str().to_lowercase(), head.thread.subject.clone()];
+    let mut secrets = Vec::new();
+    if let Content::Requests(requests) = content {
+        let (kills, warriors) = (requests.kills.iter(), requests.warriors.iter());
+        parts.push(format!("{} {}", requests.help, requests.status));
+        parts.extend(kills.clone().map(|kill| format!("{} {}", kill.name, kill.test)));
+        parts.extend(warriors.clone().map(|it| format!("{} {}", it.text.trim(), it.test)));
+        secrets.extend(requests.secrets.clone());
+        secrets.extend(kills.flat_map(|kill| kill.secrets.clone()));
+        secrets.extend(warriors.filter_map(|it| it.entry.as_ref()?.password.clone()));
+    }
+    MessageIdentity { name: head.thread.id.clone().or_else(|| head.date.clone()), parts, secrets }
+}

@@ -1,0 +1,344 @@
+//! The limits that need a database, from just inside and just outside.
+
+use std::{net::SocketAddr, sync::mpsc, time::Duration};
+
+use futures_util::FutureExt;
+use store::{IfMissing, Location, MailKind, Store};
+use tempfile::TempDir;
+use tokio::{
+    io::{AsyncReadExt, AsyncWriteExt},
+    net::{TcpListener, TcpStream},
+    task, time,
+};
+use tokio_util::sync::CancellationToken;
+use tournament::{Delivery, Tournament};
+
+use crate::{PostOffice, Remote, Settings, Trust};
+
+const HEAD: &str = "From: author@example.org\nSubject: DynaHill\n";
+const ENVELOPE: &str = "HELO test\r\nMAIL FROM:<author@example.org>\r\n";
+const RECIPIENT: &str = "RCPT TO:<hill@example.org>\r\n";
+
+/// An empty hill that listens for mail.
+struct Hill {
+    office: PostOffice,
+    listener: SocketAddr,
+    /// Its relay and its mailbox, which never say a word.
+    silent: TcpListener,
+    /// For looking behind the answers, and for doing damage.
+    store: Store,
+    _data: TempDir,
+}
+
+async fn new_hill() -> Hill {
+    let (data, rules) = (tempfile::tempdir().unwrap(), hill::Rules::default());
+    let location = Location::Private(data.path().into());
+    let hill =
+        tournament::Settings { rules, interval: None, seed: None, threads: 1, builtin_pool: 0 };
+    let tournament = Tournament::open(&location, IfMissing::Create, hill).await.unwrap();
+    let silent = TcpListener::bind("127.0.0.1:0").await.unwrap();
+    let place = silent.local_addr().unwrap();
+    let settings = Settings {
+        addresses: vec!["hill@example.org".parse().unwrap()],
+        public_url: "http://localhost".to_owned(),
+        lmtp: false,
+        identity: None,
+        client_timeout: Duration::from_secs(3600),
+        mailbox: Some(Remote::mailbox(&format!("imap://user:word@{place}")).unwrap()),
+        poll_interval: Duration::from_secs(3600),
+        relay: Some(Remote::relay(&format!("smtp://{place}")).unwrap()),
+        folder: data.path().join("outbox"),
+        trust: Trust::default(),
+        daily_cap: 50,
+    };
+    let office = PostOffice::new(tournament, settings);
+    let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
+    let (address, listening) = (listener.local_addr().unwrap(), office.clone());
+    tokio::spawn(async move { listening.listen(listener).await });
+    #[expect(clippy::disallowed_methods, reason = "the tests write behind the tournament's back")]
+    let store = Store::open(&location, IfMissing::Fail).await.unwrap();
+    Hill { office, listener: address, silent, store, _data: data }
+}
+
+/// Stops the clock. While a blocking task runs it moves only when it is told to, so one runs for
+/// as long as the result lives.
+fn pause_clock() -> mpsc::Sender<()> {
+    let (guard, dropped) = mpsc::channel();
+    task::spawn_blocking(move || dropped.recv_timeout(Duration::from_secs(180)));
+    time::pause();
+    guard
+}
+
+/// A valid entry. Each `step` gives other code.
+fn warrior(step: usize) -> String {
+    format!(";redcode-94\n;name Same\n;author Test Author\n;assert 1\nmov 0, {step}\nend\n")
+}
+
+/// How many rows a statement finds or changes.
+async fn rows(hill: &Hill, sql: &str) -> u64 {
+    let query = sqlx::raw_sql(sqlx::AssertSqlSafe(sql.to_owned()));
+    query.execute(hill.store.pool()).await.unwrap().rows_affected()
+}
+
+async fn receive(hill: &Hill, body: &str) {
+    hill.office.receive(format!("{HEAD}\n{body}").into()).await.unwrap();
+}
+
+/// The text of the answer to a message, which counts as a new one.
+async fn ask(hill: &Hill, body: &str) -> String {
+    receive(hill, body).await;
+    let mut text = String::new();
+    let read = async |mail| {
+        text = String::from_utf8(hill.office.compose(&mail).await?.unwrap().formatted()).unwrap();
+        Ok(Delivery::Dropped)
+    };
+    assert!(hill.office.tournament.send_next_mail(1, read).await.unwrap());
+    rows(hill, "DELETE FROM handled_messages").await;
+    text
+}
+
+/// Copies of the first warrior fill the numbers up to `count`.
+async fn grow(hill: &Hill, count: usize) {
+    let sql = format!(
+        "INSERT INTO warriors SELECT (jsonb_populate_record(w, jsonb_build_object('id', n, 'md5', n))).*
+         FROM warriors w, generate_series(1, {count}) n WHERE id = 1 ON CONFLICT DO NOTHING"
+    );
+    rows(hill, &sql).await;
+}
+
+#[tokio::test]
+async fn a_mail_holds_8_warriors_and_8_kills() {
+    let hill = &new_hill().await;
+    for (count, is_over) in [(8, false), (9, true)] {
+        let answer = ask(hill, &(1..=count).map(warrior).collect::<String>()).await;
+        assert_eq!(answer.contains("may hold 8 warriors"), is_over, "{answer}");
+        assert_eq!(rows(hill, "DELETE FROM subscriptions").await, 8);
+        rows(hill, "DELETE FROM warriors").await;
+
+        let kills: String = (1..=count).map(|n| format!(";kill Old {n}\n")).collect();
+        let answer = ask(hill, &kills).await;
+        assert_eq!(answer.contains("may hold 8 ;kill lines"), is_over, "{answer}");
+        assert_eq!(answer.matches("Not killed").count(), 8);
+    }
+}
+
+#[tokio::test]
+async fn a_mail_with_another_password_is_another_mail() {
+    let hill = &new_hill().await;
+    for request in [";kill Old", ";redcode\n;name N\n;author A\nmov 0, 1"] {
+        for (header, password, is_new) in
+            [("", "wrong", 1), ("Received: by relay\n", "wrong", 0), ("", "right", 1)]
+        {
+            let mail = format!("{header}Date: Monday\n{HEAD}\n{request}\n;password {password}\n");
+            hill.office.receive(mail.into()).await.unwrap();
+            assert_eq!(rows(hill, "DELETE FROM outbox").await, is_new, "{header}{request}");
+        }
+    }
+}
+
+#[tokio::test]
+async fn one_mail_may_retire_a_warrior_and_enter_its_code_again() {
+    let hill = &new_hill().await;
+    let mail = format!(";password word\n{}", warrior(1));
+    ask(hill, &mail).await;
+    rows(hill, "UPDATE warriors SET state = 'fighting'").await;
+    // The second time it withdraws the new entry, which gives the code back to the retired one.
+    for killed in ["Warrior 1 is retired", "Warrior 2 is withdrawn"] {
+        let answer = ask(hill, &format!(";kill Same\n{mail}")).await;
+        assert!(answer.contains(killed) && answer.contains("Accepted: Same"), "{answer}");
+    }
+}
+
+#[tokio::test]
+async fn a_kill_tries_8_namesakes() {
+    let hill = &new_hill().await;
+    ask(hill, &format!(";password word\n{}", warrior(1))).await;
+    for (count, is_found) in [(9, false), (8, true)] {
+        grow(hill, 9).await;
+        rows(hill, "UPDATE warriors SET password_hash = NULL WHERE id > 1").await;
+        rows(hill, &format!("DELETE FROM warriors WHERE id > {count}")).await;
+        let answer = ask(hill, ";kill Same\n;password word").await;
+        assert_eq!(answer.contains("is withdrawn"), is_found, "{answer}");
+    }
+}
+
+#[tokio::test]
+async fn a_status_lists_100_warriors() {
+    let hill = &new_hill().await;
+    ask(hill, &warrior(1)).await;
+    for count in [100, 101] {
+        grow(hill, count).await;
+        assert_eq!(ask(hill, ";status").await.matches("Same (94)").count(), 100);
+    }
+}
+
+#[tokio::test]
+async fn an_address_has_200_mails_waiting() {
+    let hill = &new_hill().await;
+    let mut tx = hill.store.write().await.unwrap();
+    for kind in [[MailKind::Reply; 201].as_slice(), &[MailKind::Receipt]].concat() {
+        tx.queue_mail("author@example.org", b"hash", kind, b"").await.unwrap();
+    }
+    tx.commit().await.unwrap();
+    assert_eq!(rows(hill, "SELECT FROM outbox WHERE kind = 'reply'").await, 200);
+    assert_eq!(rows(hill, "SELECT FROM outbox WHERE kind = 'receipt'").await, 1);
+}
+
+#[tokio::test]
+async fn parked_mails_are_kept_30_days_and_digests_90() {
+    let hill = &new_hill().await;
+    receive(hill, ";help").await;
+    for (sign, kept) in [('+', 2), ('-', 0)] {
+        let ago = |days| format!("now() - interval '{days} days' {sign} interval '10 minutes'");
+        rows(hill, &format!("UPDATE outbox SET parked_at = {}", ago(30))).await;
+        rows(hill, &format!("UPDATE handled_messages SET at = {}", ago(90))).await;
+        hill.office.tournament.forget_old_mail().await.unwrap();
+        assert_eq!(rows(hill, "SELECT FROM outbox; SELECT FROM handled_messages").await, kept);
+    }
+}
+
+/// Sends what is queued until `meanwhile` is done.
+async fn sending<T>(hill: &Hill, meanwhile: impl Future<Output = T>) -> T {
+    let stop = CancellationToken::new();
+    tokio::select! {
+        outcome = meanwhile => outcome,
+        () = hill.office.send(&stop) => panic!("the sender has stopped"),
+    }
+}
+
+#[tokio::test]
+async fn a_mail_has_24_attempts() {
+    let hill = &new_hill().await;
+    receive(hill, ";help").await;
+    for (attempt, parked) in [(23, 0), (24, 1)] {
+        rows(hill, &format!("UPDATE outbox SET due_at = now(), attempts = {attempt} - 1")).await;
+        let has_failed = format!("SELECT FROM outbox WHERE attempts = {attempt}");
+        sending(hill, async {
+            hill.silent.accept().await.unwrap().0.write_all(b"421 busy\r\n").await.unwrap();
+            while rows(hill, &has_failed).await == 0 {}
+        })
+        .await;
+        assert_eq!(rows(hill, "SELECT FROM outbox WHERE parked_at IS NOT NULL").await, parked);
+    }
+}
+
+/// Says everything at once, and returns all that the listener answers.
+async fn converse(listener: SocketAddr, words: &str) -> String {
+    let (mut stream, mut answers) = (TcpStream::connect(listener).await.unwrap(), Vec::new());
+    stream.write_all(format!("{words}QUIT\r\n").as_bytes()).await.unwrap();
+    // A listener that leaves words unread resets the connection after its last answer.
+    let _ = stream.read_to_end(&mut answers).await;
+    String::from_utf8(answers).unwrap()
+}
+
+#[tokio::test]
+async fn a_conversation_has_its_limits() {
+    let hill = &new_hill().await;
+    let data = |size: usize| {
+        let start = "From: author@example.org\r\nPrecedence: bulk\r\n\r\n";
+        format!(
+            "{ENVELOPE}{RECIPIENT}DATA\r\n{start}{}\r\n.\r\n",
+            "x".repeat(size - start.len() - 2)
+        )
+    };
+    let cases: [(_, _, &dyn Fn(usize) -> String); 6] = [
+        (2 << 20, "552 5.3.4 Refused: the message is over the limit of 2 MiB", &data),
+        (2 << 20, "552 5.3.4", &|size| ENVELOPE.replace('>', &format!("> SIZE={size}"))),
+        (10, "452 4.5.3", &|count| ENVELOPE.to_owned() + &RECIPIENT.repeat(count)),
+        (2048, "The line is too long", &|size| format!("NOOP{}\r\n", " ".repeat(size - 6))),
+        (19, "Too many errors", &|count| "WHAT\r\n".repeat(count)),
+        // QUIT is the last of them.
+        (500, "Too many commands", &|count| "NOOP\r\n".repeat(count - 1)),
+    ];
+    for (most, refusal, words) in cases {
+        let inside = converse(hill.listener, &words(most)).await;
+        assert!(inside.ends_with("Bye\r\n") && !inside.contains(refusal), "{inside}");
+        let outside = converse(hill.listener, &words(most + 1)).await;
+        assert!(outside.contains(refusal), "{outside}");
+    }
+}
+
+/// What the silent peer hears after `seconds`, having heard nothing just before. Empty is a hang-up.
+async fn heard_after(hill: &Hill, seconds: u64) -> String {
+    let (mut stream, mut heard) = (hill.silent.accept().await.unwrap().0, [0; 100]);
+    time::advance(Duration::from_millis(1000 * seconds - 10)).await;
+    // Anything that the clock has set off is done by the time that the database answers.
+    rows(hill, "SELECT").await;
+    assert!(stream.try_read(&mut heard).is_err(), "it came before {seconds} seconds were over");
+    time::advance(Duration::from_millis(20)).await;
+    let now = time::Instant::now();
+    let length = stream.read(&mut heard).await.unwrap();
+    assert_eq!(now, time::Instant::now(), "it came after {seconds} seconds");
+    String::from_utf8_lossy(&heard[..length]).into_owned()
+}
+
+#[tokio::test]
+async fn a_relay_has_60_seconds() {
+    let (hill, _paused) = (&new_hill().await, pause_clock());
+    receive(hill, ";help").await;
+    assert_eq!(sending(hill, heard_after(hill, 60)).await, "");
+}
+
+#[tokio::test]
+async fn a_mailbox_has_30_seconds_for_the_login() {
+    let (hill, _paused) = (&new_hill().await, pause_clock());
+    tokio::select! {
+        heard = heard_after(hill, 30) => assert_eq!(heard, ""),
+        () = hill.office.poll() => panic!("the polling has stopped"),
+    }
+}
+
+/// Locks a table. The future that it gives lets go once someone has waited for so long.
+async fn lock_table(hill: &Hill, table: &str, millis: u64) -> impl Future<Output = ()> {
+    let mut tx = hill.store.pool().begin().await.unwrap();
+    sqlx::raw_sql(sqlx::AssertSqlSafe(format!("LOCK {table}"))).execute(&mut *tx).await.unwrap();
+    let waiting =
+        format!("SELECT FROM pg_locks WHERE relation = '{table}'::regclass AND NOT granted");
+    async move {
+        while rows(hill, &waiting).await == 0 {}
+        time::advance(Duration::from_millis(millis)).await;
+        rows(hill, "SELECT").await;
+        tx.commit().await.unwrap();
+    }
+}
+
+#[tokio::test]
+async fn a_poll_has_5_minutes() {
+    let (hill, _paused) = (&new_hill().await, pause_clock());
+    for (millis, goes_on) in [(299_990, true), (300_010, false)] {
+        let lock_table = lock_table(hill, "mailboxes", millis).await;
+        let has_connected = async {
+            lock_table.await;
+            // This waits for the poll's transaction, which ends just before it would connect.
+            rows(hill, "BEGIN; LOCK mailboxes; COMMIT").await;
+            rows(hill, "SELECT").await;
+            hill.silent.accept().now_or_never().is_some()
+        };
+        tokio::select! {
+            has_connected = has_connected => assert_eq!(has_connected, goes_on),
+            () = hill.office.poll() => panic!("the polling has stopped"),
+        }
+    }
+}
+
+#[tokio::test]
+async fn trials_have_25_seconds() {
+    let (hill, _paused) = (&new_hill().await, pause_clock());
+    let test = format!(";test\n{}", warrior(2));
+    for (millis, words) in [(24_990, "no ranking yet"), (25_010, "trials ran out")] {
+        let lock_table = lock_table(hill, "founding", millis).await;
+        let (answer, ()) = tokio::join!(ask(hill, &test), lock_table);
+        assert!(answer.contains(words), "{answer}");
+    }
+}
+
+#[tokio::test]
+async fn the_database_has_90_seconds_for_a_message() {
+    let (hill, _paused) = (&new_hill().await, pause_clock());
+    for (millis, reply) in [(89_990, "250 2.0.0 Taken"), (90_010, "451 4.3.0")] {
+        let lock_table = lock_table(hill, "handled_messages", millis).await;
+        let words = format!("{ENVELOPE}{RECIPIENT}DATA\r\n{HEAD}\n;help\r\n.\r\n");
+        let (answers, ()) = tokio::join!(converse(hill.listener, &words), lock_table);
+        assert!(answers.contains(reply), "{answers}");
+    }
+}

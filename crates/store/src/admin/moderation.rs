@@ -1,0 +1,88 @@
+//! The admin's changes to warriors.
+
+use serde::{Deserialize, Serialize};
+use sqlx::{query, query_scalar, types::Json};
+
+use crate::{HillTx, ReadTx, Result, WarriorId};
+
+/// Those of a warrior's texts that are meant. Each is a column of the same name.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Texts {
+    /// Its `;name`.
+    pub name: Option<String>,
+    /// Its `;author`.
+    pub author: Option<String>,
+    /// Its `;strategy` lines.
+    pub strategy: Option<String>,
+    /// Its `;evolver`.
+    pub evolver: Option<String>,
+    /// Its `;url`.
+    pub url: Option<String>,
+    /// Its source.
+    pub source: Option<String>,
+}
+
+impl ReadTx {
+    /// Everyone who is disqualified, by number.
+    pub async fn disqualified(&mut self) -> Result<Vec<WarriorId>> {
+        let select = query_scalar!("SELECT id FROM warriors WHERE disqualified ORDER BY id");
+        Ok(select.fetch_all(self.db()).await?)
+    }
+
+    /// The texts of an existing warrior that are hidden from the public.
+    pub async fn hidden_texts(&mut self, id: WarriorId) -> Result<Texts> {
+        let select = query_scalar!("SELECT hidden FROM warriors WHERE id = $1", id.0);
+        Ok(select.fetch_one(self.db()).await?.0)
+    }
+}
+
+impl HillTx {
+    /// Disqualifies or reinstates a warrior.
+    pub async fn set_disqualified(&mut self, id: WarriorId, is_barred: bool) -> Result<()> {
+        let update = query!("UPDATE warriors SET disqualified = $2 WHERE id = $1", id.0, is_barred);
+        self.run(update).await
+    }
+
+    /// Replaces all of a warrior's public texts, and what is kept hidden beside them.
+    pub async fn set_texts(&mut self, id: WarriorId, public: &Texts, hidden: &Texts) -> Result<()> {
+        let update = query!(
+            "UPDATE warriors SET name = $2, author = $3, strategy = $4, evolver = $5, url = $6,
+                source = $7, hidden = jsonb_strip_nulls($8)
+             WHERE id = $1",
+            id.0,
+            public.name,
+            public.author,
+            public.strategy,
+            public.evolver,
+            public.url,
+            public.source,
+            Json(hidden) as _,
+        );
+        self.run(update).await
+    }
+
+    /// Credits the warriors of `old` to `new`, now and in future, and counts them.
+    /// Their sources stay as they were sent.
+    pub async fn merge_authors(&mut self, old: &str, new: &str) -> Result<u64> {
+        let mut changed = 0;
+        for step in [
+            query!("DELETE FROM author_spellings WHERE spelling IN ($1, $2)", old, new),
+            query!("UPDATE author_spellings SET author = $2 WHERE author = $1", old, new),
+            query!("INSERT INTO author_spellings (spelling, author) VALUES ($1, $2)", old, new),
+            query!(
+                "UPDATE warriors SET hidden = hidden || jsonb_build_object('author', $2::text)
+                 WHERE hidden->>'author' = $1",
+                old,
+                new
+            ),
+            query!(
+                "UPDATE warriors SET author = $2 WHERE author = $1 AND NOT hidden ? 'author'",
+                old,
+                new
+            ),
+        ] {
+            changed = self.count(step).await?;
+        }
+        Ok(changed)
+    }
+}

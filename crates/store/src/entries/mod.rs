@@ -1,0 +1,12 @@
+//! Warriors, and the ways by which they come and go.
+
+mod by_mail;
+mod pool;
+mod queue;
+mod warriors;
+
+pub use self::{
+    by_mail::Bookmark,
+    queue::{Credentials, Waiting},
+    warriors::{Code, NewWarrior, Origin, Warrior, WarriorState},
+};

@@ -1,0 +1,219 @@
+//! Warriors: adding them, and reading their texts and code.
+
+use std::collections::HashMap;
+
+use hill::{
+    Category, Fighter,
+    entry::{Entry, Verbosity},
+};
+use serde::Serialize;
+use sqlx::{query, query_as, query_scalar};
+
+use crate::{Error, HillTx, ReadTx, Result, Time, WarriorId};
+
+/// Where a warrior came from. All but entries belong to the pool.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, sqlx::Type, utoipa::ToSchema)]
+#[serde(rename_all = "kebab-case")]
+#[sqlx(type_name = "text", rename_all = "kebab-case")]
+pub enum Origin {
+    /// The house's own.
+    BuiltIn,
+    /// From another hill's archive.
+    Import,
+    /// Sent by an author.
+    Entry,
+}
+
+/// Where a warrior is in its life.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, sqlx::Type, utoipa::ToSchema)]
+#[serde(rename_all = "lowercase")]
+#[sqlx(type_name = "text", rename_all = "lowercase")]
+pub enum WarriorState {
+    /// In the pool, and not yet on the hill.
+    Reserve,
+    /// In the queue.
+    Waiting,
+    /// On the hill, unless it is disqualified.
+    Fighting,
+    /// Taken off the hill by its author, from the next intake on.
+    Retired,
+    /// Taken out of the queue by its author.
+    Withdrawn,
+    /// Taken out of the queue by the admin.
+    Rejected,
+}
+
+/// What everyone may know of a warrior.
+#[derive(Clone, Debug)]
+pub struct Warrior {
+    /// Its number.
+    pub id: WarriorId,
+    /// Where it came from.
+    pub origin: Origin,
+    /// Where it is in its life.
+    pub state: WarriorState,
+    /// Whether the admin has barred it.
+    pub disqualified: bool,
+    /// Its category.
+    pub category: Category,
+    /// Its `;name`.
+    pub name: String,
+    /// Its `;author`.
+    pub author: String,
+    /// Its `;strategy` lines.
+    pub strategy: String,
+    /// Its `;evolver`.
+    pub evolver: Option<String>,
+    /// Its `;url`, which may be any text.
+    pub url: Option<String>,
+    /// Its source as published.
+    pub source: String,
+    /// How many instructions it has.
+    pub length: i32,
+    /// Its fingerprint.
+    pub md5: String,
+    /// When it was accepted.
+    pub entered_at: Time,
+}
+
+/// What a bout needs of a warrior.
+#[derive(Clone, Debug)]
+pub struct Code {
+    /// Its category and instructions.
+    pub fighter: Fighter,
+    /// Bouts between two pool warriors may stop early.
+    pub is_pool: bool,
+}
+
+/// A warrior to add.
+#[derive(Clone, Copy)]
+pub struct NewWarrior<'a> {
+    /// What the entry rules made of its source.
+    pub entry: &'a Entry,
+    /// Where it comes from.
+    pub origin: Origin,
+    /// A pool warrior's place in the reserve.
+    pub reserve_place: Option<i32>,
+    /// The gauntlet score of an import that is to be seated.
+    pub seat_score: Option<i32>,
+    /// The keyed hash of an entry's submitter.
+    pub submitter: Option<&'a [u8]>,
+    /// The retired warrior whose code this one enters again.
+    pub predecessor: Option<WarriorId>,
+}
+
+macro_rules! select_warrior {
+    ($condition:literal, $value:expr) => {
+        query_as!(
+            Warrior,
+            "SELECT id, origin, state, disqualified, category, name, author, strategy, evolver, url,
+                source, length, md5, entered_at FROM warriors WHERE " + $condition,
+            $value
+        )
+    };
+}
+
+impl ReadTx {
+    /// The warrior with this number.
+    pub async fn warrior(&mut self, id: WarriorId) -> Result<Option<Warrior>> {
+        Ok(select_warrior!("id = $1", id.0).fetch_optional(self.db()).await?)
+    }
+
+    /// The warrior that holds this fingerprint.
+    pub async fn twin(&mut self, md5: &str) -> Result<Option<Warrior>> {
+        Ok(select_warrior!("md5 = $1 AND holds_md5", md5).fetch_optional(self.db()).await?)
+    }
+
+    /// The code of each of these warriors, all of which must exist.
+    pub async fn codes(&mut self, ids: &[WarriorId]) -> Result<HashMap<WarriorId, Code>> {
+        let select = query!(
+            "SELECT id, origin, category, code, nano_code FROM warriors WHERE id = ANY($1)",
+            ids as _
+        );
+        let codes = select.fetch_all(self.db()).await?.into_iter().filter_map(|row| {
+            let warrior = redcode::Warrior::from_canonical(&row.code, hill::CORE_SIZE)?;
+            let nano = match row.nano_code {
+                Some(code) => Some(redcode::Warrior::from_canonical(&code, hill::NANO_CORE_SIZE)?),
+                None => None,
+            };
+            let fighter = Fighter { category: row.category.0, warrior, nano };
+            Some((row.id, Code { fighter, is_pool: row.origin != Origin::Entry }))
+        });
+        let codes: HashMap<_, _> = codes.collect();
+        match ids.iter().find(|id| !codes.contains_key(id)) {
+            Some(&id) => Err(Error::DamagedCode(id)),
+            None => Ok(codes),
+        }
+    }
+
+    /// The code of different warriors, in the order given.
+    pub async fn fighters(&mut self, ids: &[WarriorId]) -> Result<Vec<Fighter>> {
+        let mut codes = self.codes(ids).await?;
+        Ok(ids.iter().filter_map(|id| codes.remove(id)).map(|code| code.fighter).collect())
+    }
+
+    /// The category of each of these warriors, in the same order.
+    pub async fn categories(&mut self, ids: &[WarriorId]) -> Result<Vec<Category>> {
+        let select = query!(
+            "SELECT category FROM unnest($1::integer[]) WITH ORDINALITY AS wanted (id, place)
+             JOIN warriors USING (id) ORDER BY place",
+            ids as _
+        );
+        Ok(select.map(|row| row.category.0).fetch_all(self.db()).await?)
+    }
+
+    /// How many warriors have this origin.
+    pub async fn count_warriors(&mut self, origin: Origin) -> Result<i64> {
+        let count = query_scalar!("SELECT count(*) FROM warriors WHERE origin = $1", origin as _);
+        Ok(count.fetch_one(self.db()).await?.unwrap_or(0))
+    }
+}
+
+impl HillTx {
+    /// Adds a warrior, or returns nothing if another holds its fingerprint.
+    pub async fn add_warrior(&mut self, new: NewWarrior<'_>) -> Result<Option<WarriorId>> {
+        let entry = new.entry;
+        let state =
+            if new.origin == Origin::Entry { WarriorState::Waiting } else { WarriorState::Reserve };
+        let verbosity = match entry.verbosity {
+            Verbosity::Quiet => "quiet",
+            Verbosity::Normal => "normal",
+            Verbosity::Verbose => "verbose",
+        };
+        let insert = query_scalar!(
+            "INSERT INTO warriors (id, origin, state, category, name, author, strategy, evolver,
+                url, source, code, nano_code, length, md5, predecessor, reserve_place, seat_score,
+                submitter, verbosity)
+             VALUES ((SELECT coalesce(max(id), 0) + 1 FROM warriors), $1, $2, $3, $4,
+                coalesce((SELECT author FROM author_spellings WHERE spelling = $5), $5),
+                $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18)
+             ON CONFLICT (md5) WHERE holds_md5 DO NOTHING
+             RETURNING id",
+            new.origin as _,
+            state as _,
+            entry.category.code(),
+            entry.name,
+            entry.author,
+            entry.strategy,
+            entry.evolver,
+            entry.url,
+            entry.source,
+            entry.warrior.canonical(),
+            entry.nano.as_ref().map(redcode::Warrior::canonical),
+            entry.warrior.code.len() as i32,
+            entry.md5,
+            new.predecessor.map(|id| id.0),
+            new.reserve_place,
+            new.seat_score,
+            new.submitter,
+            verbosity,
+        );
+        Ok(insert.fetch_optional(self.db()).await?)
+    }
+
+    /// Moves warriors to another state.
+    pub async fn set_state(&mut self, ids: &[WarriorId], state: WarriorState) -> Result<()> {
+        self.run(query!("UPDATE warriors SET state = $2 WHERE id = ANY($1)", ids as _, state as _))
+            .await
+    }
+}

@@ -1,0 +1,9 @@
+//! The mail that is owed, and who wants reports.
+
+mod outbox;
+mod subscribers;
+
+pub use self::{
+    outbox::{DueMail, MailKind, ParkedMail},
+    subscribers::Followed,
+};

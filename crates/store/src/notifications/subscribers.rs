@@ -1,0 +1,107 @@
+//! Who is sent reports, and on which warriors.
+
+use hill::Segment;
+use sqlx::{query, query_as, query_scalar};
+
+use crate::{HillTx, ReadTx, Result, RevisionId, WarriorId, WriteTx};
+
+/// A warrior that fought in a revision, and a confirmed address that follows it.
+#[derive(Clone)]
+pub struct Followed {
+    /// The keyed hash of the address.
+    pub address_hash: Vec<u8>,
+    /// The address, encrypted.
+    pub sealed_address: Vec<u8>,
+    /// The warrior.
+    pub warrior: WarriorId,
+    /// Whether its author asked for a report on every run.
+    pub is_verbose: bool,
+    /// Whether it has had a report before.
+    pub reported: bool,
+    /// The segment that it fought in.
+    pub segment: Segment,
+    /// Its place in the new ranking.
+    pub next_rank: i32,
+}
+
+impl ReadTx {
+    /// Whether the address that has this token is confirmed, if there is one.
+    pub async fn is_confirmed(&mut self, token_hash: &[u8]) -> Result<Option<bool>> {
+        let select =
+            query_scalar!("SELECT confirmed FROM subscribers WHERE token_hash = $1", token_hash);
+        Ok(select.fetch_optional(self.db()).await?)
+    }
+
+    /// The followed warriors of a complete revision that are still on the hill, by address and rank.
+    pub async fn followed(&mut self, revision: RevisionId) -> Result<Vec<Followed>> {
+        let select = query_as!(
+            Followed,
+            r#"SELECT address_hash, sealed_address, warrior, verbosity = 'verbose' AS "is_verbose!",
+                reported, segment, next_rank AS "next_rank!"
+             FROM subscribers JOIN subscriptions USING (address_hash) JOIN standings USING (warrior)
+             JOIN warriors ON id = warrior
+             WHERE confirmed AND revision_id = $1 AND state = 'fighting' AND NOT disqualified
+             ORDER BY address_hash, next_rank"#,
+            revision.0
+        );
+        Ok(select.fetch_all(self.db()).await?)
+    }
+}
+
+impl WriteTx {
+    /// Turns reports on or off for the address that has this token, and says whether there is one.
+    pub async fn set_confirmed(&mut self, token_hash: &[u8], confirmed: bool) -> Result<bool> {
+        let update = query!(
+            "UPDATE subscribers SET confirmed = $2, changed_at = now() WHERE token_hash = $1",
+            token_hash,
+            confirmed
+        );
+        Ok(self.count(update).await? == 1)
+    }
+}
+
+impl HillTx {
+    /// Lets an address follow a warrior. A new address is not confirmed.
+    pub async fn subscribe(
+        &mut self,
+        address_hash: &[u8],
+        sealed_address: &[u8],
+        token_hash: &[u8],
+        warrior: WarriorId,
+    ) -> Result<()> {
+        let insert = query!(
+            "WITH subscriber AS (INSERT INTO subscribers (address_hash, sealed_address, token_hash)
+                VALUES ($1, $2, $3) ON CONFLICT DO NOTHING)
+             INSERT INTO subscriptions (address_hash, warrior) VALUES ($1, $4) ON CONFLICT DO NOTHING",
+            address_hash,
+            sealed_address,
+            token_hash,
+            warrior.0
+        );
+        self.run(insert).await
+    }
+
+    /// Notes that an address has had a report on these warriors.
+    pub async fn mark_reported(&mut self, address_hash: &[u8], ids: &[WarriorId]) -> Result<()> {
+        let mark = query!(
+            "UPDATE subscriptions SET reported = true WHERE address_hash = $1 AND warrior = ANY($2)",
+            address_hash,
+            ids as _
+        );
+        self.run(mark).await
+    }
+
+    /// Deletes all that is stored about an address, and says how many rows held any of it.
+    pub async fn erase_address(&mut self, address_hash: &[u8]) -> Result<u64> {
+        let mut rows = 0;
+        for erase in [
+            query!("DELETE FROM outbox WHERE address_hash = $1", address_hash),
+            query!("DELETE FROM sent_counts WHERE address_hash = $1", address_hash),
+            query!("DELETE FROM subscribers WHERE address_hash = $1", address_hash),
+            query!("UPDATE warriors SET submitter = NULL WHERE submitter = $1", address_hash),
+        ] {
+            rows += self.count(erase).await?;
+        }
+        Ok(rows)
+    }
+}

@@ -1,0 +1,23 @@
+//! Runs, from the founding to the sums that each leaves.
+
+mod batches;
+mod bouts;
+mod founding;
+mod intakes;
+pub mod jobs;
+mod reruns;
+mod revisions;
+mod standings;
+mod sums;
+mod workers;
+
+pub use self::{
+    batches::{Batch, PlannedBout},
+    bouts::StoredBout,
+    founding::Founder,
+    intakes::{Intake, Joiner},
+    reruns::{Rematches, Rerun, RerunState, RunsFrom},
+    revisions::{Plan, Revision, RevisionState},
+    standings::Standing,
+    workers::WorkerSeen,
+};

@@ -1,0 +1,87 @@
+//! The sums that statistics are read from, made once when a revision is complete.
+
+use sqlx::query;
+
+use crate::{HillTx, Result, RevisionId};
+
+/// A statement that may read `sides`: each bout as its two warriors see it, less the filler's view.
+macro_rules! with_sides {
+    ($rest:literal, $($argument:tt)*) => {
+        query!(
+            "WITH sides AS NOT MATERIALIZED (
+                SELECT id AS bout, warrior, opponent, (winner = side)::integer AS won
+                FROM bouts, LATERAL (VALUES (0, first, second), (1, second, first))
+                    AS pair (side, warrior, opponent)
+                WHERE filler <> side
+             ) " + $rest,
+            $($argument)*
+        )
+    };
+}
+
+impl HillTx {
+    pub(super) async fn sum_revision(&mut self, id: RevisionId) -> Result<()> {
+        let (first, last) = id.bout_range();
+        let results = with_sides!(
+            "INSERT INTO category_results (revision_id, category, opponent_category, wins, losses)
+             SELECT $1, own.category, other.category, sum(won), sum(1 - won) FROM sides
+             JOIN warriors AS own ON own.id = warrior JOIN warriors AS other ON other.id = opponent
+             WHERE bout BETWEEN $2 AND $3 GROUP BY own.category, other.category",
+            id.0,
+            first,
+            last
+        );
+        self.run(results).await?;
+        let shares = query!(
+            "INSERT INTO segment_shares (revision_id, segment, category, warriors)
+             SELECT $1, next.segment, category, count(*)
+             FROM standings AS own
+             JOIN standings AS next ON next.revision_id = $1 AND next.rank = own.next_rank
+             JOIN warriors ON id = own.warrior
+             WHERE own.revision_id = $1 GROUP BY next.segment, category",
+            id.0
+        );
+        self.run(shares).await
+    }
+
+    pub(super) async fn sum_careers(
+        &mut self,
+        added: RevisionId,
+        replaced: Option<RevisionId>,
+    ) -> Result<()> {
+        // No revision has the id 0, so nothing is taken out for a first fighting.
+        let (added, replaced) =
+            (added.bout_range(), replaced.unwrap_or(RevisionId(0)).bout_range());
+        let insert = with_sides!(
+            ", changes AS (
+                SELECT warrior, opponent, sum(won * sign) AS wins, sum((1 - won) * sign) AS losses
+                FROM (SELECT warrior, opponent, won, 1 AS sign FROM sides WHERE bout BETWEEN $1 AND $2
+                    UNION ALL SELECT warrior, opponent, won, -1 FROM sides WHERE bout BETWEEN $3 AND $4
+                ) AS signed
+                GROUP BY warrior, opponent
+                HAVING sum(won * sign) <> 0 OR sum((1 - won) * sign) <> 0
+             ), by_opponent AS (
+                INSERT INTO rivalries AS old (warrior, opponent, wins, losses)
+                SELECT warrior, opponent, wins, losses FROM changes ORDER BY warrior, opponent
+                ON CONFLICT (warrior, opponent) DO UPDATE
+                SET wins = old.wins + excluded.wins, losses = old.losses + excluded.losses
+             )
+             INSERT INTO category_records AS old (warrior, opponent_category, wins, losses)
+             SELECT warrior, category, sum(wins), sum(losses)
+             FROM changes JOIN warriors ON id = opponent GROUP BY warrior, category
+             ON CONFLICT (warrior, opponent_category) DO UPDATE
+             SET wins = old.wins + excluded.wins, losses = old.losses + excluded.losses",
+            added.0,
+            added.1,
+            replaced.0,
+            replaced.1
+        );
+        self.run(insert).await
+    }
+
+    /// Drops the career sums that a rerun has brought back to nothing.
+    pub(super) async fn drop_empty_sums(&mut self) -> Result<()> {
+        self.run(query!("DELETE FROM rivalries WHERE wins = 0 AND losses = 0")).await?;
+        self.run(query!("DELETE FROM category_records WHERE wins = 0 AND losses = 0")).await
+    }
+}

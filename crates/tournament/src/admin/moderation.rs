@@ -1,0 +1,166 @@
+//! The admin's rulings on warriors, authors and addresses. Each act is logged, and returns its summary.
+
+use hill::entry::MAX_NAME_CHARS;
+use serde::{Deserialize, Serialize};
+use store::{Act, Credentials, HillTx, Texts, Warrior, WarriorId, WarriorState};
+
+use super::{act, log_and_commit};
+use crate::{Error, MailAddress, Reason, Result, Tournament, secrets};
+
+/// Which of a warrior's texts the public does not see. With any of them goes its source, which
+/// repeats them all; its load file takes that place.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Hidden {
+    /// Its name.
+    pub name: bool,
+    /// Its author.
+    pub author: bool,
+    /// Its strategy, evolver and url.
+    pub text: bool,
+}
+
+impl From<&Texts> for Hidden {
+    fn from(hidden: &Texts) -> Self {
+        Self {
+            name: hidden.name.is_some(),
+            author: hidden.author.is_some(),
+            text: hidden.strategy.is_some(),
+        }
+    }
+}
+
+impl Tournament {
+    /// Takes a waiting entry out of the queue, and frees its fingerprint.
+    pub async fn reject(&self, id: WarriorId, reason: &Reason) -> Result<String> {
+        let (mut tx, warrior) = self.lock_for(id).await?;
+        if warrior.state != WarriorState::Waiting {
+            return Err(Error::Conflict(format!(
+                "warrior {id} is not waiting, and can only be disqualified"
+            )));
+        }
+        tx.leave_queue(id, WarriorState::Rejected).await?;
+        log_ruling(tx, id, act("reject", format!("Rejected entry {id}"), reason)).await
+    }
+
+    /// Bars a warrior from the next intake on, and from every later rerun.
+    pub async fn disqualify(&self, id: WarriorId, reason: &Reason) -> Result<String> {
+        let (mut tx, warrior) = self.lock_for(id).await?;
+        let obstacle = match warrior.state {
+            _ if warrior.disqualified => "is already disqualified",
+            WarriorState::Waiting => "is still waiting; reject it instead",
+            WarriorState::Withdrawn | WarriorState::Rejected => "has never fought, and never will",
+            WarriorState::Reserve | WarriorState::Fighting | WarriorState::Retired => {
+                tx.set_disqualified(id, true).await?;
+                let summary = format!("Disqualified warrior {id}");
+                return log_ruling(tx, id, act("disqualify", summary, reason)).await;
+            }
+        };
+        Err(Error::Conflict(format!("warrior {id} {obstacle}")))
+    }
+
+    /// Lifts a disqualification. A warrior that has left the hill returns at the bottom, unless a
+    /// rerun gives it its runs back.
+    pub async fn reinstate(&self, id: WarriorId, reason: &Reason) -> Result<String> {
+        let (mut tx, warrior) = self.lock_for(id).await?;
+        if !warrior.disqualified {
+            return Err(Error::Conflict(format!("warrior {id} is not disqualified")));
+        }
+        tx.set_disqualified(id, false).await?;
+        log_ruling(tx, id, act("reinstate", format!("Reinstated warrior {id}"), reason)).await
+    }
+
+    /// Hides these texts of a warrior, and shows the others again.
+    pub async fn hide(&self, id: WarriorId, wanted: Hidden, reason: &Reason) -> Result<String> {
+        let (mut tx, warrior) = self.lock_for(id).await?;
+        let kept = tx.hidden_texts(id).await?;
+        let mut public = Texts {
+            name: kept.name.or(Some(warrior.name)),
+            author: kept.author.or(Some(warrior.author)),
+            strategy: kept.strategy.or(Some(warrior.strategy)),
+            evolver: kept.evolver.or(warrior.evolver),
+            url: kept.url.or(warrior.url),
+            source: kept.source.or(Some(warrior.source)),
+        };
+        let (mut hidden, mut parts) = (Texts::default(), Vec::new());
+        if wanted.name {
+            hidden.name = public.name.replace(format!("Warrior {id}"));
+            parts.push("name");
+        }
+        if wanted.author {
+            hidden.author = public.author.replace("Anonymous".to_owned());
+            parts.push("author");
+        }
+        if wanted.text {
+            hidden.strategy = public.strategy.replace(String::new());
+            (hidden.evolver, hidden.url) = (public.evolver.take(), public.url.take());
+            parts.push("text");
+        }
+        let act = if parts.is_empty() {
+            act("show", format!("Showed all texts of warrior {id} again"), reason)
+        } else {
+            let code = tx.fighters(&[id]).await?.remove(0).warrior;
+            let [name, author] =
+                [&public.name, &public.author].map(|text| text.as_deref().unwrap_or_default());
+            let load_file = code.load_file(name, author);
+            hidden.source = public.source.replace(load_file);
+            act("hide", format!("Hid the {} of warrior {id}", parts.join(" and ")), reason)
+        };
+        tx.set_texts(id, &public, &hidden).await?;
+        log_ruling(tx, id, act).await
+    }
+
+    /// Makes a new key for a warrior, to hand to its author. The old key and password stop working.
+    pub async fn new_key(&self, id: WarriorId, reason: &Reason) -> Result<String> {
+        let (mut tx, _) = self.lock_for(id).await?;
+        let key = secrets::new_key();
+        let key_hash = Some(secrets::hash_key(&key));
+        tx.set_credentials(&Credentials { warrior: id, key_hash, password_hash: None }).await?;
+        log_ruling(tx, id, act("new-key", format!("Gave warrior {id} a new key"), reason)).await?;
+        Ok(key)
+    }
+
+    /// Credits the warriors of `spelling` to `author`, now and in future.
+    pub async fn merge_authors(
+        &self,
+        spelling: &str,
+        author: &str,
+        reason: &Reason,
+    ) -> Result<String> {
+        let (spelling, author) = (spelling.trim(), author.trim());
+        let is_name = |name: &str| {
+            (1..=MAX_NAME_CHARS).contains(&name.chars().count()) && !name.contains(char::is_control)
+        };
+        if !is_name(spelling) || !is_name(author) || spelling == author {
+            let rule =
+                format!("name two different spellings, each of 1 to {MAX_NAME_CHARS} characters");
+            return Err(Error::Invalid(rule));
+        }
+        let mut tx = self.store.lock_hill().await?;
+        if tx.merge_authors(spelling, author).await? == 0 {
+            return Err(Error::NotFound(format!("no warrior's author is spelt “{spelling}”")));
+        }
+        let summary = format!("Credited the warriors of “{spelling}” to “{author}”");
+        log_and_commit(tx, act("merge-authors", summary, reason)).await
+    }
+
+    /// Removes everything stored about an address. Its warriors stay, and so do their keys.
+    pub async fn erase_address(&self, address: &str, reason: &Reason) -> Result<String> {
+        let address: MailAddress = address.parse()?;
+        let mut tx = self.store.lock_hill().await?;
+        let hash = address.hash(&tx.hill().await?);
+        if tx.erase_address(&hash).await? == 0 {
+            return Err(Error::NotFound("nothing is stored about that address".to_owned()));
+        }
+        log_and_commit(tx, act("erase", "Erased a mail address".to_owned(), reason)).await
+    }
+
+    async fn lock_for(&self, id: WarriorId) -> Result<(HillTx, Warrior)> {
+        let mut tx = self.store.lock_hill().await?;
+        let warrior = tx.warrior(id).await?.ok_or_else(|| Error::no_warrior(id))?;
+        Ok((tx, warrior))
+    }
+}
+
+async fn log_ruling(tx: HillTx, warrior: WarriorId, act: Act) -> Result<String> {
+    log_and_commit(tx, Act { warrior: Some(warrior), ..act }).await
+}

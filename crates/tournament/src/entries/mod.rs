@@ -1,0 +1,15 @@
+//! How warriors come and go: entries, retirements, trials and the pool.
+
+mod by_mail;
+mod enter;
+mod pool;
+mod retire;
+mod trial;
+
+pub use self::{
+    by_mail::{Kill, MailRequest, MessageIdentity},
+    enter::Entered,
+    pool::{Admission, ImportFile, Imported, Skipped},
+    retire::Retirement,
+    trial::{Trial, TrialBout},
+};

@@ -1,0 +1,73 @@
+//! Taking a warrior back.
+
+use serde::{Deserialize, Serialize};
+use store::{Credentials, HillTx, WarriorId, WarriorState};
+
+use crate::{Error, Result, Tournament};
+
+/// What became of a warrior that its author took back.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, utoipa::ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Retirement {
+    /// It has left the queue.
+    Withdrawn,
+    /// It leaves the hill at the next intake.
+    Retired,
+    /// It had left before.
+    AlreadyGone,
+}
+
+impl Tournament {
+    /// Withdraws a waiting entry or retires a fighting one, given its key or password.
+    pub async fn retire(&self, id: WarriorId, secret: &str) -> Result<Retirement> {
+        let credentials = self.store.read().await?.credentials(id).await?;
+        let credentials = credentials.ok_or_else(|| Error::no_warrior(id))?;
+        if !self.hasher.fits(&credentials, &[secret.to_owned()]).await? {
+            return Err(Error::WrongSecret);
+        }
+        let _permit = self.entry_permits.acquire().await;
+        let mut tx = self.store.lock_hill().await?;
+        let retirement = retire_in(&mut tx, &credentials).await?;
+        tx.commit().await?;
+        Ok(retirement)
+    }
+
+    /// Those of some warriors' credentials that one of `secrets` fits.
+    pub(super) async fn those_that_fit(
+        &self,
+        all: Vec<Credentials>,
+        secrets: &[String],
+    ) -> Result<Vec<Credentials>> {
+        let mut fitting = Vec::new();
+        for credentials in all {
+            if self.hasher.fits(&credentials, secrets).await? {
+                fitting.push(credentials);
+            }
+        }
+        Ok(fitting)
+    }
+}
+
+/// Takes back the warrior whose credentials a secret has fitted, unless it has new ones by now.
+/// A refusal changes nothing, so the transaction may go on.
+pub(super) async fn retire_in(tx: &mut HillTx, fitted: &Credentials) -> Result<Retirement> {
+    let id = fitted.warrior;
+    if tx.credentials(id).await?.as_ref() != Some(fitted) {
+        return Err(Error::WrongSecret);
+    }
+    let warrior = tx.warrior(id).await?.ok_or_else(|| Error::no_warrior(id))?;
+    match warrior.state {
+        // A cancelled run can put a disqualified warrior back, and its code must stay barred.
+        WarriorState::Waiting if !warrior.disqualified => {
+            tx.leave_queue(id, WarriorState::Withdrawn).await?;
+            Ok(Retirement::Withdrawn)
+        }
+        WarriorState::Waiting | WarriorState::Fighting | WarriorState::Reserve => {
+            tx.set_state(&[id], WarriorState::Retired).await?;
+            Ok(Retirement::Retired)
+        }
+        WarriorState::Retired | WarriorState::Withdrawn | WarriorState::Rejected => {
+            Ok(Retirement::AlreadyGone)
+        }
+    }
+}

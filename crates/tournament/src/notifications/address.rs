@@ -1,0 +1,77 @@
+//! Mail addresses.
+
+use std::{fmt, str::FromStr};
+
+use store::HillState;
+
+use crate::{Error, Result};
+
+/// A bare `user@host`. It holds nothing that could end a header or name a second recipient.
+#[derive(Clone, Debug)]
+pub struct MailAddress(String);
+
+impl MailAddress {
+    /// As it was written.
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+
+    /// What comes before the `@`, and what after.
+    pub fn parts(&self) -> (&str, &str) {
+        self.0.split_once('@').unwrap_or_default()
+    }
+
+    /// What is stored of it. Letter case makes no difference.
+    pub(crate) fn hash(&self, hill: &HillState) -> [u8; 32] {
+        hill::keyed_hash(&hill.pepper, format!("mail {}", self.0.to_lowercase()).as_bytes())
+    }
+}
+
+impl FromStr for MailAddress {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let text = text.trim();
+        let is_dotted = |part: &str, signs: &str| {
+            let is_allowed = |c: char| c.is_alphanumeric() || signs.contains(c);
+            part.split('.').all(|word| !word.is_empty() && word.chars().all(is_allowed))
+        };
+        let (user, host) = text.split_once('@').unwrap_or_default();
+        let rule = if !is_dotted(user, "!#$%&'*+-/=?^_`{|}~") || !is_dotted(host, "-") {
+            "a mail address must look like name@example.org"
+        } else if user.len() > 64 || host.len() > 189 {
+            "a mail address may have 64 bytes before the @, and 189 after it"
+        } else {
+            return Ok(Self(text.to_owned()));
+        };
+        Err(Error::Invalid(rule.to_owned()))
+    }
+}
+
+/// Letter case makes no difference.
+impl PartialEq for MailAddress {
+    fn eq(&self, other: &Self) -> bool {
+        self.0.to_lowercase() == other.0.to_lowercase()
+    }
+}
+
+impl fmt::Display for MailAddress {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::MailAddress;
+
+    #[test]
+    fn only_one_bare_address_is_an_address() {
+        for good in ["a@localhost", " o'neil+hill@mail.example.org ", "zoë@bücher.example"] {
+            assert!(good.parse::<MailAddress>().is_ok(), "{good}");
+        }
+        for bad in ["", "a", "@b", "a@", "a@b@c", "a@b, c@d", "<a@b>", "a@b\r\nBcc: c", "a..b@c"] {
+            assert!(bad.parse::<MailAddress>().is_err(), "{bad}");
+        }
+    }
+}

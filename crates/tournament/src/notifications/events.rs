@@ -1,0 +1,151 @@
+//! The events that are owed a mail. They are stored as sealed JSON, so a later release must still
+//! read these shapes.
+
+use anyhow::Context;
+use hill::{
+    Category,
+    entry::{Check, Entry},
+};
+use serde::{Deserialize, Serialize};
+use store::{HillState, MailKind, RevisionId, WarriorId, WriteTx};
+
+use super::seal::{seal, unseal};
+use crate::{MailAddress, Result, Retirement, Trial};
+
+/// What one mail tells.
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Event {
+    /// What became of a mail, or of an entry on the site.
+    Answer {
+        /// The mail that is answered.
+        thread: Option<Thread>,
+        /// Each thing that it asked for.
+        items: Vec<Item>,
+    },
+    /// How some warriors fared in a run.
+    Report {
+        /// The run.
+        revision: RevisionId,
+        /// The warriors.
+        warriors: Vec<WarriorId>,
+    },
+}
+
+/// What puts an answer in the thread of its question.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Thread {
+    /// The question's subject.
+    pub subject: String,
+    /// Its `Message-ID`, without the angle brackets.
+    pub id: Option<String>,
+    /// The ids of the mails before it.
+    pub references: Vec<String>,
+}
+
+/// One part of an answer.
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Item {
+    /// A warrior is in the queue.
+    Entered {
+        /// The warrior.
+        warrior: Compiled,
+        /// Its number.
+        id: WarriorId,
+        /// What withdraws or retires it.
+        key: String,
+        /// Its place in the queue.
+        place: u32,
+        /// The run that it should join.
+        run: i32,
+        /// Whether its author wants no reports.
+        quiet: bool,
+    },
+    /// A `test` passed the check.
+    Tested {
+        /// The warrior.
+        warrior: Compiled,
+        /// Why it would be refused all the same.
+        obstacle: Option<String>,
+        /// Its trial, or why it had none.
+        trial: Result<Trial, String>,
+    },
+    /// A warrior was refused.
+    Refused {
+        /// Its name, if it has one.
+        name: Option<String>,
+        /// Why, as text with lines and carets.
+        problems: String,
+    },
+    /// A `;kill` was tried.
+    Kill {
+        /// The name that it gave.
+        name: String,
+        /// What it did to whom, or why it did nothing.
+        outcome: Result<Vec<(WarriorId, Retirement)>, String>,
+    },
+    /// `;status`, which is looked up when the mail is sent.
+    Status,
+    /// `;help`.
+    Help,
+    /// The subject lacks the hill's name.
+    WrongSubject,
+    /// The mail holds no warrior and no command.
+    Nothing,
+    /// Something else that the sender should know.
+    Note(String),
+}
+
+/// What a receipt shows of a warrior that passed the check.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Compiled {
+    /// Its name.
+    pub name: String,
+    /// Its author.
+    pub author: String,
+    /// Its category.
+    pub category: Category,
+    /// Its fingerprint.
+    pub md5: String,
+    /// Its code as pMARS lists it.
+    pub listing: String,
+    /// Its warnings and notes, as text with lines and carets.
+    pub problems: String,
+}
+
+impl Compiled {
+    /// Describes the entry that `check` accepted.
+    pub(crate) fn new(entry: &Entry, check: &Check) -> Self {
+        let (name, author) = (entry.name.clone(), entry.author.clone());
+        let metadata = redcode::Metadata { name: Some(name.clone()), author: Some(author.clone()) };
+        let listing = entry.warrior.listing(&metadata, entry.category == Category::Icws88);
+        let problems = check.render("warrior");
+        Self { name, author, category: entry.category, md5: entry.md5.clone(), listing, problems }
+    }
+}
+
+impl Event {
+    /// Queues the mail as part of the change that causes it.
+    pub(crate) async fn queue(&self, tx: &mut WriteTx, to: &MailAddress) -> Result<()> {
+        let has_key = |item: &Item| matches!(item, Item::Entered { .. });
+        let kind = match self {
+            // The site has shown the key already, and anyone can name any address there.
+            Self::Answer { thread: Some(_), items } if items.iter().any(has_key) => {
+                MailKind::Receipt
+            }
+            Self::Answer { .. } => MailKind::Reply,
+            Self::Report { .. } => MailKind::Report,
+        };
+        let hill = tx.hill().await?;
+        let json = serde_json::to_vec(self).context("cannot store an event")?;
+        Ok(tx.queue_mail(to.as_str(), &to.hash(&hill), kind, &seal(&hill, json)).await?)
+    }
+
+    /// Reads what [`Event::queue`] stored.
+    pub(super) fn open(hill: &HillState, sealed: &[u8]) -> Result<Self> {
+        // The parser's words could quote a key.
+        let event = serde_json::from_slice(&unseal(hill, sealed)?).ok();
+        Ok(event.context("this release cannot read the queued mail")?)
+    }
+}

@@ -1,0 +1,88 @@
+//! The timer, and the step that moves a hill on from whatever state it is in.
+
+use std::time::Duration;
+
+use hill::BEHAVIOUR_VERSION;
+use tokio::time::{sleep, timeout};
+use tokio_util::sync::CancellationToken;
+
+use super::status::check_version;
+use crate::{Phase, Result, Status, Timer, Tournament, Trouble};
+
+const STEP_INTERVAL: Duration = Duration::from_secs(1);
+
+impl Tournament {
+    /// Founds the hill, starts and fights runs, and mends what a crash left, until `stop`. Any
+    /// number of processes may do so at once. Troubles are logged once, and waited out.
+    pub async fn conduct(&self, stop: CancellationToken) {
+        let steps = async {
+            let mut trouble = Trouble::default();
+            loop {
+                trouble.note("the hill", self.step().await.err().map(|error| error.to_string()));
+                let _ = timeout(STEP_INTERVAL, self.wake_conductor.notified()).await;
+            }
+        };
+        // Another release's run is no reason to end a server, so its worker waits for the next.
+        let working = async {
+            while self.work(stop.clone()).await.is_err() && !stop.is_cancelled() {
+                sleep(STEP_INTERVAL).await;
+            }
+        };
+        tokio::join!(stop.run_until_cancelled(steps), working);
+    }
+
+    /// Makes this release's behaviour version the one that workers must have.
+    pub async fn claim_version(&self) -> Result<()> {
+        let mut tx = self.store.lock_hill().await?;
+        tx.set_behaviour_version(BEHAVIOUR_VERSION as i32).await?;
+        Ok(tx.commit().await?)
+    }
+
+    async fn step(&self) -> Result<()> {
+        let status = self.status().await?;
+        let revision = match &status.phase {
+            Phase::TooFewWarriors(warriors) => return Err(crate::Error::TooFewWarriors(*warriors)),
+            Phase::Founding { .. } => {
+                self.found().await?;
+                return self.start_if_due().await;
+            }
+            Phase::Idle if is_due(&status) || has_clock_gone_back(&status) => {
+                return self.start_if_due().await;
+            }
+            Phase::Idle => return Ok(()),
+            Phase::Running(progress) => &progress.revision,
+        };
+        // With this lock, no batch is stored between the looks at batches and at jobs.
+        if let Some((mut tx, _)) = self.store.lock_run().await? {
+            tx.queue_batches().await?;
+            tx.commit().await?;
+        }
+        check_version(revision)?;
+        if status.behaviour_version != revision.behaviour_version {
+            self.claim_version().await?;
+        }
+        if revision.bouts_done == revision.bouts { self.finish_if_complete().await } else { Ok(()) }
+    }
+
+    /// Looks again under the hill's lock, so that two conductors start one run between them.
+    async fn start_if_due(&self) -> Result<()> {
+        let mut tx = self.store.lock_hill().await?;
+        let status = self.status_in(&mut tx).await?;
+        match status.phase {
+            Phase::Idle if is_due(&status) => self.plan_run(&mut tx).await?,
+            Phase::Idle if has_clock_gone_back(&status) => tx.mark_timer().await?,
+            _ => return Ok(()),
+        }
+        Ok(tx.commit().await?)
+    }
+}
+
+fn is_due(status: &Status) -> bool {
+    status.run_wanted || matches!(status.timer, Timer::On { due, .. } if due <= status.now)
+}
+
+/// Whether the last run seems to have begun in the future, which would stall the timer.
+fn has_clock_gone_back(status: &Status) -> bool {
+    let Timer::On { due, interval_seconds } = status.timer else { return false };
+    (due - status.now).num_seconds() > interval_seconds as i64 + 1
+}

@@ -1,0 +1,24 @@
+//! Runs, from the founding to their records.
+//!
+//! A run is planned in one transaction, which also queues its bouts in batches. Workers fight and
+//! store the batches, and the last one brings the new ranking. The conductor starts runs, and
+//! picks up whatever a crash left undone.
+
+mod changes;
+mod conductor;
+mod finishing;
+mod founding;
+pub(crate) mod planning;
+mod record;
+mod reruns;
+mod status;
+mod verify;
+mod worker;
+
+pub use self::{
+    changes::{Named, RankChange, RunChanges, VerdictChange},
+    record::{BoutRecord, Record, StandingRecord},
+    reruns::RerunPreview,
+    status::{Phase, Progress, Status, Timer, check_version},
+    verify::Difference,
+};
