@@ -16,22 +16,11 @@
 
 use std::ops::Range;
 
-use super::x86::Place;
-use super::x86::Register::{self, *};
 use crate::Settings;
-use crate::semantics::Field;
 
 /// A queued address.
 pub(super) type Entry = i32;
 pub(super) const ENTRY_BYTES: u8 = size_of::<Entry>() as u8;
-
-/// Holds the argument of the generated function, as the System V convention has it.
-pub(super) const BASE: Register = Rdi;
-pub(super) const HEAD: Register = Rsi;
-/// Hold values within one instruction. `rax` is scratch within one step, and division takes `rdx`.
-pub(super) const SPARE: [Register; 7] = [Rcx, Rbx, Rbp, R8, R9, R10, R11];
-/// What the generated function must hand back unchanged.
-pub(super) const CALLEE_SAVED: [Register; 6] = [Rbx, Rbp, R12, R13, R14, R15];
 
 /// The cells past the core's end. Running into one is rare, so "next address" needs no wrapping.
 pub(super) const WRAP_CELLS: Range<usize> = 0..2;
@@ -92,26 +81,6 @@ impl Cell {
         let [a, b, handler, form] = [0, 16, 32, 48].map(|shift| (word >> shift) as u16);
         Self { fields: [a, b], handler: handler.into(), form: form.into() }
     }
-}
-
-pub(super) fn cell_at(address: Register) -> Place {
-    BASE.indexed(address, 8, 0)
-}
-
-pub(super) fn field_at(address: Register, field: Field) -> Place {
-    BASE.indexed(address, 8, 2 * field as i32)
-}
-
-pub(super) fn handler_at(address: Register) -> Place {
-    BASE.indexed(address, 8, 4)
-}
-
-pub(super) fn word(index: usize) -> Place {
-    BASE.plus(8 * index as i32)
-}
-
-pub(super) fn global(global: Global) -> Place {
-    word(global as usize)
 }
 
 pub(super) fn own_word(seat: usize, own: Own) -> usize {
@@ -178,35 +147,5 @@ impl Layout {
     /// How many words lie after `BASE`.
     pub fn frame_words(&self) -> usize {
         self.jump_table(self.seats)
-    }
-
-    /// Holds the address that a seat executes. In a duel, each keeps its own between turns.
-    pub fn pc(&self, seat: usize) -> Register {
-        if self.is_duel() { [R12, R13][seat] } else { R12 }
-    }
-
-    /// Holds, during a seat's turn, the address that the following turn will execute.
-    pub fn following_pc(&self, seat: usize) -> Register {
-        if self.is_duel() { self.pc(1 - seat) } else { R13 }
-    }
-
-    /// Holds the number of a seat's next handler. An instruction that needs the register reloads it.
-    pub fn handler(&self, seat: usize) -> Register {
-        if self.is_duel() { [Rdx, R11][seat] } else { Rdx }
-    }
-
-    /// A seat's number of processes, less one.
-    pub fn others(&self, seat: usize) -> Place {
-        self.others_register(seat).map_or(word(own_word(seat, Own::Others)), Place::from)
-    }
-
-    /// Holds a seat's number of other processes, where registers suffice.
-    pub fn others_register(&self, seat: usize) -> Option<Register> {
-        self.is_duel().then(|| [R14, R15][seat])
-    }
-
-    /// The displacement from `HEAD` of the entry that a seat will run so many cycles from now.
-    pub fn queue(&self, seat: usize, cycles: usize) -> i32 {
-        (seat * self.stride + cycles) as i32 * i32::from(ENTRY_BYTES)
     }
 }

@@ -1,27 +1,25 @@
-//! The fast engine: x86-64 machine code, written at run time for one battle's forms and settings,
-//! and written again once it is known what the warriors mostly do.
+//! The fast engine: machine code, written at run time for one battle's forms and settings, and
+//! written again once it is known what the warriors mostly do. Only `x86_64` knows a processor's
+//! instructions and registers.
 
-mod compile;
-mod handler;
 #[cfg(any(test, feature = "comparison"))]
 mod inspect;
 mod layout;
 mod processor;
 mod profile;
 mod recipe;
-mod registers;
-mod x86;
+mod x86_64;
 
 use std::mem;
 
 use redcode::{Opcode, Warrior};
 
-use self::compile::{Handler, Program, compile};
 use self::layout::{
     Cell, ENTRY_BYTES, Entry, Global, Layout, Own, STOP_CELL, WRAP_CELLS, own_word,
 };
 use self::profile::{Favourites, Profile, Sample};
-use self::recipe::{Guess, Recipe};
+use self::recipe::{Guess, Handler, Recipe};
+use self::x86_64::{Function, Program, compile};
 use crate::Settings;
 use crate::palette::{Image, Palette};
 use crate::placement::Opening;
@@ -154,6 +152,7 @@ impl Native {
         for (global, value) in globals {
             self.frame()[global as usize] = value;
         }
+        let code = self.program.code.as_ptr_range();
         let base = self.words.as_mut_ptr().wrapping_add(self.layout.core_size as usize);
         // SAFETY: `compile` wrote a function of this type for this layout, and it stays inside
         // `words`, `queues` and `pspace`, to which we hold the only references:
@@ -161,11 +160,7 @@ impl Native {
         // - Handler numbers come from the images, and are only ever copied.
         // - `pause` is at most `lap`, and a queue has room for that and every process.
         // - P-space was made for the same settings and warriors, and is indexed modulo its size.
-        let seat = unsafe {
-            let play: unsafe extern "sysv64" fn(*mut u64) -> i64 =
-                mem::transmute(self.program.code.as_ptr());
-            play(base)
-        };
+        let seat = unsafe { mem::transmute::<*const u8, Function>(code.start)(base) };
         self.head = (self.frame()[Global::Head as usize] - queues as u64) as usize
             / usize::from(ENTRY_BYTES);
         for (place, &warrior) in turns.living.iter().enumerate() {

@@ -3,8 +3,7 @@
 
 use std::cmp::Reverse;
 
-use super::compile::Handler;
-use super::recipe::Guess;
+use super::recipe::{Guess, Handler};
 use crate::semantics::Field;
 
 const SAMPLES_PER_FITTING: usize = 256;

@@ -47,6 +47,12 @@ pub(super) enum Step {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct Recipe(pub Vec<Step>);
 
+/// What one handler does, and one of the forms that it serves.
+pub(super) struct Handler {
+    pub form: Form,
+    pub recipe: Recipe,
+}
+
 impl Step {
     /// Visits each value that the step uses.
     pub fn for_inputs(&mut self, visit: impl FnMut(&mut Value)) {

@@ -1,14 +1,14 @@
 //! Turns one recipe into machine code for one seat.
 
-use super::layout::*;
-use super::profile::Processes;
-use super::recipe::{Recipe, Step, Value};
-use super::registers::Registers;
-use super::x86::Condition::{self, Below, Equal, NotBelow, NotEqual};
-use super::x86::Operation::{Add, AddWithCarry, Compare, Subtract};
-use super::x86::Register::{Rax, Rdx};
-use super::x86::Width::{Bits16, Bits32, Bits64};
-use super::x86::{Assembler, Label, Place, Register};
+use super::assembler::Condition::{self, Below, Equal, NotBelow, NotEqual};
+use super::assembler::Operation::{Add, AddWithCarry, Compare, Subtract};
+use super::assembler::Register::{Rax, Rdx};
+use super::assembler::Width::{Bits16, Bits32, Bits64};
+use super::assembler::{Assembler, Label, Place, Register};
+use super::registers::*;
+use crate::native::layout::*;
+use crate::native::profile::Processes;
+use crate::native::recipe::{Recipe, Step, Value};
 use crate::semantics::{Arithmetic, Division, Test};
 
 /// Where in the program a handler stands.

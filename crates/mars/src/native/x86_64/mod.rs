@@ -1,31 +1,32 @@
-//! Joins a battle's handlers into one function that plays turns until it must pause.
+//! Joins a battle's handlers into one x86-64 function that plays turns until it must pause.
 //!
 //! There is no central loop. Each handler ends by jumping straight to the next seat's handler, so
 //! the processor learns the order of the warriors' instructions as it would a program's own.
 
+mod assembler;
+mod handler;
+mod registers;
+
 use memmap2::{Mmap, MmapOptions};
 
-use super::handler::{self, Site};
+use self::assembler::Condition::{Below, Equal, NotBelow, NotEqual};
+use self::assembler::Operation::{Add, Compare, Subtract};
+use self::assembler::Register::{self, Rax};
+use self::assembler::Width::{Bits16, Bits64};
+use self::assembler::{Assembler, Label};
+use self::handler::Site;
+use self::registers::*;
 use super::layout::*;
 use super::processor;
 use super::profile::{Favourite, Favourites, Processes};
-use super::recipe::{Guess, Recipe};
-use super::x86::Condition::{Below, Equal, NotBelow, NotEqual};
-use super::x86::Operation::{Add, Compare, Subtract};
-use super::x86::Register::{self, Rax};
-use super::x86::Width::{Bits16, Bits64};
-use super::x86::{Assembler, Label};
-use crate::semantics::Form;
+use super::recipe::{Guess, Handler, Recipe};
 
 const CACHE_LINE: usize = 64;
 
-/// What one handler does, and one of the forms that it serves.
-pub(super) struct Handler {
-    pub form: Form,
-    pub recipe: Recipe,
-}
+/// Takes `BASE`, and returns a seat or [`PAUSED`].
+pub(super) type Function = unsafe extern "sysv64" fn(*mut u64) -> i64;
 
-/// Executable code: a System V function that takes `BASE`, and returns a seat or [`PAUSED`].
+/// Executable code, which begins with a [`Function`].
 pub(super) struct Program {
     pub code: Mmap,
     /// For each seat, the address at which its turn begins.
