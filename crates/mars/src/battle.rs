@@ -5,6 +5,8 @@ use std::collections::HashMap;
 use redcode::{Opcode, Warrior};
 
 use crate::interpreter::{Interpreter, Watched};
+#[cfg(target_arch = "x86_64")]
+use crate::native::{Dispatch, Native};
 use crate::placement::{Dealer, Opening};
 use crate::pspace::PSpace;
 use crate::round::{self, Engine, Until};
@@ -169,7 +171,7 @@ impl Battle {
 
 fn fastest_engine(settings: &Settings, warriors: &[Warrior]) -> Box<dyn Engine + Send> {
     #[cfg(target_arch = "x86_64")]
-    if let Some(native) = crate::native::Native::new(settings, warriors) {
+    if let Some(native) = Native::new(settings, warriors, Dispatch::fastest()) {
         return Box::new(native);
     }
     Box::new(Interpreter::new(settings, warriors))

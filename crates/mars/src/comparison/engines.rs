@@ -18,12 +18,15 @@ pub(crate) trait Inspect: Engine {
 }
 
 impl Case {
-    /// Plays whole rounds in each engine, and refits its code between them.
+    /// Plays whole rounds in each engine with each dispatch, and refits its code between them.
     pub fn check_engines(&self, rounds: usize) {
         self.check(Interpreter::new(&self.settings, &self.warriors), rounds);
         #[cfg(target_arch = "x86_64")]
         if self.warriors.len() > 1 && self.settings.core_size <= 65536 {
-            self.check(crate::native::Native::new(&self.settings, &self.warriors).unwrap(), rounds);
+            use crate::native::{Dispatch, Native};
+            for dispatch in [Dispatch::FewTests, Dispatch::ManyTests] {
+                self.check(Native::new(&self.settings, &self.warriors, dispatch).unwrap(), rounds);
+            }
         }
     }
 

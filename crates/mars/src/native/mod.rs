@@ -17,6 +17,7 @@ use redcode::{Opcode, Warrior};
 use self::layout::{
     Cell, ENTRY_BYTES, Entry, Global, Layout, Own, STOP_CELL, WRAP_CELLS, own_word,
 };
+pub(crate) use self::processor::Dispatch;
 use self::profile::{Favourites, Profile, Sample};
 use self::recipe::{Guess, Handler, Recipe};
 use self::x86_64::{Function, Program, compile};
@@ -34,6 +35,7 @@ pub(crate) struct Native {
     images: Vec<Image<u64>>,
     profile: Profile,
     favourites: Favourites,
+    dispatch: Dispatch,
     program: Program,
     /// The core, then the frame.
     words: Vec<u64>,
@@ -48,7 +50,7 @@ pub(crate) struct Native {
 
 impl Native {
     /// Returns nothing if the battle does not suit, or the system forbids executable memory.
-    pub fn new(settings: &Settings, warriors: &[Warrior]) -> Option<Self> {
+    pub fn new(settings: &Settings, warriors: &[Warrior], dispatch: Dispatch) -> Option<Self> {
         let palette = Palette::new(warriors);
         let mut handlers: Vec<Handler> = Vec::new();
         let number = |&form: &Form| {
@@ -78,7 +80,7 @@ impl Native {
             .pack()
         };
         Some(Self {
-            program: compile(&layout, &handlers, &Favourites::default(), frame)?,
+            program: compile(&layout, &handlers, &Favourites::default(), dispatch, frame)?,
             images: palette.encode(warriors, cell),
             forms: palette.forms,
             profile: Profile::new(),
@@ -88,6 +90,7 @@ impl Native {
             head: 0,
             hazard: 0,
             layout,
+            dispatch,
             handlers,
             words,
         })
@@ -226,7 +229,9 @@ impl Native {
             return;
         }
         let frame = &mut self.words[self.layout.core_size as usize..];
-        if let Some(program) = compile(&self.layout, &self.handlers, &favourites, frame) {
+        if let Some(program) =
+            compile(&self.layout, &self.handlers, &favourites, self.dispatch, frame)
+        {
             (self.program, self.favourites) = (program, favourites);
         }
     }

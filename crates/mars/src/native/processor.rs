@@ -1,17 +1,26 @@
 //! The one thing in which processors differ enough to want different code.
 
 use std::hint::black_box;
-use std::sync::OnceLock;
+use std::sync::LazyLock;
 use std::time::Instant;
 
-/// How many handlers a dispatch should test for before it jumps through the table.
-///
-/// Conditional jumps are always predicted from the path that led to them. Computed jumps mostly are
-/// too, but some virtual machines expect them to go where they went last time, and then nearly any
-/// number of tests is cheaper.
-pub(super) fn tests_before_table() -> usize {
-    static PREDICTED: OnceLock<bool> = OnceLock::new();
-    if *PREDICTED.get_or_init(predicts_computed_jumps) { 3 } else { usize::MAX }
+/// How the code finds the next turn's handler. Handlers that are not tested for are in a table.
+#[derive(Clone, Copy)]
+pub(crate) enum Dispatch {
+    /// Tests for the three likeliest handlers.
+    FewTests,
+    /// Tests for every handler that runs often.
+    ManyTests,
+}
+
+impl Dispatch {
+    /// Conditional jumps are always predicted from the path that led to them. Computed jumps mostly
+    /// are too, but some virtual machines expect them to go where they went last time, and then
+    /// nearly any number of tests is cheaper.
+    pub fn fastest() -> Self {
+        static PREDICTED: LazyLock<bool> = LazyLock::new(predicts_computed_jumps);
+        if *PREDICTED { Self::FewTests } else { Self::ManyTests }
+    }
 }
 
 /// Times calls that alternate between two functions against calls to one. It takes microseconds.

@@ -17,7 +17,7 @@ use self::assembler::{Assembler, Label};
 use self::handler::Site;
 use self::registers::*;
 use super::layout::*;
-use super::processor;
+use super::processor::Dispatch;
 use super::profile::{Favourite, Favourites, Processes};
 use super::recipe::{Guess, Handler, Recipe};
 
@@ -38,6 +38,7 @@ pub(super) fn compile(
     layout: &Layout,
     handlers: &[Handler],
     favourites: &Favourites,
+    strategy: Dispatch,
     frame: &mut [u64],
 ) -> Option<Program> {
     let mut code = Assembler::new();
@@ -48,7 +49,7 @@ pub(super) fn compile(
         death: code.label(),
     };
     let seats: Vec<Seat> = (0..layout.seats).map(seat).collect();
-    let mut compiler = Compiler { layout, seats: &seats, pause: code.label(), code };
+    let mut compiler = Compiler { layout, seats: &seats, strategy, pause: code.label(), code };
     compiler.enter_and_leave();
     for seat in 0..layout.seats {
         compiler.seat(seat, handlers);
@@ -81,6 +82,7 @@ struct Compiler<'a> {
     code: Assembler,
     layout: &'a Layout,
     seats: &'a [Seat<'a>],
+    strategy: Dispatch,
     pause: Label,
 }
 
@@ -219,7 +221,11 @@ impl Compiler<'_> {
     fn dispatch(&mut self, seat: usize) {
         let (Seat { handlers, favourites, .. }, number) =
             (&self.seats[seat], self.layout.handler(seat));
-        for favourite in favourites.iter().take(processor::tests_before_table()) {
+        let tests = match self.strategy {
+            Dispatch::FewTests => 3,
+            Dispatch::ManyTests => favourites.len(),
+        };
+        for favourite in favourites.iter().take(tests) {
             self.code.operate_constant(Compare, number, favourite.handler as i32);
             self.code.jump_if(Equal, handlers[favourite.handler]);
         }
