@@ -8,7 +8,8 @@ use crate::{Settings, Survivors};
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct PSpace {
     size: u32,
-    core_size: u32,
+    /// Every cell is below it.
+    pub core_size: u32,
     /// Each warrior's private cell 0, then one block for each group that shares the rest.
     cells: Vec<u32>,
     /// Where each warrior's block begins.
@@ -69,15 +70,12 @@ impl PSpace {
         self.others_loaded || self.blocks[1..].contains(&self.blocks[0])
     }
 
-    /// For machine code. A warrior's cell 0 is at its own number, and the rest from its block on.
+    /// For machine code that takes indices modulo `size`: a warrior's cell 0, and its block.
     #[cfg(target_arch = "x86_64")]
-    pub fn as_mut_ptr(&mut self) -> *mut u32 {
-        self.cells.as_mut_ptr()
-    }
-
-    #[cfg(target_arch = "x86_64")]
-    pub fn block(&self, warrior: usize) -> usize {
-        self.blocks[warrior]
+    pub fn pointers(&mut self, warrior: usize, size: usize) -> [*mut u32; 2] {
+        let block = self.blocks[warrior];
+        assert!(warrior < block && block + size <= self.cells.len());
+        [warrior, block].map(|place| self.cells.as_mut_ptr().wrapping_add(place))
     }
 
     fn place(&self, warrior: usize, index: u32) -> usize {

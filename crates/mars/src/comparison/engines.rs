@@ -10,7 +10,7 @@ use crate::round::{self, Engine, Turns, Until};
 
 /// What an engine shows to the comparison.
 pub(crate) trait Inspect: Engine {
-    fn core(&self) -> Vec<Instruction>;
+    fn instructions(&self) -> Vec<Instruction>;
     /// The processes of the warrior at this place among the living.
     fn queue(&self, turns: &Turns, place: usize) -> Vec<u32>;
     /// Fits the engine's code to the warriors in one of many ways, if it has any to fit.
@@ -44,7 +44,8 @@ impl Case {
             reference.play(&opening.positions, opening.opener);
 
             assert_eq!(played.instructions, reference.executed, "{self:?}");
-            assert!(engine.core() == reference.core, "cores differ in round {round} of {self:?}");
+            let core = engine.instructions();
+            assert!(core == reference.core, "cores differ in round {round} of {self:?}");
             for (warrior, expected) in reference.queues.iter().enumerate() {
                 let place = played.turns.living.iter().position(|living| *living == warrior);
                 let queue = place.map(|place| engine.queue(&played.turns, place));

@@ -131,7 +131,7 @@ impl Engine for Watched<'_> {
 
 #[cfg(any(test, feature = "comparison"))]
 impl crate::comparison::Inspect for Interpreter {
-    fn core(&self) -> Vec<redcode::Instruction> {
+    fn instructions(&self) -> Vec<redcode::Instruction> {
         self.arena.core.iter().filter_map(|cell| cell.decode(&self.forms)).collect()
     }
 

@@ -11,23 +11,20 @@ use crate::round::Turns;
 use crate::semantics::Field;
 
 impl Inspect for Native {
-    fn core(&self) -> Vec<Instruction> {
+    fn instructions(&self) -> Vec<Instruction> {
         let decode = |word: &u64| {
             let Cell { fields: [a, b], form, .. } = Cell::unpack(*word);
             self.forms[form].with(a.into(), b.into())
         };
-        let mut core: Vec<_> =
-            self.words[..self.layout.core_size as usize].iter().map(decode).collect();
+        let mut core: Vec<_> = self.core().iter().map(decode).collect();
         core.rotate_left(self.origin as usize);
         core
     }
 
     fn queue(&self, turns: &Turns, place: usize) -> Vec<u32> {
-        let seat = self.seat(place, turns.living.len());
-        let head = seat * self.layout.stride + self.head + usize::from(place < turns.next);
         let address =
             |entry: &i32| (entry - self.origin as i32).rem_euclid(self.layout.core_size) as u32;
-        self.queues[head..=head + self.others(seat)].iter().map(address).collect()
+        self.processes(turns, place).iter().map(address).collect()
     }
 
     /// Guesses from the loaded code, so that each kind of guess is often right and often wrong.

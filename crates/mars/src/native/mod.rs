@@ -71,13 +71,10 @@ impl Native {
         frame[Global::CoreSize as usize] = settings.core_size.into();
         frame[Global::LargestNumber as usize] = (settings.core_size - 1).into();
         frame[Global::PSpaceSize as usize] = settings.pspace_size.into();
-        let cell = |form: u16, a, b| {
-            Cell {
-                fields: [a as u16, b as u16],
-                handler: numbers[usize::from(form)],
-                form: form.into(),
-            }
-            .pack()
+        let cell = |form: u16, a: u32, b: u32| {
+            assert!(a.max(b) < settings.core_size);
+            let form = usize::from(form);
+            Cell { fields: [a as u16, b as u16], handler: numbers[form], form }.pack()
         };
         Some(Self {
             program: compile(&layout, &handlers, &Favourites::default(), dispatch, frame)?,
@@ -96,6 +93,10 @@ impl Native {
         })
     }
 
+    fn core(&self) -> &[u64] {
+        &self.words[..self.layout.core_size as usize]
+    }
+
     fn frame(&mut self) -> &mut [u64] {
         &mut self.words[self.layout.core_size as usize..]
     }
@@ -108,6 +109,13 @@ impl Native {
 
     fn others(&self, seat: usize) -> usize {
         self.words[self.layout.core_size as usize + own_word(seat, Own::Others)] as usize
+    }
+
+    /// The queue of the warrior at this place among the living.
+    fn processes(&self, turns: &Turns, place: usize) -> &[Entry] {
+        let seat = self.seat(place, turns.living.len());
+        let head = seat * self.layout.stride + self.head + usize::from(place < turns.next);
+        &self.queues[head..=head + self.others(seat)]
     }
 
     /// Moves a warrior's processes to another seat, and so many entries back.
@@ -138,12 +146,12 @@ impl Native {
     #[allow(unsafe_code)]
     fn enter(&mut self, turns: &Turns, pause: usize, pspace: &mut PSpace) -> Option<usize> {
         let living = turns.living.len();
-        let cells = pspace.as_mut_ptr();
+        let pspace_size = self.frame()[Global::PSpaceSize as usize] as usize;
         for (place, &warrior) in turns.living.iter().enumerate() {
             let seat = self.seat(place, living);
-            self.frame()[own_word(seat, Own::PrivateCell)] = cells.wrapping_add(warrior) as u64;
-            self.frame()[own_word(seat, Own::PrivateBlock)] =
-                cells.wrapping_add(pspace.block(warrior)) as u64;
+            let [cell, block] = pspace.pointers(warrior, pspace_size);
+            self.frame()[own_word(seat, Own::PrivateCell)] = cell as u64;
+            self.frame()[own_word(seat, Own::PrivateBlock)] = block as u64;
         }
         let queues = self.queues.as_mut_ptr();
         let globals = [
@@ -155,15 +163,15 @@ impl Native {
         for (global, value) in globals {
             self.frame()[global as usize] = value;
         }
-        let code = self.program.code.as_ptr_range();
+        self.assert_in_bounds(turns, pause, pspace);
+        let code = self.program.code.as_ptr();
         let base = self.words.as_mut_ptr().wrapping_add(self.layout.core_size as usize);
         // SAFETY: `compile` wrote a function of this type for this layout, and it stays inside
         // `words`, `queues` and `pspace`, to which we hold the only references:
-        // - Fields were checked to lie below the core size, and each step keeps them so.
+        // - `assert_in_bounds` and `PSpace::pointers` have checked their sizes.
+        // - `new` checked that fields lie below the core size, and each step keeps them so.
         // - Handler numbers come from the images, and are only ever copied.
-        // - `pause` is at most `lap`, and a queue has room for that and every process.
-        // - P-space was made for the same settings and warriors, and is indexed modulo its size.
-        let seat = unsafe { mem::transmute::<*const u8, Function>(code.start)(base) };
+        let seat = unsafe { mem::transmute::<*const u8, Function>(code)(base) };
         self.head = (self.frame()[Global::Head as usize] - queues as u64) as usize
             / usize::from(ENTRY_BYTES);
         for (place, &warrior) in turns.living.iter().enumerate() {
@@ -175,7 +183,44 @@ impl Native {
         (0..living).find(|place| self.seat(*place, living) as i64 == seat)
     }
 
+    /// What the machine code relies on, as far as it can be checked before every call.
+    fn assert_in_bounds(&self, turns: &Turns, pause: usize, pspace: &PSpace) {
+        let Layout { core_size, seats, stride, max_processes, .. } = self.layout;
+        let living = turns.living.len();
+        assert!((2..=seats).contains(&living) && turns.next < living);
+        assert!(self.words.len() == core_size as usize + self.layout.frame_words());
+        assert!(self.queues.len() == seats * stride && pspace.core_size == core_size as u32);
+        // The code stops only when the head equals `pause`, and SPL writes one past a full queue.
+        assert!(self.head < pause && pause + max_processes < stride);
+        assert!((0..living).all(|place| self.others(self.seat(place, living)) < max_processes));
+        let first_handler = self.words[core_size as usize + self.layout.jump_table(0)];
+        assert!(self.program.code.as_ptr_range().contains(&(first_handler as *const u8)));
+    }
+
+    /// The rest of what it relies on: every cell and every process is one that it can execute.
+    fn is_executable(&self, turns: &Turns) -> bool {
+        let size = self.layout.core_size;
+        let is_valid = |Cell { fields: [a, b], handler, .. }| {
+            i32::from(a.max(b)) < size && handler < self.handlers.len()
+        };
+        let mut processes = (0..turns.living.len()).flat_map(|place| self.processes(turns, place));
+        self.core().iter().copied().map(Cell::unpack).all(is_valid)
+            && processes.all(|pc| (-size..WRAP_CELLS.end as Entry).contains(pc))
+    }
+
     /// Plays up to the end of a cycle if there is time for that, and else the last few turns.
+    /// Returns whether a warrior died.
+    ///
+    /// The code looks at the time only after a cycle. So if A, B and C have 9 turns left, and B
+    /// moves next, the first call plays 8 turns and pauses at head 3. For the last turn, the second
+    /// call puts the stop cell in place of B's next process, and puts that process back afterwards.
+    ///
+    /// ```text
+    /// head    0       1       2       3
+    /// turns   B C     A B C   A B C   A stop
+    /// ```
+    ///
+    /// If B died at head 1, the first call would end there, with 5 turns left and `next` at B.
     fn play_stretch(&mut self, turns: &mut Turns, pspace: &mut PSpace) -> bool {
         let living = turns.living.len();
         // Short queues move back early: that costs little, and keeps them in the cache.
@@ -252,6 +297,7 @@ impl Engine for Native {
     }
 
     fn run(&mut self, turns: &mut Turns, pspace: &mut PSpace) -> bool {
+        debug_assert!(self.is_executable(turns));
         while turns.left > 0 {
             if self.play_stretch(turns, pspace) {
                 return true;
@@ -272,7 +318,7 @@ impl Engine for Native {
             let opcode = self.forms[Cell::unpack(*word).form].opcode;
             matches!(opcode, Opcode::Dat | Opcode::Div | Opcode::Mod | Opcode::Stp)
         };
-        let (before, after) = self.words[..self.layout.core_size as usize].split_at(self.hazard);
+        let (before, after) = self.core().split_at(self.hazard);
         let found = after.iter().position(is_hazard).map(|place| place + self.hazard);
         let found = found.or_else(|| before.iter().position(is_hazard));
         self.hazard = found.unwrap_or(0);

@@ -162,6 +162,7 @@ impl Recorder {
     }
 
     fn drop_unused(&mut self) {
+        assert!(self.steps.len() <= 64, "`needed` has one bit for each step");
         let mut needed: u64 = 1;
         for (place, step) in self.steps.iter_mut().enumerate().rev() {
             if step.has_effect() || needed >> place & 1 == 1 {
