@@ -19,6 +19,16 @@ pub(crate) trait Engine {
     }
 }
 
+/// What an engine shows to the comparison.
+#[cfg(any(test, feature = "comparison"))]
+pub(crate) trait Inspect: Engine {
+    fn instructions(&self) -> Vec<redcode::Instruction>;
+    /// The processes of the warrior at this place among the living.
+    fn queue(&self, turns: &Turns, place: usize) -> Vec<u32>;
+    /// Fits the engine's code to the warriors in one of many ways, if it has any to fit.
+    fn refit(&mut self, _variety: usize) {}
+}
+
 /// Who moves when.
 pub(crate) struct Turns {
     /// The living warriors, in load order.

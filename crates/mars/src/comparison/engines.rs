@@ -1,21 +1,10 @@
 //! Each engine must leave the same core, queues and p-space as the plain simulator.
 
-use redcode::Instruction;
-
-use super::Case;
+use super::case::Case;
 use super::reference::Reference;
 use crate::interpreter::Interpreter;
 use crate::pspace::PSpace;
-use crate::round::{self, Engine, Turns, Until};
-
-/// What an engine shows to the comparison.
-pub(crate) trait Inspect: Engine {
-    fn instructions(&self) -> Vec<Instruction>;
-    /// The processes of the warrior at this place among the living.
-    fn queue(&self, turns: &Turns, place: usize) -> Vec<u32>;
-    /// Fits the engine's code to the warriors in one of many ways, if it has any to fit.
-    fn refit(&mut self, _variety: usize) {}
-}
+use crate::round::{self, Inspect, Until};
 
 impl Case {
     /// Plays whole rounds in each engine with each dispatch, and refits its code between them.

@@ -1,37 +1,11 @@
 //! Compares the simulator with a plain one, for tests and the fuzzer. A difference is a panic.
 
+mod case;
 mod engines;
 mod reference;
 mod shortcuts;
 #[cfg(test)]
 mod tests;
 
-use redcode::Warrior;
-
-pub(crate) use self::engines::Inspect;
+pub use self::case::Case;
 pub use self::shortcuts::Call;
-use crate::placement::Dealer;
-use crate::{Placement, Settings};
-
-/// A battle that [`Battle::new`](crate::Battle::new) would accept.
-#[derive(Clone, Debug)]
-pub struct Case {
-    /// What it is fought under.
-    pub settings: Settings,
-    /// In load order.
-    pub warriors: Vec<Warrior>,
-    /// Where they are loaded.
-    pub placement: Placement,
-    /// Chooses the guesses that machine code is refitted to.
-    pub variety: usize,
-}
-
-impl Case {
-    fn entrants(&self) -> Vec<&Warrior> {
-        self.warriors.iter().collect()
-    }
-
-    fn dealer(&self) -> Dealer {
-        Dealer::new(&self.settings, &self.entrants(), self.placement).unwrap()
-    }
-}

@@ -2,7 +2,7 @@
 
 use redcode::{Instruction, Warrior};
 
-use super::Case;
+use super::case::Case;
 use super::reference::Reference;
 use crate::{Battle, Observer, Outcome};
 

@@ -130,7 +130,7 @@ impl Engine for Watched<'_> {
 }
 
 #[cfg(any(test, feature = "comparison"))]
-impl crate::comparison::Inspect for Interpreter {
+impl crate::round::Inspect for Interpreter {
     fn instructions(&self) -> Vec<redcode::Instruction> {
         self.arena.core.iter().filter_map(|cell| cell.decode(&self.forms)).collect()
     }

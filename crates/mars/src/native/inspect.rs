@@ -6,8 +6,7 @@ use super::Native;
 use super::layout::Cell;
 use super::profile::{Favourite, Processes};
 use super::recipe::Guess;
-use crate::comparison::Inspect;
-use crate::round::Turns;
+use crate::round::{Inspect, Turns};
 use crate::semantics::Field;
 
 impl Inspect for Native {
