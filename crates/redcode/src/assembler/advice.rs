@@ -1,11 +1,9 @@
 //! Messages for the common mistakes, with a guess at what was meant.
 
-use super::{
-    Assembler, Fault,
-    expression::Use,
-    lexer::{Kind, PMARS_LINE_BYTES, Span, Token},
-    names::{Keyword, Meaning, Name},
-};
+use super::lexer::{Kind, Line, PMARS_LINE_BYTES, Span, Token};
+use super::names::{Keyword, Meaning, Name};
+use super::report::Fault;
+use super::state::{Assembler, Use};
 use crate::Opcode;
 
 /// How many names are searched for a likeness, so that a fault costs a bounded time.
@@ -122,6 +120,23 @@ impl Assembler<'_> {
         match self.names.defined(MAX_CANDIDATES).find(|other| is_typo(spelling, other)) {
             Some(other) => fault.help(format!("did you mean {}?", crate::quote(other))),
             None => fault,
+        }
+    }
+
+    pub(super) fn warn_of_lines_that_pmars_misreads(&mut self, lines: &[Line]) {
+        let read = lines.partition_point(|line| line.span.range().start < self.extent.end);
+        for (index, line) in lines[..read].iter().enumerate() {
+            let written = &self.text[line.span.range()];
+            let next_matters = lines[..read].get(index + 1).is_some_and(|next| !next.is_empty());
+            if written.ends_with('\\') && next_matters {
+                let at = Span { start: line.span.end - 1, ..line.span };
+                let message = "pMARS 0.9.2 and exMARS read the next line as part of this comment";
+                self.report.add(Fault::warning(message).at(at).help("remove the backslash"));
+            }
+            if written.trim_end().len() > PMARS_LINE_BYTES {
+                let message = "pMARS 0.9.2 and exMARS cut this line after 255 bytes";
+                self.report.add(Fault::warning(message).at(line.span).help("shorten or split it"));
+            }
         }
     }
 }

@@ -1,42 +1,15 @@
 //! Evaluates expressions, in which only the one-letter registers are still names.
 
-use super::{
-    Assembler, Fault, MAX_NESTING,
-    lexer::{Kind, Span, Token},
-    names::Name,
-    operator::Operator,
-};
+use super::advice::misplaced;
+use super::lexer::{Kind, Span, Token};
+use super::names::Name;
+use super::operator::Operator;
+use super::report::{Fault, MAX_NESTING};
+use super::state::{Assembler, Registers, Use};
 use crate::Topic;
 
 /// pMARS reduces a field by subtraction, and never finishes with one of this size.
 const STALLING_VALUE: u64 = 1_000_000_000_000_000;
-
-/// What a value is for, and so which differences in it matter.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Use {
-    Field,
-    Count,
-    Truth,
-    Pin,
-}
-
-/// The registers `a` to `z`.
-#[derive(Clone, Copy)]
-pub(super) struct Registers {
-    values: [i64; 26],
-    /// One bit for each register that has been set, or warned about.
-    known: u32,
-}
-
-impl Registers {
-    pub fn new(w_and_s: i64) -> Self {
-        let mut values = [0; 26];
-        for letter in [b'w', b's'] {
-            values[usize::from(letter - b'a')] = w_and_s;
-        }
-        Self { values, known: 0 }
-    }
-}
 
 impl Assembler<'_> {
     /// `at` is blamed if there are no tokens.
@@ -202,9 +175,7 @@ impl<'p> Parser<'p> {
                 }
                 Ok(value)
             }
-            Kind::Sign(sign) => {
-                Err(super::advice::misplaced(sign, "a number or label", token.span))
-            }
+            Kind::Sign(sign) => Err(misplaced(sign, "a number or label", token.span)),
         }
     }
 
@@ -251,7 +222,7 @@ impl<'p> Parser<'p> {
                 })
             }
             Kind::Sign(')') => Fault::error("this `)` has no `(`").at(token.span),
-            Kind::Sign(sign) => super::advice::misplaced(sign, "an operator", token.span),
+            Kind::Sign(sign) => misplaced(sign, "an operator", token.span),
             Kind::Name(_) | Kind::Number { .. } => {
                 let found = self.assembler.quote(token.span);
                 Fault::error(format!("a comma or an operator is missing before {found}"))

@@ -1,6 +1,6 @@
 //! What ICWS '88 lacks, as `pmars -8` enforces it.
 
-use super::{Fault, names::Keyword};
+use super::{names::Keyword, report::Fault};
 use crate::{Mode, Modifier, Opcode};
 
 pub(super) fn check_pseudo_op(keyword: Keyword) -> Result<(), Fault> {

@@ -1,32 +1,30 @@
 //! The assembler. It has pMARS's two stages, because real warriors depend on their order.
 //!
-//! Stage one (`lines`, `blocks`) runs from top to bottom, unrolls FOR and replaces the names
-//! defined so far. Stage two (`operands`) replaces the other names and evaluates what is left.
+//! Stage one runs from top to bottom, unrolls FOR and replaces the names defined so far. Stage two
+//! replaces the other names and evaluates what is left.
 
 mod advice;
-mod blocks;
 mod expression;
 mod icws88;
 mod lexer;
-mod lines;
 mod names;
-mod operands;
 mod operator;
 mod report;
+mod stage_one;
+mod stage_two;
+mod state;
 mod substitute;
 
 use std::ops::Range;
 
 use crate::{Diagnostic, Metadata, Options, Section, Topic, Warrior};
-use expression::{Registers, Use};
-use lexer::{Kind, Line, Span, Token};
-use names::{Equ, Keyword, Meaning, Name, Names};
-use report::{Fault, Report};
+use lexer::{Kind, Span, Token};
+use names::{Keyword, Meaning};
+use report::Fault;
+use state::{Assembler, Use};
 
 /// The most text that is read at all.
 const MAX_TEXT_BYTES: usize = 4 << 20;
-/// How deep FOR blocks, EQUs and parentheses may each nest.
-const MAX_NESTING: usize = 100;
 
 /// All that was learnt from a source.
 #[derive(Clone, Debug)]
@@ -99,64 +97,7 @@ impl Assembly {
     }
 }
 
-/// An instruction, ORG, END or PIN that has been through stage one.
-#[derive(Clone)]
-struct Statement {
-    keyword: Keyword,
-    at: Span,
-    /// The source line that it came from, or that used the EQU it came from.
-    line: Span,
-    /// Its part of [`Assembler::operands`], unless stage one found a fault in it.
-    operands: Option<Range<usize>>,
-}
-
-struct Assembler<'a> {
-    text: &'a str,
-    options: &'a Options,
-    extent: Range<usize>,
-    report: Report,
-    names: Names<'a>,
-    equs: Vec<Equ>,
-    registers: Registers,
-    /// The tokens of every line.
-    tokens: Vec<Token>,
-    /// Labels that wait for something to name.
-    pending: Vec<(Name, Span)>,
-    /// The EQU that a further EQU line would add to.
-    open_equ: Option<usize>,
-    /// The FOR blocks and line-start EQUs that are being expanded; `None` is a FOR.
-    nesting: Vec<Option<Name>>,
-    /// The source line that is being worked on.
-    line: Span,
-    /// `CURLINE`: the instructions so far.
-    length: u32,
-    has_assertion: bool,
-    statements: Vec<Statement>,
-    operands: Vec<Token>,
-}
-
-impl<'a> Assembler<'a> {
-    fn new(text: &'a str, options: &'a Options, extent: Range<usize>) -> Self {
-        Self {
-            text,
-            options,
-            extent,
-            report: Report::default(),
-            names: Names::new(options),
-            equs: Vec::new(),
-            registers: Registers::new(if options.first_file { options.warriors.into() } else { 0 }),
-            tokens: Vec::new(),
-            pending: Vec::new(),
-            open_equ: None,
-            nesting: Vec::new(),
-            line: Span::default(),
-            length: 0,
-            has_assertion: false,
-            statements: Vec::new(),
-            operands: Vec::new(),
-        }
-    }
-
+impl Assembler<'_> {
     /// An `Err` is a fault that ended the reading; all others are in the report.
     fn run(&mut self) -> Result<Warrior, Fault> {
         if self.text.len() > MAX_TEXT_BYTES {
@@ -175,44 +116,5 @@ impl<'a> Assembler<'a> {
             self.report.add(fault.about(Topic::UncheckedAssertion));
         }
         self.stage_two()
-    }
-
-    /// Reports a fault of the current line, unless it is one that ends the reading.
-    fn recover<T>(&mut self, result: Result<T, Fault>) -> Result<Option<T>, Fault> {
-        match result {
-            Ok(value) => Ok(Some(value)),
-            Err(fault) if fault.is_limit() => Err(fault),
-            Err(fault) => self.complain(fault).map(|()| None),
-        }
-    }
-
-    fn complain(&mut self, fault: Fault) -> Result<(), Fault> {
-        self.report.add(fault.used_on(self.line));
-        self.spend(report::COST_OF_A_FAULT)
-    }
-
-    fn spend(&mut self, steps: usize) -> Result<(), Fault> {
-        self.report.spend(steps, self.line)
-    }
-
-    fn quote(&self, span: Span) -> String {
-        crate::quote(&self.text[span.range()])
-    }
-
-    fn warn_of_lines_that_pmars_misreads(&mut self, lines: &[Line]) {
-        let read = lines.partition_point(|line| line.span.range().start < self.extent.end);
-        for (index, line) in lines[..read].iter().enumerate() {
-            let written = &self.text[line.span.range()];
-            let next_matters = lines[..read].get(index + 1).is_some_and(|next| !next.is_empty());
-            if written.ends_with('\\') && next_matters {
-                let at = Span { start: line.span.end - 1, ..line.span };
-                let message = "pMARS 0.9.2 and exMARS read the next line as part of this comment";
-                self.report.add(Fault::warning(message).at(at).help("remove the backslash"));
-            }
-            if written.trim_end().len() > lexer::PMARS_LINE_BYTES {
-                let message = "pMARS 0.9.2 and exMARS cut this line after 255 bytes";
-                self.report.add(Fault::warning(message).at(line.span).help("shorten or split it"));
-            }
-        }
     }
 }

@@ -2,7 +2,6 @@
 
 use std::{borrow::Cow, collections::HashMap};
 
-use super::lexer::Line;
 use crate::{Opcode, Options};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,12 +31,6 @@ pub(super) enum Meaning {
     Counter(u32),
     Predefined(i64),
     CurLine,
-}
-
-pub(super) struct Equ {
-    pub lines: Vec<Line>,
-    /// Whether it is being expanded inside an operand, where meeting it again is a cycle.
-    pub expanding: bool,
 }
 
 pub(super) struct Names<'a> {

@@ -8,6 +8,10 @@ const MAX_STEPS: usize = 10_000_000;
 /// Errors and warnings are each cut off here, so that binary input gets a readable answer.
 const MAX_FAULTS: usize = 30;
 pub(super) const COST_OF_A_FAULT: usize = 200;
+/// What keeping a token or a statement costs, which bounds memory more tightly than time.
+pub(super) const COST_OF_STORING: usize = 8;
+/// How deep FOR blocks, EQUs and parentheses may each nest.
+pub(super) const MAX_NESTING: usize = 100;
 
 /// A diagnostic whose line number has not been worked out yet.
 #[derive(Debug)]
@@ -23,7 +27,7 @@ impl Fault {
     }
 
     pub fn too_deep(what: &str, at: Span) -> Self {
-        let message = format!("{what} are nested past the limit of {} levels", super::MAX_NESTING);
+        let message = format!("{what} are nested past the limit of {MAX_NESTING} levels");
         Self::error(message).at(at).about(Topic::Limit)
     }
 

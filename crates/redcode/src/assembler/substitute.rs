@@ -2,13 +2,10 @@
 
 use std::{borrow::Cow, ops::Range};
 
-use super::{
-    Assembler, Fault, MAX_NESTING,
-    expression::Use,
-    lexer::{Kind, Span, Token},
-    lines::COST_OF_STORING,
-    names::{Keyword, Meaning, Name},
-};
+use super::lexer::{Kind, Span, Token};
+use super::names::{Keyword, Meaning, Name};
+use super::report::{COST_OF_STORING, Fault, MAX_NESTING};
+use super::state::{Assembler, Use};
 
 /// The most tokens that one line may grow to. pMARS stops at 255 bytes.
 const MAX_LINE_TOKENS: usize = 100_000;

@@ -1,23 +1,21 @@
-//! Stage one, line by line: labels, EQU, END and assertions.
+//! Stage one, line by line: labels, EQU, FOR, END and assertions.
 
 use std::ops::Range;
 
-use super::{
-    Assembler, Fault, MAX_NESTING, Statement,
-    expression::Use,
-    lexer::{Kind, Line, Span, Token},
-    names::{Equ, Keyword, Meaning, Name},
-    substitute::Site,
-};
+use super::lexer::{Kind, Line, Span, Token};
+use super::names::{Keyword, Meaning, Name};
+use super::report::{COST_OF_STORING, Fault, MAX_NESTING};
+use super::state::{Assembler, Equ, Statement, Use};
+use super::substitute::Site;
 use crate::Topic;
 
 const MAX_LABELS: usize = 7;
-/// What keeping a token or a statement costs, which bounds memory more tightly than time.
-pub(super) const COST_OF_STORING: usize = 8;
+/// pMARS counts turns in 16 bits, and hangs on the highest value.
+const MAX_TURNS: i64 = 65_534;
 
 /// Why a run of lines ended.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Flow {
+enum Flow {
     Onward,
     Rof,
     /// The lines ran out inside so many skipped blocks, of which the outermost FOR stands here.
@@ -26,10 +24,10 @@ pub(super) enum Flow {
 }
 
 /// The lines of the source or of an EQU, and how far they have been read.
-pub(super) struct Reader<'l> {
-    pub lines: &'l [Line],
-    pub next: usize,
-    pub is_source: bool,
+struct Reader<'l> {
+    lines: &'l [Line],
+    next: usize,
+    is_source: bool,
 }
 
 impl Assembler<'_> {
@@ -56,7 +54,7 @@ impl Assembler<'_> {
         }
     }
 
-    pub(super) fn block(&mut self, reader: &mut Reader) -> Result<Flow, Fault> {
+    fn block(&mut self, reader: &mut Reader) -> Result<Flow, Fault> {
         while let Some(line) = reader.lines.get(reader.next) {
             reader.next += 1;
             if reader.is_source {
@@ -112,12 +110,6 @@ impl Assembler<'_> {
             rest.start += 1;
         }
         Ok(())
-    }
-
-    pub(super) fn define_pending(&mut self, meaning: Meaning) {
-        for (name, _) in self.pending.drain(..) {
-            self.names.define(name, meaning);
-        }
     }
 
     fn keyword(
@@ -221,7 +213,7 @@ impl Assembler<'_> {
         flow
     }
 
-    pub(super) fn enter(&mut self, equ: Option<Name>, at: Span) -> Result<(), Fault> {
+    fn enter(&mut self, equ: Option<Name>, at: Span) -> Result<(), Fault> {
         if self.nesting.len() == MAX_NESTING {
             return Err(match equ.filter(|_| self.nesting.contains(&equ)) {
                 Some(name) => self.cycle(name, at).about(Topic::Limit),
@@ -252,5 +244,87 @@ impl Assembler<'_> {
                 }
             };
         Err(if self.options.enforce_assertions { fault } else { fault.only_warn("") })
+    }
+
+    fn for_block(
+        &mut self,
+        at: Span,
+        count: Range<usize>,
+        reader: &mut Reader,
+    ) -> Result<Flow, Fault> {
+        let counter = self.pending.pop().map(|(name, _)| name);
+        self.define_pending(Meaning::Label(self.length));
+        let turns = self.turns(at, count);
+        // One turn of a block whose count is at fault still shows the faults inside it.
+        let turns = self.recover(turns)?.unwrap_or(1);
+        if turns == 0 {
+            return Ok(Flow::Skipping(1, at));
+        }
+        self.enter(None, at)?;
+        let (body, mut flow) = (reader.next, Flow::Rof);
+        for turn in 1..=turns {
+            if let Some(counter) = counter {
+                self.names.define(counter, Meaning::Counter(turn));
+            }
+            reader.next = body;
+            flow = self.block(reader)?;
+            if flow != Flow::Rof {
+                break;
+            }
+        }
+        self.nesting.pop();
+        if let Some(counter) = counter {
+            self.names.define(counter, Meaning::Undefined);
+        }
+        if let Flow::Onward | Flow::Skipping(..) = flow {
+            let message =
+                "this FOR has no ROF, so its block is assembled once and ends the warrior";
+            self.report.add(Fault::warning(message).at(at));
+        }
+        Ok(if flow == Flow::Rof { Flow::Onward } else { Flow::Stop })
+    }
+
+    fn turns(&mut self, at: Span, count: Range<usize>) -> Result<u32, Fault> {
+        let turns = self.evaluate_now(count, at, Site::Count, Use::Count)?;
+        if turns > MAX_TURNS {
+            let message = format!("the FOR count {turns} is over the limit of {MAX_TURNS}");
+            return Err(Fault::error(message).at(at));
+        }
+        Ok(turns.max(0) as u32)
+    }
+
+    /// Passes over a block of no turns, in which only the plain words that open a line are read.
+    /// One that an EQU opens goes on after the line that used the EQU.
+    fn skip(&mut self, mut depth: usize, at: Span, reader: &mut Reader) -> Result<Flow, Fault> {
+        while let Some(line) = reader.lines.get(reader.next) {
+            reader.next += 1;
+            self.spend(1 + line.tokens.len())?;
+            match self.opening_keyword(line) {
+                Some(Keyword::For) => depth += 1,
+                Some(Keyword::Rof) if depth == 1 => return Ok(Flow::Onward),
+                Some(Keyword::Rof) => depth -= 1,
+                _ => {}
+            }
+        }
+        if !reader.is_source {
+            return Ok(Flow::Skipping(depth, at));
+        }
+        let message = "this FOR has no ROF, so everything after it is skipped";
+        let help = "inside a skipped block, the word `for` in a line of prose opens another block";
+        self.report.add(Fault::warning(message).at(at).help(help));
+        Ok(Flow::Stop)
+    }
+
+    /// The first keyword of a line, if only plain words stand before it.
+    fn opening_keyword(&self, line: &Line) -> Option<Keyword> {
+        let mut words =
+            self.tokens[line.tokens.clone()].iter().map_while(|token| match token.kind {
+                Kind::Name(name) if !line.is_assertion => Some(self.names.meaning(name)),
+                _ => None,
+            });
+        words.find_map(|meaning| match meaning {
+            Meaning::Keyword(keyword) => Some(keyword),
+            _ => None,
+        })
     }
 }

@@ -1,12 +1,10 @@
 //! Stage two: makes instructions of the statements that stage one left.
 
-use super::{
-    Assembler, Fault, Statement,
-    expression::Use,
-    icws88,
-    lexer::{Kind, Span, Token},
-    names::Keyword,
-};
+use super::icws88;
+use super::lexer::{Kind, Span, Token};
+use super::names::Keyword;
+use super::report::Fault;
+use super::state::{Assembler, Statement, Use};
 use crate::{Instruction, Mode, Modifier, Opcode, Topic, Warrior};
 
 type Operand = (Mode, u32);
