@@ -4,7 +4,7 @@ use super::advice::misplaced;
 use super::lexer::{Kind, Span, Token};
 use super::names::Name;
 use super::operator::Operator;
-use super::report::{Fault, MAX_NESTING};
+use super::report::{Fault, MAX_NESTING, Result};
 use super::state::{Assembler, Registers, Use};
 use crate::Topic;
 
@@ -13,12 +13,7 @@ const STALLING_VALUE: u64 = 1_000_000_000_000_000;
 
 impl Assembler<'_> {
     /// `at` is blamed if there are no tokens.
-    pub(super) fn evaluate(
-        &mut self,
-        tokens: &[Token],
-        at: Span,
-        purpose: Use,
-    ) -> Result<i64, Fault> {
+    pub(super) fn evaluate(&mut self, tokens: &[Token], at: Span, purpose: Use) -> Result<i64> {
         self.spend(4 + 2 * tokens.len())?;
         let mut parser = Parser::new(self, tokens, at, purpose);
         let value = parser.whole()?;
@@ -97,12 +92,12 @@ impl<'p> Parser<'p> {
         Some(token)
     }
 
-    fn whole(&mut self) -> Result<i64, Fault> {
+    fn whole(&mut self) -> Result<i64> {
         let value = self.expression(0)?;
         if self.rest.is_empty() { Ok(value) } else { Err(self.leftover()) }
     }
 
-    fn expression(&mut self, depth: usize) -> Result<i64, Fault> {
+    fn expression(&mut self, depth: usize) -> Result<i64> {
         let mut waiting: Vec<Waiting> = Vec::new();
         let mut value = self.operand(depth)?;
         while let Some((operator, length)) = Operator::read(self.rest) {
@@ -141,7 +136,7 @@ impl<'p> Parser<'p> {
         Ok(value)
     }
 
-    fn apply(&mut self, earlier: Waiting, right: i64) -> Result<i64, Fault> {
+    fn apply(&mut self, earlier: Waiting, right: i64) -> Result<i64> {
         let Waiting { left, operator, at, .. } = earlier;
         let Some((value, wrapped)) = operator.apply(left, right) else {
             let message = if right == 0 { "division by zero" } else { "this division overflows" };
@@ -153,7 +148,7 @@ impl<'p> Parser<'p> {
         Ok(value)
     }
 
-    fn operand(&mut self, depth: usize) -> Result<i64, Fault> {
+    fn operand(&mut self, depth: usize) -> Result<i64> {
         if depth > MAX_NESTING {
             return Err(Fault::too_deep("parentheses and signs", self.at));
         }
@@ -179,7 +174,7 @@ impl<'p> Parser<'p> {
         }
     }
 
-    fn register(&mut self, name: Name, at: Span, depth: usize) -> Result<i64, Fault> {
+    fn register(&mut self, name: Name, at: Span, depth: usize) -> Result<i64> {
         let names = &self.assembler.names;
         let letter = match names.spelling(name).as_bytes() {
             [letter] if letter.is_ascii_alphabetic() => letter.to_ascii_lowercase(),

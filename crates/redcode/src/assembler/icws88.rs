@@ -1,9 +1,10 @@
 //! What ICWS '88 lacks, as `pmars -8` enforces it.
 
-use super::{names::Keyword, report::Fault};
+use super::names::Keyword;
+use super::report::{Fault, Result};
 use crate::{Mode, Modifier, Opcode};
 
-pub(super) fn check_pseudo_op(keyword: Keyword) -> Result<(), Fault> {
+pub(super) fn check_pseudo_op(keyword: Keyword) -> Result<()> {
     match keyword {
         Keyword::Org => Err(lacks("ORG").help("name the start after END instead")),
         Keyword::Pin => Err(lacks("PIN")),
@@ -11,12 +12,7 @@ pub(super) fn check_pseudo_op(keyword: Keyword) -> Result<(), Fault> {
     }
 }
 
-pub(super) fn check(
-    opcode: Opcode,
-    modifier: Option<Modifier>,
-    a: Mode,
-    b: Mode,
-) -> Result<(), Fault> {
+pub(super) fn check(opcode: Opcode, modifier: Option<Modifier>, a: Mode, b: Mode) -> Result<()> {
     use {Mode::*, Opcode::*};
     if matches!(opcode, Mul | Div | Mod | Seq | Sne | Nop | Ldp | Stp) {
         return Err(lacks(opcode.as_str()));

@@ -20,7 +20,7 @@ use std::ops::Range;
 use crate::{Diagnostic, Metadata, Options, Section, Topic, Warrior};
 use lexer::{Kind, Span, Token};
 use names::{Keyword, Meaning};
-use report::Fault;
+use report::{Fault, Result};
 use state::{Assembler, Use};
 
 /// The most text that is read at all.
@@ -99,7 +99,7 @@ impl Assembly {
 
 impl Assembler<'_> {
     /// An `Err` is a fault that ended the reading; all others are in the report.
-    fn run(&mut self) -> Result<Warrior, Fault> {
+    fn run(&mut self) -> Result<Warrior> {
         if self.text.len() > MAX_TEXT_BYTES {
             let message = format!("the source is over the limit of {} MiB", MAX_TEXT_BYTES >> 20);
             return Err(Fault::error(message).about(Topic::Limit));

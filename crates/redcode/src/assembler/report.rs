@@ -13,6 +13,8 @@ pub(super) const COST_OF_STORING: usize = 8;
 /// How deep FOR blocks, EQUs and parentheses may each nest.
 pub(super) const MAX_NESTING: usize = 100;
 
+pub(super) type Result<T> = std::result::Result<T, Fault>;
+
 /// A diagnostic whose line number has not been worked out yet.
 #[derive(Debug)]
 pub(super) struct Fault(Box<Diagnostic>);
@@ -96,7 +98,7 @@ impl Report {
         !self.overflowed && self.diagnostics.iter().all(|old| old.span != Some(span.range()))
     }
 
-    pub fn spend(&mut self, steps: usize, line: Span) -> Result<(), Fault> {
+    pub fn spend(&mut self, steps: usize, line: Span) -> Result<()> {
         self.steps += steps;
         if self.steps <= MAX_STEPS {
             return Ok(());

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use super::lexer::{Kind, Line, Span, Token};
 use super::names::{Keyword, Meaning, Name};
-use super::report::{COST_OF_STORING, Fault, MAX_NESTING};
-use super::state::{Assembler, Equ, Statement, Use};
+use super::report::{COST_OF_STORING, Fault, MAX_NESTING, Result};
+use super::state::{Assembler, Equ, Statement};
 use super::substitute::Site;
 use crate::Topic;
 
@@ -31,7 +31,7 @@ struct Reader<'l> {
 }
 
 impl Assembler<'_> {
-    pub(super) fn stage_one(&mut self, lines: &[Line]) -> Result<(), Fault> {
+    pub(super) fn stage_one(&mut self, lines: &[Line]) -> Result<()> {
         self.block(&mut Reader { lines, next: 0, is_source: true })?;
         if let Some(&(name, at)) = self.pending.first() {
             let message = format!("the label {} has no instruction", self.names.quote(name));
@@ -54,7 +54,7 @@ impl Assembler<'_> {
         }
     }
 
-    fn block(&mut self, reader: &mut Reader) -> Result<Flow, Fault> {
+    fn block(&mut self, reader: &mut Reader) -> Result<Flow> {
         while let Some(line) = reader.lines.get(reader.next) {
             reader.next += 1;
             if reader.is_source {
@@ -77,7 +77,7 @@ impl Assembler<'_> {
     }
 
     /// Gathers labels up to the line's keyword, and acts on that.
-    fn code_line(&mut self, mut rest: Range<usize>, reader: &mut Reader) -> Result<Flow, Fault> {
+    fn code_line(&mut self, mut rest: Range<usize>, reader: &mut Reader) -> Result<Flow> {
         while !rest.is_empty() {
             let token = self.next_word(&mut rest)?;
             let Kind::Name(name) = token.kind else { return Err(self.no_opcode(token)) };
@@ -97,7 +97,7 @@ impl Assembler<'_> {
         Ok(Flow::Onward)
     }
 
-    fn label(&mut self, name: Name, token: Token, rest: &mut Range<usize>) -> Result<(), Fault> {
+    fn label(&mut self, name: Name, token: Token, rest: &mut Range<usize>) -> Result<()> {
         if self.pending.len() == MAX_LABELS {
             self.pending.clear();
             let message = format!("more than {MAX_LABELS} labels stand before one instruction");
@@ -118,7 +118,7 @@ impl Assembler<'_> {
         token: Token,
         rest: Range<usize>,
         reader: &mut Reader,
-    ) -> Result<Flow, Fault> {
+    ) -> Result<Flow> {
         let open_equ = self.open_equ.take();
         match keyword {
             Keyword::Equ => self.define_equ(token.span, rest, open_equ)?,
@@ -135,12 +135,7 @@ impl Assembler<'_> {
     }
 
     /// Keeps an instruction, ORG, END or PIN for stage two.
-    fn statement(
-        &mut self,
-        keyword: Keyword,
-        token: Token,
-        rest: Range<usize>,
-    ) -> Result<(), Fault> {
+    fn statement(&mut self, keyword: Keyword, token: Token, rest: Range<usize>) -> Result<()> {
         let start = self.operands.len();
         let substituted = self.substitute_operands(keyword, token, rest);
         let operands = self.recover(substituted)?.map(|()| start..self.operands.len());
@@ -154,12 +149,7 @@ impl Assembler<'_> {
         Ok(())
     }
 
-    fn define_equ(
-        &mut self,
-        at: Span,
-        text: Range<usize>,
-        open: Option<usize>,
-    ) -> Result<(), Fault> {
+    fn define_equ(&mut self, at: Span, text: Range<usize>, open: Option<usize>) -> Result<()> {
         self.spend(COST_OF_STORING * 4)?;
         let line = Line { tokens: text, span: self.line, is_assertion: false };
         if !self.pending.is_empty() {
@@ -183,7 +173,7 @@ impl Assembler<'_> {
         at: Span,
         tail: Range<usize>,
         reader: &mut Reader,
-    ) -> Result<Flow, Fault> {
+    ) -> Result<Flow> {
         let mut lines = self.equs[equ].lines.clone();
         self.spend(
             COST_OF_STORING + lines.iter().map(|line| 1 + line.tokens.len()).sum::<usize>(),
@@ -213,7 +203,7 @@ impl Assembler<'_> {
         flow
     }
 
-    fn enter(&mut self, equ: Option<Name>, at: Span) -> Result<(), Fault> {
+    fn enter(&mut self, equ: Option<Name>, at: Span) -> Result<()> {
         if self.nesting.len() == MAX_NESTING {
             return Err(match equ.filter(|_| self.nesting.contains(&equ)) {
                 Some(name) => self.cycle(name, at).about(Topic::Limit),
@@ -224,34 +214,28 @@ impl Assembler<'_> {
         Ok(())
     }
 
-    fn assertion(&mut self, line: &Line) -> Result<(), Fault> {
+    fn assertion(&mut self, line: &Line) -> Result<()> {
         self.has_assertion = true;
         self.open_equ = None;
-        let fault =
-            match self.evaluate_now(line.tokens.clone(), line.span, Site::Assertion, Use::Truth) {
-                Ok(0) => Fault::error(format!(
-                    "this `;assert` does not hold with a core size of {}",
-                    self.options.core_size
-                ))
-                .at(line.span)
-                .about(Topic::FalseAssertion),
-                Ok(_) => return Ok(()),
-                Err(fault) if fault.is_limit() => return Err(fault),
-                Err(fault) if fault.is_false_assertion() => fault,
-                Err(fault) => {
-                    let skipped = fault.only_warn("this `;assert` is skipped: ");
-                    return Err(skipped.about(Topic::UncheckedAssertion));
-                }
-            };
+        let fault = match self.evaluate_now(line.tokens.clone(), line.span, Site::Assertion) {
+            Ok(0) => Fault::error(format!(
+                "this `;assert` does not hold with a core size of {}",
+                self.options.core_size
+            ))
+            .at(line.span)
+            .about(Topic::FalseAssertion),
+            Ok(_) => return Ok(()),
+            Err(fault) if fault.is_limit() => return Err(fault),
+            Err(fault) if fault.is_false_assertion() => fault,
+            Err(fault) => {
+                let skipped = fault.only_warn("this `;assert` is skipped: ");
+                return Err(skipped.about(Topic::UncheckedAssertion));
+            }
+        };
         Err(if self.options.enforce_assertions { fault } else { fault.only_warn("") })
     }
 
-    fn for_block(
-        &mut self,
-        at: Span,
-        count: Range<usize>,
-        reader: &mut Reader,
-    ) -> Result<Flow, Fault> {
+    fn for_block(&mut self, at: Span, count: Range<usize>, reader: &mut Reader) -> Result<Flow> {
         let counter = self.pending.pop().map(|(name, _)| name);
         self.define_pending(Meaning::Label(self.length));
         let turns = self.turns(at, count);
@@ -284,8 +268,8 @@ impl Assembler<'_> {
         Ok(if flow == Flow::Rof { Flow::Onward } else { Flow::Stop })
     }
 
-    fn turns(&mut self, at: Span, count: Range<usize>) -> Result<u32, Fault> {
-        let turns = self.evaluate_now(count, at, Site::Count, Use::Count)?;
+    fn turns(&mut self, at: Span, count: Range<usize>) -> Result<u32> {
+        let turns = self.evaluate_now(count, at, Site::Count)?;
         if turns > MAX_TURNS {
             let message = format!("the FOR count {turns} is over the limit of {MAX_TURNS}");
             return Err(Fault::error(message).at(at));
@@ -295,7 +279,7 @@ impl Assembler<'_> {
 
     /// Passes over a block of no turns, in which only the plain words that open a line are read.
     /// One that an EQU opens goes on after the line that used the EQU.
-    fn skip(&mut self, mut depth: usize, at: Span, reader: &mut Reader) -> Result<Flow, Fault> {
+    fn skip(&mut self, mut depth: usize, at: Span, reader: &mut Reader) -> Result<Flow> {
         while let Some(line) = reader.lines.get(reader.next) {
             reader.next += 1;
             self.spend(1 + line.tokens.len())?;

@@ -3,14 +3,14 @@
 use super::icws88;
 use super::lexer::{Kind, Span, Token};
 use super::names::Keyword;
-use super::report::Fault;
+use super::report::{Fault, Result};
 use super::state::{Assembler, Statement, Use};
 use crate::{Instruction, Mode, Modifier, Opcode, Topic, Warrior};
 
 type Operand = (Mode, u32);
 
 impl Assembler<'_> {
-    pub(super) fn stage_two(&mut self) -> Result<Warrior, Fault> {
+    pub(super) fn stage_two(&mut self) -> Result<Warrior> {
         let core_size = self.options.core_size;
         let mut warrior = Warrior { code: Vec::new(), start: 0, pin: None, core_size };
         let mut start_at = None;
@@ -58,7 +58,7 @@ impl Assembler<'_> {
     }
 
     /// The value after ORG, END or PIN, if there is one.
-    fn pseudo_operand(&mut self, statement: &Statement) -> Result<Option<i64>, Fault> {
+    fn pseudo_operand(&mut self, statement: &Statement) -> Result<Option<i64>> {
         if self.options.icws88 {
             icws88::check_pseudo_op(statement.keyword).map_err(|fault| fault.at(statement.at))?;
         }
@@ -77,7 +77,7 @@ impl Assembler<'_> {
         opcode: Opcode,
         statement: &Statement,
         offset: u32,
-    ) -> Result<Option<Instruction>, Fault> {
+    ) -> Result<Option<Instruction>> {
         let Some(operands) = statement.operands.clone() else { return Ok(None) };
         let tokens = self.substitute_rest(operands, offset)?;
         let (modifier, tokens) = self.modifier(&tokens)?;
@@ -107,7 +107,7 @@ impl Assembler<'_> {
         Ok(Some(Instruction { opcode, modifier, a_mode, a, b_mode, b }))
     }
 
-    fn modifier<'t>(&self, tokens: &'t [Token]) -> Result<(Option<Modifier>, &'t [Token]), Fault> {
+    fn modifier<'t>(&self, tokens: &'t [Token]) -> Result<(Option<Modifier>, &'t [Token])> {
         let Some(dot) = tokens.first().filter(|first| first.is('.')) else {
             return Ok((None, tokens));
         };
@@ -129,7 +129,7 @@ impl Assembler<'_> {
         opcode: Opcode,
         tokens: &[Token],
         at: Span,
-    ) -> Result<(Operand, Operand), Fault> {
+    ) -> Result<(Operand, Operand)> {
         if tokens.is_empty() {
             return Err(Fault::error(format!("{opcode} has no operands")).at(at));
         }
@@ -144,12 +144,7 @@ impl Assembler<'_> {
     }
 
     /// Only before a comma may a mode stand alone, for zero.
-    fn operand(
-        &mut self,
-        tokens: &[Token],
-        at: Span,
-        before_comma: bool,
-    ) -> Result<Operand, Fault> {
+    fn operand(&mut self, tokens: &[Token], at: Span, before_comma: bool) -> Result<Operand> {
         let Some((first, rest)) = tokens.split_first() else {
             return Err(Fault::error("the B operand is missing after the comma").at(at));
         };

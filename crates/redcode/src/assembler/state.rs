@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::lexer::{Line, Span, Token};
 use super::names::{Keyword, Meaning, Name, Names};
-use super::report::{COST_OF_A_FAULT, Fault, Report};
+use super::report::{COST_OF_A_FAULT, Fault, Report, Result};
 use crate::Options;
 
 pub(super) struct Equ {
@@ -99,7 +99,7 @@ impl<'a> Assembler<'a> {
     }
 
     /// Reports a fault of the current line, unless it is one that ends the reading.
-    pub fn recover<T>(&mut self, result: Result<T, Fault>) -> Result<Option<T>, Fault> {
+    pub fn recover<T>(&mut self, result: Result<T>) -> Result<Option<T>> {
         match result {
             Ok(value) => Ok(Some(value)),
             Err(fault) if fault.is_limit() => Err(fault),
@@ -107,12 +107,12 @@ impl<'a> Assembler<'a> {
         }
     }
 
-    pub fn complain(&mut self, fault: Fault) -> Result<(), Fault> {
+    pub fn complain(&mut self, fault: Fault) -> Result<()> {
         self.report.add(fault.used_on(self.line));
         self.spend(COST_OF_A_FAULT)
     }
 
-    pub fn spend(&mut self, steps: usize) -> Result<(), Fault> {
+    pub fn spend(&mut self, steps: usize) -> Result<()> {
         self.report.spend(steps, self.line)
     }
 

@@ -4,7 +4,7 @@ use std::{borrow::Cow, ops::Range};
 
 use super::lexer::{Kind, Span, Token};
 use super::names::{Keyword, Meaning, Name};
-use super::report::{COST_OF_STORING, Fault, MAX_NESTING};
+use super::report::{COST_OF_STORING, Fault, MAX_NESTING, Result};
 use super::state::{Assembler, Use};
 
 /// The most tokens that one line may grow to. pMARS stops at 255 bytes.
@@ -26,6 +26,9 @@ pub(super) enum Site {
 
 /// Collects substituted tokens.
 struct Output {
+    site: Site,
+    /// How many EQUs are being expanded.
+    depth: usize,
     tokens: Vec<Token>,
     /// Where the present line's tokens begin.
     start: usize,
@@ -34,6 +37,10 @@ struct Output {
 }
 
 impl Output {
+    fn new(site: Site, tokens: Vec<Token>) -> Self {
+        Self { site, depth: 0, start: tokens.len(), tokens, joins: false }
+    }
+
     fn push(&mut self, token: Token) {
         let last = self.tokens[self.start..].last_mut().filter(|_| self.joins);
         match (last.map(|last| &mut last.kind), token.kind) {
@@ -59,7 +66,7 @@ impl Output {
 
 impl Assembler<'_> {
     /// Takes the next token of `rest`, with any counters that `&` joins to it.
-    pub(super) fn next_word(&mut self, rest: &mut Range<usize>) -> Result<Token, Fault> {
+    pub(super) fn next_word(&mut self, rest: &mut Range<usize>) -> Result<Token> {
         let mut word = self.tokens[rest.start];
         rest.start += 1;
         while let (Kind::Name(left), &[and, right, ..]) = (word.kind, &self.tokens[rest.clone()])
@@ -89,7 +96,7 @@ impl Assembler<'_> {
         keyword: Keyword,
         mut last: Token,
         mut rest: Range<usize>,
-    ) -> Result<(), Fault> {
+    ) -> Result<()> {
         // Text that touches the keyword skips stage one, which is what keeps `.a` a modifier.
         while let Some(&next) = self.tokens[rest.clone()].first().filter(|next| last.touches(next))
         {
@@ -102,25 +109,19 @@ impl Assembler<'_> {
             Keyword::Opcode(_) => (Site::Operand, Site::OperandAfterEqu),
             _ => (Site::Absolute, Site::Absolute),
         };
-        let tokens = std::mem::take(&mut self.operands);
-        let mut output = Output { start: tokens.len(), tokens, joins: false };
-        let result = self
-            .substitute(rest.start..split, own_site, 0, &mut output)
-            .and_then(|()| self.substitute(split..rest.end, later_site, 0, &mut output));
+        let mut output = Output::new(own_site, std::mem::take(&mut self.operands));
+        let own = self.substitute(rest.start..split, &mut output);
+        output.site = later_site;
+        let result = own.and_then(|()| self.substitute(split..rest.end, &mut output));
         self.operands = output.tokens;
         result
     }
 
     /// Evaluates a FOR count or an assertion, with the names defined so far.
-    pub(super) fn evaluate_now(
-        &mut self,
-        text: Range<usize>,
-        at: Span,
-        site: Site,
-        purpose: Use,
-    ) -> Result<i64, Fault> {
-        let mut output = Output { tokens: Vec::new(), start: 0, joins: false };
-        self.substitute(text, site, 0, &mut output)?;
+    pub(super) fn evaluate_now(&mut self, text: Range<usize>, at: Span, site: Site) -> Result<i64> {
+        let mut output = Output::new(site, Vec::new());
+        self.substitute(text, &mut output)?;
+        let purpose = if site == Site::Count { Use::Count } else { Use::Truth };
         self.evaluate(&output.tokens, at, purpose)
     }
 
@@ -129,30 +130,23 @@ impl Assembler<'_> {
         &mut self,
         operands: Range<usize>,
         origin: u32,
-    ) -> Result<Vec<Token>, Fault> {
-        let mut output =
-            Output { tokens: Vec::with_capacity(operands.len()), start: 0, joins: false };
+    ) -> Result<Vec<Token>> {
+        let mut output = Output::new(Site::StageTwo(origin), Vec::with_capacity(operands.len()));
         for index in operands {
-            self.replace(self.operands[index], Site::StageTwo(origin), 0, &mut output)?;
+            self.replace(self.operands[index], &mut output)?;
         }
         Ok(output.tokens)
     }
 
-    fn substitute(
-        &mut self,
-        mut text: Range<usize>,
-        site: Site,
-        depth: usize,
-        output: &mut Output,
-    ) -> Result<(), Fault> {
+    fn substitute(&mut self, mut text: Range<usize>, output: &mut Output) -> Result<()> {
         self.spend(1 + text.len())?;
         while !text.is_empty() {
-            if let Site::StageTwo(_) = site {
-                self.replace(self.tokens[text.start], site, depth, output)?;
+            if let Site::StageTwo(_) = output.site {
+                self.replace(self.tokens[text.start], output)?;
                 text.start += 1;
             } else {
                 let token = self.next_word(&mut text)?;
-                self.replace(token, site, depth, output)?;
+                self.replace(token, output)?;
                 output.joins = !(matches!(token.kind, Kind::Name(_)) && token.blank_after);
             }
         }
@@ -163,13 +157,8 @@ impl Assembler<'_> {
         Ok(())
     }
 
-    fn replace(
-        &mut self,
-        token: Token,
-        site: Site,
-        depth: usize,
-        output: &mut Output,
-    ) -> Result<(), Fault> {
+    fn replace(&mut self, token: Token, output: &mut Output) -> Result<()> {
+        let site = output.site;
         let stage_two = matches!(site, Site::StageTwo(_));
         let is_modifier = stage_two && output.tokens.last().is_some_and(|last| last.is('.'));
         let (Kind::Name(name), false) = (token.kind, is_modifier) else {
@@ -197,15 +186,13 @@ impl Assembler<'_> {
                 self.check_allowed(name, token.span, site)?;
                 output.push_value(value, 1, token);
             }
-            (Meaning::Equ(equ), _) => {
-                self.expand_equ(name, equ, token.span, site, depth, output)?
-            }
+            (Meaning::Equ(equ), _) => self.expand_equ(name, equ, token.span, output)?,
             _ => output.push(token),
         }
         Ok(())
     }
 
-    fn check_allowed(&mut self, name: Name, at: Span, site: Site) -> Result<(), Fault> {
+    fn check_allowed(&mut self, name: Name, at: Span, site: Site) -> Result<()> {
         if !self.options.core_variables_only || self.names.spelling(name) == "CORESIZE" {
             return Ok(());
         }
@@ -217,32 +204,25 @@ impl Assembler<'_> {
         self.complain(fault.help("only CORESIZE and CURLINE are; write the number that you mean"))
     }
 
-    fn expand_equ(
-        &mut self,
-        name: Name,
-        equ: usize,
-        at: Span,
-        site: Site,
-        depth: usize,
-        output: &mut Output,
-    ) -> Result<(), Fault> {
+    fn expand_equ(&mut self, name: Name, equ: usize, at: Span, output: &mut Output) -> Result<()> {
         if self.equs[equ].expanding {
             return Err(self.cycle(name, at));
         }
-        if depth == MAX_NESTING {
+        if output.depth == MAX_NESTING {
             return Err(Fault::too_deep("EQUs", at));
         }
         if self.equs[equ].lines.len() > 1 {
             let message = format!("the EQU {} has several lines", self.names.quote(name));
             let fault = Fault::error(message).at(at);
-            if !matches!(site, Site::StageTwo(_)) {
+            if !matches!(output.site, Site::StageTwo(_)) {
                 return Err(fault.help("it can open a line, but cannot stand in an expression"));
             }
             self.complain(fault.only_warn("only the first line is used here: "))?;
         }
         self.equs[equ].expanding = true;
-        let result =
-            self.substitute(self.equs[equ].lines[0].tokens.clone(), site, depth + 1, output);
+        output.depth += 1;
+        let result = self.substitute(self.equs[equ].lines[0].tokens.clone(), output);
+        output.depth -= 1;
         self.equs[equ].expanding = false;
         result
     }
