@@ -1,11 +1,6 @@
 //! From the bytes of a file, however it was saved, to clean text.
 
-/// What Windows-1252 puts at 0x80 to 0x9F. Its other bytes are those of Latin-1.
-const WINDOWS_1252: [char; 32] = [
-    '€', '\u{fffd}', '‚', 'ƒ', '„', '…', '†', '‡', 'ˆ', '‰', 'Š', '‹', 'Œ', '\u{fffd}', 'Ž',
-    '\u{fffd}', '\u{fffd}', '‘', '’', '“', '”', '•', '–', '—', '˜', '™', 'š', '›', 'œ', '\u{fffd}',
-    'ž', 'Ÿ',
-];
+use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
 /// How the files begin that people send in place of plain text.
 const DOCUMENTS: [(&[u8], &str); 9] = [
@@ -33,37 +28,34 @@ pub fn document_kind(bytes: &[u8]) -> Option<&'static str> {
 /// Lines of the result end in LF, and typographic spaces are plain ones. Byte order marks and
 /// Ctrl-Z are dropped. A NUL hides the rest of its line, as in pMARS.
 pub fn decode(bytes: &[u8]) -> String {
-    let text = match (bytes, utf16_order(bytes)) {
+    let text = match (bytes, utf16_encoding(bytes)) {
         ([0xff, 0xfe, 0, 0, ..], _) => utf32(bytes, u32::from_le_bytes),
         ([0, 0, 0xfe, 0xff, ..], _) => utf32(bytes, u32::from_be_bytes),
-        (_, Some(unit)) => {
-            let units = bytes.as_chunks().0.iter().copied().map(unit);
-            char::decode_utf16(units).map(|c| c.unwrap_or(char::REPLACEMENT_CHARACTER)).collect()
-        }
+        // An odd last byte is a line end or Ctrl-Z that some tool has added.
+        (_, Some(utf16)) => utf16.decode_with_bom_removal(&bytes[..bytes.len() / 2 * 2]).0.into(),
         (_, None) => utf8_or_windows_1252(bytes),
     };
     let plain = text.bytes().all(|byte| byte.is_ascii() && !matches!(byte, 0 | b'\r' | 0x1a));
     if plain { text } else { clean(&text) }
 }
 
+/// encoding_rs has no UTF-32.
 fn utf32(bytes: &[u8], unit: fn([u8; 4]) -> u32) -> String {
     let units = bytes.as_chunks().0.iter().copied().map(unit);
     units.map(|unit| char::from_u32(unit).unwrap_or(char::REPLACEMENT_CHARACTER)).collect()
 }
 
 /// Redcode is nearly all ASCII, so without a mark UTF-16 shows by its zero bytes.
-fn utf16_order(bytes: &[u8]) -> Option<fn([u8; 2]) -> u16> {
+fn utf16_encoding(bytes: &[u8]) -> Option<&'static Encoding> {
     let pairs = bytes[..bytes.len().min(1024)].as_chunks::<2>().0;
     let mostly_zero_at = |side: usize| {
         let ascii = pairs.iter().filter(|pair| pair[side] == 0 && pair[1 - side] != 0);
         ascii.count() * 3 > pairs.len()
     };
-    match bytes {
-        [0xff, 0xfe, ..] => Some(u16::from_le_bytes),
-        [0xfe, 0xff, ..] => Some(u16::from_be_bytes),
-        _ if mostly_zero_at(1) => Some(u16::from_le_bytes),
-        _ if mostly_zero_at(0) => Some(u16::from_be_bytes),
-        _ => None,
+    match Encoding::for_bom(bytes) {
+        Some((marked, 2)) => Some(marked),
+        _ if mostly_zero_at(1) => Some(UTF_16LE),
+        _ => mostly_zero_at(0).then_some(UTF_16BE),
     }
 }
 
@@ -72,10 +64,9 @@ fn utf8_or_windows_1252(bytes: &[u8]) -> String {
     let mut text = String::with_capacity(bytes.len());
     for chunk in bytes.utf8_chunks() {
         text.push_str(chunk.valid());
-        text.extend(chunk.invalid().iter().map(|&byte| match byte {
-            0x80..=0x9f => WINDOWS_1252[usize::from(byte - 0x80)],
-            _ => char::from(byte),
-        }));
+        let (legacy, _) = WINDOWS_1252.decode_without_bom_handling(chunk.invalid());
+        // The five unassigned bytes come out as control characters, which a terminal would obey.
+        text.extend(legacy.chars().map(|c| if c.is_control() { '\u{fffd}' } else { c }));
     }
     text
 }

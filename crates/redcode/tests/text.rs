@@ -27,6 +27,16 @@ fn every_encoding_reads_alike() {
 }
 
 #[test]
+fn bytes_that_windows_1252_lacks_become_no_control_characters() {
+    assert_eq!(decode(b";\x81\x8d\x8f\x90\x9d"), format!(";{}", "\u{fffd}".repeat(5)));
+}
+
+#[test]
+fn a_byte_added_to_utf16_is_dropped() {
+    assert_eq!(decode(b"\xff\xfe;\0\n\0\x1a"), ";\n");
+}
+
+#[test]
 fn every_line_end_reads_alike() {
     for end in ["\r\n", "\r", "\r\r\n", "\u{2028}", "\u{2029}"] {
         assert_eq!(decode(CLEAN.replace('\n', end).as_bytes()), CLEAN);
