@@ -86,6 +86,18 @@ struct Comparison {
     less: u32,
 }
 
+/// The scans, the jump past them, the decoder and the bomber.
+const CODE_LENGTH: i64 = 35;
+
+/// A stretch of the warrior that the layout fixes.
+struct Part {
+    name: &'static str,
+    first: i64,
+    last: i64,
+    /// Which table it is, from 0, unless it is the code.
+    table: Option<usize>,
+}
+
 impl Entry {
     /// In the order of their scans. B2 comes last, because the others' hops need it unchanged.
     const ALL: [Self; 6] = [Self::C2, Self::A1, Self::A2, Self::B1, Self::B3, Self::B2];
@@ -145,9 +157,27 @@ impl Layout {
         1 + self.found.max(self.table1).max(self.table2 + 1).max(self.table3)
     }
 
+    /// The parts in rising order.
+    fn parts(self) -> [Part; 4] {
+        let part = |name, at: u32, before: i64, after: i64, table| Part {
+            name,
+            first: i64::from(at) - before,
+            last: i64::from(at) + after,
+            table,
+        };
+        let mut parts = [
+            part("the code that ends in found", self.found, CODE_LENGTH - 1, 0, None),
+            part("table 1", self.table1, 1, 0, Some(0)),
+            part("table 2", self.table2, 1, 1, Some(1)),
+            part("table 3", self.table3, 0, 0, Some(2)),
+        ];
+        parts.sort_by_key(|part| part.first);
+        parts
+    }
+
     fn check(self) -> Result<(), Error> {
         optima::check_core_size(self.core_size).map_err(Error::CoreSize)?;
-        let parts = source::parts(self);
+        let parts = self.parts();
         for part in &parts {
             if part.first < 0 || part.last >= self.core_size.into() {
                 return Err(Error::Outside { part: part.name, first: part.first, last: part.last });

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use super::{Comparison, Entry, Layout, Quickscan};
+use super::{Comparison, Entry, Part, Quickscan};
 
 /// From the decoder to `found`, which is the last line.
 const ATTACK: &str = "\
@@ -35,43 +35,13 @@ qtab2   dat     0, qb2
 
 const TABLE3: &str = "qtab3   dat     0, qc2\n";
 
-/// The scans, the jump past them, the decoder and the bomber.
-const CODE_LENGTH: i64 = 35;
-
-/// A stretch of the warrior that the layout fixes.
-pub(super) struct Part {
-    pub name: &'static str,
-    pub first: i64,
-    pub last: i64,
-    /// Its lines; the code's are worked out.
-    table: Option<&'static str>,
-}
-
-/// The parts in rising order.
-pub(super) fn parts(layout: Layout) -> [Part; 4] {
-    let part = |name, at: u32, before: i64, after: i64, table| Part {
-        name,
-        first: i64::from(at) - before,
-        last: i64::from(at) + after,
-        table,
-    };
-    let mut parts = [
-        part("the code that ends in found", layout.found, CODE_LENGTH - 1, 0, None),
-        part("table 1", layout.table1, 1, 0, Some(TABLE1)),
-        part("table 2", layout.table2, 1, 1, Some(TABLE2)),
-        part("table 3", layout.table3, 0, 0, Some(TABLE3)),
-    ];
-    parts.sort_by_key(|part| part.first);
-    parts
-}
-
 impl Quickscan {
     /// Redcode that scans, bombs what it finds, and then jumps to the label `start` of `body`.
     ///
     /// `body` goes into the widest gap of the layout, or after it if there is none; an `;assert`
     /// fails if it does not fit. It must have no END, and no names that begin with `q`.
     pub fn source(&self, body: &str) -> String {
-        let parts = parts(self.layout);
+        let parts = self.layout.parts();
         let room = |index: usize| {
             parts[index].first - index.checked_sub(1).map_or(0, |before| parts[before].last + 1)
         };
@@ -90,7 +60,8 @@ impl Quickscan {
                 );
             }
             text += "\n";
-            text += &table.map_or_else(|| scans() + ATTACK, str::to_owned);
+            text += &table
+                .map_or_else(|| scans() + ATTACK, |table| [TABLE1, TABLE2, TABLE3][table].into());
         }
         if widest.is_none() {
             let _ = write!(text, "\n{}\n", body.trim_matches('\n'));

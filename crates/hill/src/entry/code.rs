@@ -2,9 +2,8 @@
 
 use std::ops::Range;
 
-use redcode::{Assembly, Opcode, Options, Topic, Warrior};
+use redcode::{Assembly, Diagnostic as Problem, Opcode, Options, Severity, Topic, Warrior};
 
-use super::{Problem, Severity};
 use crate::{CORE_SIZE, Category, NANO_CORE_SIZE};
 
 /// exMARS has no option to raise it.

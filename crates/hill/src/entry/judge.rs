@@ -2,14 +2,14 @@
 
 use std::ops::Range;
 
-use redcode::quote;
+use redcode::{Diagnostic as Problem, Severity, quote};
 
 use super::{
-    Check, Entry, MAX_NAME_CHARS, MAX_SOURCE_BYTES, Problem, Severity, Supplied, Verbosity,
     code::{self, Code, Origin},
     header::{self, Additions, Header},
     secret,
     tag::{TAGS, Tag, Wish},
+    types::{Check, Entry, MAX_NAME_CHARS, MAX_SOURCE_BYTES, Supplied, Verbosity},
 };
 use crate::Category;
 

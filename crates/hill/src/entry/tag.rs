@@ -1,6 +1,6 @@
 //! The `;redcode` line: the category that it asks for, and the words after it.
 
-use super::Verbosity;
+use super::types::Verbosity;
 use crate::Category;
 
 /// For the message that refuses a tag.
