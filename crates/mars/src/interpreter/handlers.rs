@@ -4,7 +4,7 @@ use redcode::{Mode, Modifier, Opcode};
 
 use super::queue::Successors;
 use super::turn::{Cell, Context, take};
-use crate::observer::Unobserved;
+use crate::observer::{Observer, Unobserved};
 use crate::semantics::Form;
 
 /// Executes the instruction at an address.
@@ -56,18 +56,13 @@ fn special<const PLACE: usize, const A: usize, const B: usize>(
     successors: &mut Successors,
 ) -> usize {
     let (opcode, modifier) = COMMON[PLACE];
-    take(
-        core,
-        context,
-        Form { opcode, modifier, a_mode: Mode::ALL[A], b_mode: Mode::ALL[B] },
-        pc,
-        successors,
-    )
+    let form = Form { opcode, modifier, a_mode: Mode::ALL[A], b_mode: Mode::ALL[B] };
+    take(core, context, form, pc, successors)
 }
 
-fn general(
+pub(super) fn general<O: Observer + ?Sized>(
     core: &mut [Cell],
-    context: &mut Context<Unobserved>,
+    context: &mut Context<O>,
     pc: u32,
     successors: &mut Successors,
 ) -> usize {

@@ -117,15 +117,7 @@ impl Engine for Watched<'_> {
 
     fn run(&mut self, turns: &mut Turns, pspace: &mut PSpace) -> bool {
         let context = Context { warrior: 0, forms: &self.0.forms, pspace, observer: &mut *self.1 };
-        self.0.arena.run(turns, context, |core, context, pc, successors| {
-            turn::take(
-                core,
-                context,
-                context.forms[core[pc as usize].form_number()],
-                pc,
-                successors,
-            )
-        })
+        self.0.arena.run(turns, context, handlers::general)
     }
 }
 
