@@ -31,28 +31,28 @@ pub fn pool(count: usize) -> Vec<Entry> {
     let ranked = Layout::STANDARD.ranked().expect("the standard layout is valid");
     let quickscans: Vec<_> =
         ranked.into_iter().filter(|scan| !scan.sees_itself()).take(QUICKSCANS).collect();
-    let mut forges: Vec<_> =
-        FAMILIES.iter().map(|family| Forge::new(family, &quickscans)).collect();
+    let mut builders: Vec<_> =
+        FAMILIES.iter().map(|family| MemberBuilder::new(family, &quickscans)).collect();
     let mut known = HashSet::new();
     let names = names::shuffled(&mut SEED.dice("names", 0));
-    let members = turns().into_iter().zip(names).take(count);
+    let members = member_order().into_iter().zip(names).take(count);
     members
-        .map(|((family, member), name)| forges[family].member(member, &name, &mut known))
+        .map(|((family, member), name)| builders[family].member(member, &name, &mut known))
         .collect()
 }
 
 /// Each place in the pool, as a family's index and the number of its member.
-fn turns() -> Vec<(usize, usize)> {
+fn member_order() -> Vec<(usize, usize)> {
     let members =
         |(index, family): (usize, &Family)| (0..family.members).map(move |member| (index, member));
-    let mut turns: Vec<_> = FAMILIES.iter().enumerate().flat_map(members).collect();
-    turns
+    let mut order: Vec<_> = FAMILIES.iter().enumerate().flat_map(members).collect();
+    order
         .sort_by_key(|&(family, member)| member * POOL_SIZE * POOL_SIZE / FAMILIES[family].members);
-    turns
+    order
 }
 
 /// Makes the members of one family.
-struct Forge<'a> {
+struct MemberBuilder<'a> {
     family: &'a Family,
     template: Template,
     tuned: Vec<Constants>,
@@ -60,7 +60,7 @@ struct Forge<'a> {
     dice: Dice,
 }
 
-impl<'a> Forge<'a> {
+impl<'a> MemberBuilder<'a> {
     fn new(family: &'a Family, quickscans: &'a [Quickscan]) -> Self {
         let template = Template::parse(family.template, CORE_SIZE)
             .unwrap_or_else(|error| panic!("pool/{}.red: {error}", family.file));
@@ -83,8 +83,8 @@ impl<'a> Forge<'a> {
         const MAX_ATTEMPTS: usize = 1000;
         let mut problems = String::new();
         for attempt in 0..MAX_ATTEMPTS {
-            let (constants, breeding) = self.constants(number, attempt);
-            let source = self.source(name, &constants, breeding);
+            let (constants, origin) = self.constants(number, attempt);
+            let source = self.source(name, &constants, origin);
             let check = entry::check(source.as_bytes(), &Supplied::default());
             match check.entry {
                 Some(entry) => {
@@ -116,15 +116,13 @@ impl<'a> Forge<'a> {
     }
 
     /// In the heading, which ends at the first empty line, the family's name becomes a strategy.
-    fn source(&mut self, name: &str, constants: &Constants, breeding: &str) -> String {
+    fn source(&mut self, name: &str, constants: &Constants, origin: &str) -> String {
         let source = self.template.source(constants);
         let (heading, body) = source.split_once("\n\n").unwrap_or(("", &source));
         let scan = if self.family.quickscan { " behind a Q^4 scan" } else { "" };
         let line = |line: &str| match line.strip_prefix(";name ") {
             Some(family) => {
-                format!(
-                    ";name {name}\n;author {HOUSE}\n;strategy {family}{scan}, with {breeding}.\n"
-                )
+                format!(";name {name}\n;author {HOUSE}\n;strategy {family}{scan}, with {origin}.\n")
             }
             None if line.starts_with(";author ") => String::new(),
             None => format!("{line}\n"),

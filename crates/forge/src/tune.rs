@@ -18,9 +18,9 @@ use crate::{
 /// How many of the best candidates are kept, and bred from.
 const ELITE: usize = 6;
 /// The spread of one round's score, in points per 100 rounds, for an even match with some ties.
-const SPREAD: f64 = 120.0;
+const SCORE_DEVIATION: f64 = 120.0;
 /// So many draws in a row that are known or do not assemble mean that there are no others.
-const MAX_BLANKS: u32 = 2000;
+const MAX_FAILED_DRAWS: u32 = 2000;
 
 /// What to search, and for how long.
 #[derive(Clone, Debug)]
@@ -57,13 +57,13 @@ impl Search<'_> {
     pub fn run(&self, mut progress: impl FnMut(u64, f64)) -> Result<Vec<Candidate>, mars::Error> {
         let mut dice = Seed([0; 32]).dice("tune", self.seed);
         let search_budget =
-            self.budget - (2 * ELITE as u64 * self.full_trial()).min(self.budget / 2);
+            self.budget - (2 * ELITE as u64 * self.trial_rounds()).min(self.budget / 2);
         let (mut elite, mut seen) = (Vec::<Candidate>::new(), HashSet::new());
-        let (mut played, mut blanks) = (0, 0);
-        while (played < search_budget || elite.is_empty()) && blanks < MAX_BLANKS {
+        let (mut played, mut failures) = (0, 0);
+        while (played < search_budget || elite.is_empty()) && failures < MAX_FAILED_DRAWS {
             let exploring = played < search_budget / 5 || dice.below(10) == 0;
             let constants = match &elite[..] {
-                [] if blanks == 0 => self.template.written(),
+                [] if failures == 0 => self.template.written(),
                 [_, ..] if !exploring => {
                     self.template.vary(&pick(&elite, &mut dice).constants, &mut dice)
                 }
@@ -72,27 +72,27 @@ impl Search<'_> {
             let assembly = redcode::assemble(&self.template.source(&constants), self.options);
             let Some(warrior) = assembly.warrior.filter(|new| seen.insert(new.fingerprint()))
             else {
-                blanks += 1;
+                failures += 1;
                 continue;
             };
-            let bar = elite.get(ELITE - 1).map_or(0.0, |last| last.tally.score());
-            let tally = self.race(&warrior, bar, &mut dice)?;
-            (played, blanks) = (played + tally.rounds().max(1), 0);
+            let cutoff = elite.get(ELITE - 1).map_or(0.0, |last| last.tally.score());
+            let tally = self.trial(&warrior, cutoff, &mut dice)?;
+            (played, failures) = (played + tally.rounds().max(1), 0);
             elite.push(Candidate { constants, warrior, tally });
             rank(&mut elite);
             progress(played, elite[0].tally.score());
         }
-        self.retry(&mut elite, self.placement(&mut dice))?;
+        self.last_trial(&mut elite, self.placement(&mut dice))?;
         Ok(elite)
     }
 
     /// The rounds that a candidate must last to join the elite: more, the larger the budget.
-    fn full_trial(&self) -> u64 {
+    fn trial_rounds(&self) -> u64 {
         (self.budget / 150).clamp(200, 20_000)
     }
 
     /// Rounds against each opponent that make up `rounds`; even, so that both open as often.
-    fn each(&self, rounds: u64) -> u32 {
+    fn rounds_each(&self, rounds: u64) -> u32 {
         rounds.div_ceil(self.opponents.len().max(1) as u64).next_multiple_of(2) as u32
     }
 
@@ -100,23 +100,27 @@ impl Search<'_> {
         Placement::Seed(self.settings.min_distance + dice.within(1..=1 << 29))
     }
 
-    /// Plays until the trial is over, or the score is clearly below `bar`.
-    fn race(&self, warrior: &Warrior, bar: f64, dice: &mut Dice) -> Result<Tally, mars::Error> {
+    /// Plays until the trial is over, or the score is clearly below `cutoff`.
+    fn trial(&self, warrior: &Warrior, cutoff: f64, dice: &mut Dice) -> Result<Tally, mars::Error> {
         let battle =
             |opponent| Battle::new(self.settings, &[warrior, opponent], self.placement(dice));
         let mut battles = self.opponents.iter().map(battle).collect::<Result<Vec<_>, _>>()?;
         let mut tally = Tally::default();
-        for _ in 0..self.each(self.full_trial()) {
+        for _ in 0..self.rounds_each(self.trial_rounds()) {
             tally = tally + battles.par_iter_mut().map(|battle| Tally::play(battle, 1)).sum();
-            if tally.score() + 0.8 * SPREAD / (tally.rounds() as f64).sqrt() < bar {
+            if tally.score() + 0.8 * SCORE_DEVIATION / (tally.rounds() as f64).sqrt() < cutoff {
                 break;
             }
         }
         Ok(tally)
     }
 
-    fn retry(&self, elite: &mut Vec<Candidate>, placement: Placement) -> Result<(), mars::Error> {
-        let rounds = self.each(2 * self.full_trial());
+    fn last_trial(
+        &self,
+        elite: &mut Vec<Candidate>,
+        placement: Placement,
+    ) -> Result<(), mars::Error> {
+        let rounds = self.rounds_each(2 * self.trial_rounds());
         let benchmark = Benchmark { settings: self.settings, placement, rounds };
         for candidate in elite.iter_mut() {
             candidate.tally =

@@ -7,7 +7,7 @@ use redcode::{Opcode, Warrior};
 use crate::interpreter::{Interpreter, Watched};
 #[cfg(target_arch = "x86_64")]
 use crate::native::{Dispatch, Native};
-use crate::placement::{Dealer, Opening};
+use crate::placement::{Opening, Placer};
 use crate::pspace::PSpace;
 use crate::round::{self, Engine, Until};
 use crate::{Error, Observer, Outcome, Placement, Settings, Survivors};
@@ -17,20 +17,20 @@ pub struct Battle {
     settings: Settings,
     warriors: Vec<Warrior>,
     independent: bool,
-    dealer: Dealer,
+    placer: Placer,
     pspace: PSpace,
     /// Made when first needed: a battle that is only skipped and watched has no use for it.
     engine: Option<Box<dyn Engine + Send>>,
     /// A duel's results by position and opener, if its rounds are independent.
     known: HashMap<(u32, usize), Survivors>,
     /// Present while the other warriors' p-space is out of date.
-    debt: Option<Debt>,
+    cut: Option<CutRounds>,
     instructions: u64,
 }
 
 /// Melee rounds were ended when the first warrior died, so the others never learnt how those went.
 /// That is harmless unless one of them executes LDP, and then the rounds are played again in full.
-struct Debt {
+struct CutRounds {
     /// As it was before the first of the rounds.
     pspace: PSpace,
     rounds: Vec<Opening>,
@@ -49,11 +49,11 @@ impl Battle {
             settings,
             warriors: warriors.iter().copied().cloned().collect(),
             independent: code.all(|instruction| instruction.opcode != Opcode::Ldp),
-            dealer: Dealer::new(&settings, warriors, placement)?,
+            placer: Placer::new(&settings, warriors, placement)?,
             pspace: PSpace::new(&settings, warriors),
             engine: None,
             known: HashMap::new(),
-            debt: None,
+            cut: None,
             instructions: 0,
         })
     }
@@ -77,26 +77,26 @@ impl Battle {
 
     /// Plays the next round to its end.
     pub fn play_round(&mut self) -> Survivors {
-        self.settle();
-        let opening = self.dealer.deal();
+        self.replay_cut_rounds();
+        let opening = self.placer.next_opening();
         self.recall_or_play(&opening, Until::Settled)
     }
 
     /// Plays as much of the next round as it takes to know how the first warrior fares.
     pub fn play_round_for_first(&mut self) -> Outcome {
-        let opening = self.dealer.deal();
+        let opening = self.placer.next_opening();
         if self.independent || self.warriors.len() <= 2 {
             return self.recall_or_play(&opening, Until::FirstDies).for_first();
         }
         if !self.pspace.others_matter() {
-            self.debt
-                .get_or_insert_with(|| Debt { pspace: self.pspace.clone(), rounds: Vec::new() });
+            let begin = || CutRounds { pspace: self.pspace.clone(), rounds: Vec::new() };
+            self.cut.get_or_insert_with(begin);
             let outcome = self.play(&opening, Until::FirstDies).for_first();
             if !self.pspace.others_matter() {
-                self.owe(opening, outcome);
+                self.note_cut_round(opening, outcome);
                 return outcome;
             }
-            self.settle();
+            self.replay_cut_rounds();
         }
         self.play(&opening, Until::Settled).for_first()
     }
@@ -105,7 +105,7 @@ impl Battle {
     pub fn skip_rounds(&mut self, count: u32) {
         for _ in 0..count {
             if self.independent {
-                self.dealer.deal();
+                self.placer.next_opening();
             } else {
                 self.play_round();
             }
@@ -119,9 +119,10 @@ impl Battle {
 
     /// Not generic, so that it is compiled with this crate's optimisation.
     fn watch(&mut self, observer: &mut dyn Observer) -> Survivors {
-        self.settle();
+        self.replay_cut_rounds();
         let mut interpreter = Interpreter::new(&self.settings, &self.warriors);
-        let (mut engine, opening) = (Watched(&mut interpreter, observer), self.dealer.deal());
+        let mut engine = Watched(&mut interpreter, observer);
+        let opening = self.placer.next_opening();
         let played =
             round::play(&mut engine, &self.settings, &opening, &mut self.pspace, Until::TimeIsUp);
         self.instructions += played.instructions;
@@ -148,21 +149,21 @@ impl Battle {
         played.survivors
     }
 
-    /// Adds a round to the debt, which only begins with a round that was cut short.
-    fn owe(&mut self, opening: Opening, outcome: Outcome) {
-        match &mut self.debt {
-            Some(debt) if outcome == Outcome::Loss || !debt.rounds.is_empty() => {
-                debt.rounds.push(opening)
+    /// Keeps a round for playing again. The list only begins with a round that was cut short.
+    fn note_cut_round(&mut self, opening: Opening, outcome: Outcome) {
+        match &mut self.cut {
+            Some(cut) if outcome == Outcome::Loss || !cut.rounds.is_empty() => {
+                cut.rounds.push(opening)
             }
-            _ => self.debt = None,
+            _ => self.cut = None,
         }
     }
 
     /// Brings every warrior's p-space up to date.
-    fn settle(&mut self) {
-        if let Some(debt) = self.debt.take() {
-            self.pspace = debt.pspace;
-            for opening in &debt.rounds {
+    fn replay_cut_rounds(&mut self) {
+        if let Some(cut) = self.cut.take() {
+            self.pspace = cut.pspace;
+            for opening in &cut.rounds {
                 self.play(opening, Until::Settled);
             }
         }

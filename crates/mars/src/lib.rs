@@ -14,12 +14,12 @@
 mod battle;
 #[cfg(any(test, feature = "comparison"))]
 pub mod comparison;
+mod form_table;
 mod interpreter;
 #[cfg(target_arch = "x86_64")]
 mod native;
 mod observer;
 mod outcome;
-mod palette;
 mod placement;
 mod pspace;
 mod round;

@@ -32,19 +32,19 @@ pub(crate) struct Opening {
     pub opener: usize,
 }
 
-/// Deals one battle's openings.
+/// Makes one battle's openings.
 #[derive(Clone, Debug)]
-pub(crate) struct Dealer {
+pub(crate) struct Placer {
     warriors: usize,
     core_size: u32,
     distance: u32,
     state: u32,
     opener: usize,
-    /// Under `-P`, the openings not yet dealt, as twice the position plus the opener.
-    deck: Option<Vec<u32>>,
+    /// Under `-P`, the openings not yet used, as twice the position plus the opener.
+    unused: Option<Vec<u32>>,
 }
 
-impl Dealer {
+impl Placer {
     pub fn new(
         settings: &Settings,
         warriors: &[&Warrior],
@@ -63,24 +63,24 @@ impl Dealer {
         if permuted && warriors.len() != 2 {
             return Err(Error::NotADuel { warriors: warriors.len() });
         }
-        let (core_size, deck) = (settings.core_size, permuted.then(Vec::new));
-        Ok(Self { warriors: warriors.len(), core_size, distance, state, opener: 0, deck })
+        let (core_size, unused) = (settings.core_size, permuted.then(Vec::new));
+        Ok(Self { warriors: warriors.len(), core_size, distance, state, opener: 0, unused })
     }
 
-    pub fn deal(&mut self) -> Opening {
+    pub fn next_opening(&mut self) -> Opening {
         let mut opener = self.opener;
         self.opener = (opener + 1) % self.warriors;
         let positions = match self.warriors {
             1 => vec![0],
             2 => {
                 let places = self.places();
-                let offset = if let Some(deck) = &mut self.deck {
-                    if deck.is_empty() {
-                        deck.extend(0..2 * places);
+                let offset = if let Some(unused) = &mut self.unused {
+                    if unused.is_empty() {
+                        unused.extend(0..2 * places);
                     }
-                    let card = deck.swap_remove(self.state as usize % deck.len());
-                    opener = card as usize % 2;
-                    card / 2
+                    let chosen = unused.swap_remove(self.state as usize % unused.len());
+                    opener = chosen as usize % 2;
+                    chosen / 2
                 } else {
                     self.state % places
                 };

@@ -8,7 +8,7 @@ use super::{
     code::{self, Code, Origin},
     header::{self, Additions, Header},
     secret,
-    tag::{TAGS, Tag, Wish},
+    tag::{Request, TAGS, Tag},
     types::{Check, Entry, MAX_NAME_CHARS, MAX_SOURCE_BYTES, Supplied, Verbosity},
 };
 use crate::Category;
@@ -62,12 +62,12 @@ impl<'a> Judge<'a> {
         let by_author = self.origin == Origin::Author;
         let name = self.required_line("name", supplied.name.as_deref());
         let author = self.required_line("author", supplied.author.as_deref());
-        let wish = self.wish(supplied.category);
+        let request = self.request(supplied.category);
         // Without a category the code is still read, so that all its problems come at once.
-        let asked = wish.and_then(Wish::category);
+        let asked = request.and_then(Request::category);
         let mut code = code::assemble(self.text, asked.unwrap_or(Category::Draft94), self.origin);
         self.problems.append(&mut code.problems);
-        let category = wish.and_then(|wish| self.place(wish, &code));
+        let category = request.and_then(|request| self.fitting_category(request, &code));
         self.warn_of_ignored_text();
 
         let tag = self.tag.as_ref().filter(|_| by_author);
@@ -116,27 +116,27 @@ impl<'a> Judge<'a> {
     }
 
     /// Weighs the tag against the category from the form, the command line or the folder.
-    fn wish(&mut self, supplied: Option<Category>) -> Option<Wish<'a>> {
-        let tagged = self.tag.as_ref().map(|tag| tag.wish);
+    fn request(&mut self, supplied: Option<Category>) -> Option<Request<'a>> {
+        let tagged = self.tag.as_ref().map(|tag| tag.request);
         let message = match (tagged, supplied) {
             (_, Some(category)) if self.origin == Origin::Archive => {
-                return Some(Wish::ByContent(category));
+                return Some(Request::ByContent(category));
             }
-            (None | Some(Wish::Bare | Wish::Unknown(_)), Some(category)) => {
-                return Some(Wish::Exactly(category));
+            (None | Some(Request::Bare | Request::Unknown(_)), Some(category)) => {
+                return Some(Request::Exactly(category));
             }
             (None, None) => "there is no `;redcode` line to name the category".to_owned(),
-            (Some(Wish::Unknown(word)), None) => {
+            (Some(Request::Unknown(word)), None) => {
                 format!("the tag {} is not of this hill", quote(word))
             }
-            (Some(wish), _) => {
+            (Some(request), _) => {
                 let family = |category: Category| category.sibling(false);
                 if supplied
-                    .is_some_and(|chosen| Some(family(chosen)) != wish.category().map(family))
+                    .is_some_and(|chosen| Some(family(chosen)) != request.category().map(family))
                 {
                     self.note_on_tag("this tag counts, not the category that was chosen beside it");
                 }
-                return Some(wish);
+                return Some(request);
             }
         };
         let help = match self.origin {
@@ -149,13 +149,13 @@ impl<'a> Judge<'a> {
         None
     }
 
-    /// The category that fits both the wish and the code.
-    fn place(&mut self, wish: Wish, code: &Code) -> Option<Category> {
-        let asked = wish.category()?;
+    /// The category that fits both the request and the code.
+    fn fitting_category(&mut self, request: Request, code: &Code) -> Option<Category> {
+        let asked = request.category()?;
         let fitting = asked.sibling(code.pspace_span.is_some());
-        match wish {
+        match request {
             _ if self.origin == Origin::Archive => {}
-            Wish::Exactly(_) if fitting != asked && code.pspace_span.is_some() => {
+            Request::Exactly(_) if fitting != asked && code.pspace_span.is_some() => {
                 let message = format!(
                     "category {asked} has no p-space; LDP and STP need the tag `;redcode-{fitting}`"
                 );
@@ -163,12 +163,12 @@ impl<'a> Judge<'a> {
                 return Some(asked);
             }
             _ if code.warrior.is_none() => return Some(asked),
-            Wish::Exactly(_) if fitting != asked => {
+            Request::Exactly(_) if fitting != asked => {
                 self.note_on_tag(&format!(
                     "the code has no LDP or STP, so it enters {fitting}, not {asked}"
                 ));
             }
-            Wish::Bare if code::is_icws88(self.text) => self.note_on_tag(
+            Request::Bare if code::is_icws88(self.text) => self.note_on_tag(
                 "this is valid ICWS '88 code; under `;redcode-88` it would get the '88 bonus",
             ),
             _ => {}
@@ -177,8 +177,8 @@ impl<'a> Judge<'a> {
     }
 
     fn warn_of_ignored_text(&mut self) {
-        let stray = self.tag.as_ref().and_then(|tag| tag.stray);
-        if let Some(word) = stray.filter(|_| self.origin == Origin::Author) {
+        let ignored = self.tag.as_ref().and_then(|tag| tag.ignored);
+        if let Some(word) = ignored.filter(|_| self.origin == Origin::Author) {
             let warning = Problem::warning(format!("{} after the tag is ignored", quote(word)));
             self.add(
                 warning.help("a tag may be followed by quiet, verbose or test"),
@@ -200,8 +200,8 @@ impl<'a> Judge<'a> {
         author: &str,
     ) -> String {
         let tag_fits = self.tag.as_ref().is_some_and(|tag| {
-            let family = tag.wish.category().map(|tagged| tagged.sibling(false));
-            let refused = matches!(tag.wish, Wish::Exactly(tagged)
+            let family = tag.request.category().map(|tagged| tagged.sibling(false));
+            let refused = matches!(tag.request, Request::Exactly(tagged)
                 if tagged != category && tagged == category.sibling(false));
             family == Some(category.sibling(false)) && !refused && !tag.test
         });

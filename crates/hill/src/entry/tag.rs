@@ -10,9 +10,10 @@ pub(super) const TAGS: &str = "the tags are ;redcode-94, -PW, -88, -ln, -lp, -DS
 const DASHES: [char; 6] = ['-', '\u{2010}', '\u{2011}', '\u{2013}', '\u{2014}', '\u{2212}'];
 
 /// What a tag asks for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Wish<'a> {
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum Request<'a> {
     /// `;redcode` alone.
+    #[default]
     Bare,
     /// A tag that says whether the code uses p-space.
     Exactly(Category),
@@ -21,34 +22,36 @@ pub(super) enum Wish<'a> {
     Unknown(&'a str),
 }
 
+#[derive(Default)]
 pub(super) struct Tag<'a> {
-    pub wish: Wish<'a>,
+    pub request: Request<'a>,
     pub verbosity: Verbosity,
     pub test: bool,
     /// The first word after the tag that means nothing here.
-    pub stray: Option<&'a str>,
+    pub ignored: Option<&'a str>,
 }
 
 impl<'a> Tag<'a> {
     /// Reads what follows `;redcode`.
     pub fn read(text: &'a str) -> Self {
-        let mut tag =
-            Self { wish: Wish::Bare, verbosity: Verbosity::Normal, test: false, stray: None };
+        let mut tag = Self::default();
         let words = text.split([' ', '\t', ',', ';']).filter(|word| !word.is_empty());
         for (index, word) in words.enumerate() {
             match &*word.trim_start_matches(DASHES).to_ascii_lowercase() {
                 "quiet" => tag.verbosity = Verbosity::Quiet,
                 "verbose" => tag.verbosity = Verbosity::Verbose,
                 "test" => tag.test = true,
-                suffix if index == 0 => tag.wish = wish(suffix).unwrap_or(Wish::Unknown(word)),
-                _ => tag.stray = tag.stray.or(Some(word)),
+                suffix if index == 0 => {
+                    tag.request = request(suffix).unwrap_or(Request::Unknown(word))
+                }
+                _ => tag.ignored = tag.ignored.or(Some(word)),
             }
         }
         tag
     }
 }
 
-impl Wish<'_> {
+impl Request<'_> {
     /// The category that it starts from, before the code is looked at.
     pub fn category(self) -> Option<Category> {
         match self {
@@ -59,12 +62,12 @@ impl Wish<'_> {
     }
 }
 
-fn wish(suffix: &str) -> Option<Wish<'static>> {
+fn request(suffix: &str) -> Option<Request<'static>> {
     Some(match suffix {
-        "94b" | "b" => Wish::ByContent(Category::Draft94),
-        "94lp" => Wish::ByContent(Category::Limited),
-        "94nop" => Wish::Exactly(Category::Draft94),
-        "nano" => Wish::Exactly(Category::Nano),
-        code => Wish::Exactly(code.parse().ok()?),
+        "94b" | "b" => Request::ByContent(Category::Draft94),
+        "94lp" => Request::ByContent(Category::Limited),
+        "94nop" => Request::Exactly(Category::Draft94),
+        "nano" => Request::Exactly(Category::Nano),
+        code => Request::Exactly(code.parse().ok()?),
     })
 }

@@ -2,7 +2,7 @@
 
 use redcode::Warrior;
 
-use crate::placement::Dealer;
+use crate::placement::Placer;
 use crate::{Placement, Settings};
 
 /// A battle that [`Battle::new`](crate::Battle::new) would accept.
@@ -23,7 +23,7 @@ impl Case {
         self.warriors.iter().collect()
     }
 
-    pub(super) fn dealer(&self) -> Dealer {
-        Dealer::new(&self.settings, &self.entrants(), self.placement).unwrap()
+    pub(super) fn placer(&self) -> Placer {
+        Placer::new(&self.settings, &self.entrants(), self.placement).unwrap()
     }
 }

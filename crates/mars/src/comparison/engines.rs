@@ -21,13 +21,13 @@ impl Case {
 
     fn check(&self, mut engine: impl Inspect, rounds: usize) {
         let mut reference = Reference::new(self.settings, &self.warriors);
-        let mut dealer = self.dealer();
+        let mut placer = self.placer();
         let mut pspace = PSpace::new(&self.settings, &self.entrants());
         for round in 0..rounds {
             if round > 0 {
                 engine.refit(self.variety + round);
             }
-            let opening = dealer.deal();
+            let opening = placer.next_opening();
             let played =
                 round::play(&mut engine, &self.settings, &opening, &mut pspace, Until::TimeIsUp);
             reference.play(&opening.positions, opening.opener);

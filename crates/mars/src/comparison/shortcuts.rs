@@ -56,10 +56,10 @@ impl Case {
     /// Plays a round for each call, with all the shortcuts that a battle takes.
     pub fn check_calls(&self, calls: &[Call]) {
         let mut battle = Battle::new(self.settings, &self.entrants(), self.placement).unwrap();
-        let mut dealer = self.dealer();
+        let mut placer = self.placer();
         let mut reference = Reference::new(self.settings, &self.warriors);
         for call in calls {
-            let opening = dealer.deal();
+            let opening = placer.next_opening();
             reference.play(&opening.positions, opening.opener);
             let processes: Vec<usize> = reference.queues.iter().map(|queue| queue.len()).collect();
             let (living, dead): (Vec<usize>, Vec<usize>) =

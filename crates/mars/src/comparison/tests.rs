@@ -102,13 +102,13 @@ fn every_form_in_a_duel_and_in_a_melee() {
     let mut runner = TestRunner::new(config(1));
     let strategies = [2, 3].map(|count| case(Just(count), Just(6 * count), Just(6)));
     let draw = |index: usize| strategies[index % 2].new_tree(&mut runner).unwrap().current();
-    let scenes: Vec<Case> = (0..502).map(draw).collect();
-    let mut scenes = scenes.iter().cycle();
+    let cases: Vec<Case> = (0..502).map(draw).collect();
+    let mut cases = cases.iter().cycle();
     for (opcode, modifier) in
         Opcode::ALL.into_iter().flat_map(|opcode| Modifier::ALL.map(|modifier| (opcode, modifier)))
     {
         for (a_mode, b_mode) in Mode::ALL.into_iter().flat_map(|a| Mode::ALL.map(|b| (a, b))) {
-            for mut case in scenes.by_ref().take(2).cloned() {
+            for mut case in cases.by_ref().take(2).cloned() {
                 for warrior in &mut case.warriors {
                     if let Some(first) = warrior.code.get_mut(warrior.start as usize) {
                         *first = Instruction { opcode, modifier, a_mode, b_mode, ..*first };

@@ -9,8 +9,8 @@ use redcode::Warrior;
 use self::handlers::Handler;
 use self::queue::{Queue, Successors};
 use self::turn::{Cell, Context};
+use crate::form_table::{FormTable, Image};
 use crate::observer::Unobserved;
-use crate::palette::{Image, Palette};
 use crate::placement::Opening;
 use crate::pspace::PSpace;
 use crate::round::{Engine, Turns};
@@ -21,13 +21,13 @@ pub(crate) struct Interpreter {
     forms: Vec<Form>,
     handlers: Vec<Handler>,
     images: Vec<Image<Cell>>,
-    arena: Arena,
+    state: State,
 }
 
 /// An interpreter that reports to an observer.
 pub(crate) struct Watched<'a>(pub &'a mut Interpreter, pub &'a mut dyn Observer);
 
-struct Arena {
+struct State {
     core: Vec<Cell>,
     /// Those of the living warriors.
     queues: Vec<Queue>,
@@ -36,13 +36,13 @@ struct Arena {
 
 impl Interpreter {
     pub fn new(settings: &Settings, warriors: &[Warrior]) -> Self {
-        let palette = Palette::new(warriors);
+        let table = FormTable::new(warriors);
         let core = vec![Cell::EMPTY; settings.core_size as usize];
         Self {
-            handlers: palette.forms.iter().copied().map(handlers::select).collect(),
-            images: palette.encode(warriors, Cell::new),
-            forms: palette.forms,
-            arena: Arena {
+            handlers: table.forms.iter().copied().map(handlers::select).collect(),
+            images: table.encode(warriors, Cell::new),
+            forms: table.forms,
+            state: State {
                 core,
                 queues: Vec::new(),
                 max_processes: settings.max_processes as usize,
@@ -51,7 +51,7 @@ impl Interpreter {
     }
 }
 
-impl Arena {
+impl State {
     /// Does what [`Engine::run`] says. `step` executes the instruction at an address.
     #[inline(always)]
     fn run<O: Observer + ?Sized>(
@@ -90,7 +90,7 @@ impl Arena {
 
 impl Engine for Interpreter {
     fn load(&mut self, opening: &Opening) {
-        let Arena { core, queues, .. } = &mut self.arena;
+        let State { core, queues, .. } = &mut self.state;
         core.fill(Cell::EMPTY);
         queues.clear();
         for (warrior, (image, position)) in self.images.iter().zip(&opening.positions).enumerate() {
@@ -101,7 +101,7 @@ impl Engine for Interpreter {
     fn run(&mut self, turns: &mut Turns, pspace: &mut PSpace) -> bool {
         let context = Context { warrior: 0, forms: &self.forms, pspace, observer: &mut Unobserved };
         let handlers = &self.handlers[..];
-        self.arena.run(turns, context, |core, context, pc, successors| {
+        self.state.run(turns, context, |core, context, pc, successors| {
             handlers[core[pc as usize].form_number()](core, context, pc, successors)
         })
     }
@@ -117,18 +117,18 @@ impl Engine for Watched<'_> {
 
     fn run(&mut self, turns: &mut Turns, pspace: &mut PSpace) -> bool {
         let context = Context { warrior: 0, forms: &self.0.forms, pspace, observer: &mut *self.1 };
-        self.0.arena.run(turns, context, handlers::general)
+        self.0.state.run(turns, context, handlers::general)
     }
 }
 
 #[cfg(any(test, feature = "comparison"))]
 impl crate::round::Inspect for Interpreter {
     fn instructions(&self) -> Vec<redcode::Instruction> {
-        self.arena.core.iter().filter_map(|cell| cell.decode(&self.forms)).collect()
+        self.state.core.iter().filter_map(|cell| cell.decode(&self.forms)).collect()
     }
 
     fn queue(&self, _: &Turns, place: usize) -> Vec<u32> {
-        let queue = &self.arena.queues[place];
+        let queue = &self.state.queues[place];
         (0..queue.len()).map(|place| queue.get(place)).collect()
     }
 }

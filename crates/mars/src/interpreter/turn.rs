@@ -7,7 +7,7 @@ use crate::Observer;
 use crate::pspace::PSpace;
 use crate::semantics::{Arithmetic, Division, Field, Form, Machine, Test, execute};
 
-/// An instruction, with the number of its form in the battle's palette.
+/// An instruction, with the number of its form in the battle's form table.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct Cell {
     a: u32,

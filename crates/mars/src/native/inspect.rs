@@ -4,7 +4,7 @@ use redcode::Instruction;
 
 use super::Native;
 use super::layout::Cell;
-use super::profile::{Favourite, Processes};
+use super::profile::{HotHandler, Processes};
 use super::recipe::Guess;
 use crate::round::{Inspect, Turns};
 use crate::semantics::Field;
@@ -29,10 +29,10 @@ impl Inspect for Native {
     /// Guesses from the loaded code, so that each kind of guess is often right and often wrong.
     fn refit(&mut self, variety: usize) {
         let mut core = vec![0; self.layout.core_size as usize];
-        let favourites = [0, 1].map(|warrior| {
+        let hot_handlers = [0, 1].map(|warrior| {
             let image = &self.images[warrior];
             image.load(&mut core, 0);
-            let mut favourites: Vec<Favourite> = Vec::new();
+            let mut hot_handlers: Vec<HotHandler> = Vec::new();
             for (variety, word) in (variety..).zip(&core[..image.length() as usize]) {
                 let Cell { fields: [a, b], handler, .. } = Cell::unpack(*word);
                 let guesses = [
@@ -42,16 +42,16 @@ impl Inspect for Native {
                     None,
                 ];
                 let processes = [Processes::One, Processes::Several, Processes::Unknown];
-                if favourites.iter().all(|known| known.handler != handler) {
-                    favourites.push(Favourite {
+                if hot_handlers.iter().all(|known| known.handler != handler) {
+                    hot_handlers.push(HotHandler {
                         handler,
                         guess: guesses[variety % 4],
                         processes: processes[variety % 3],
                     });
                 }
             }
-            favourites
+            hot_handlers
         });
-        self.fit(favourites);
+        self.fit(hot_handlers);
     }
 }

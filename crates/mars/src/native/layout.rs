@@ -48,7 +48,7 @@ pub(super) enum Global {
 
 /// A word that each seat has.
 #[derive(Clone, Copy)]
-pub(super) enum Own {
+pub(super) enum SeatWord {
     /// The number of processes, less one.
     Others,
     /// Points to p-space cell 0.
@@ -60,14 +60,14 @@ pub(super) enum Own {
 }
 
 const FIRST_SEAT: usize = Global::Second as usize + 1;
-const SEAT_WORDS: usize = Own::HasLoaded as usize + 1;
+const SEAT_WORDS: usize = SeatWord::HasLoaded as usize + 1;
 
 /// What one word of the core holds, in 16 bits each.
 pub(super) struct Cell {
     pub fields: [u16; 2],
     /// Forms that act alike share one.
     pub handler: usize,
-    /// Its number in the palette, which makes `.I` comparisons exact.
+    /// Its number in the form table, which makes `.I` comparisons exact.
     pub form: usize,
 }
 
@@ -83,8 +83,8 @@ impl Cell {
     }
 }
 
-pub(super) fn own_word(seat: usize, own: Own) -> usize {
-    FIRST_SEAT + seat * SEAT_WORDS + own as usize
+pub(super) fn seat_word(seat: usize, word: SeatWord) -> usize {
+    FIRST_SEAT + seat * SEAT_WORDS + word as usize
 }
 
 /// The sizes that one battle's code is made for.
@@ -95,7 +95,7 @@ pub(super) struct Layout {
     /// One for each recipe, then one that wraps and one that stops.
     pub handlers: usize,
     /// The most cycles between two moves of the queues back to their beginning.
-    pub lap: usize,
+    pub max_head: usize,
     /// Entries from one seat's queue to the next.
     pub stride: usize,
 }
@@ -109,15 +109,15 @@ impl Layout {
             && settings.core_size <= 1 << 16
             && reachable * seats <= 1 << 21
             && recipes * seats <= 1 << 14;
-        let lap = (2 * reachable).max(4096);
+        let max_head = (2 * reachable).max(4096);
         suits.then_some(Self {
             core_size: settings.core_size as i32,
             max_processes: reachable,
             seats,
             handlers: recipes + 2,
-            lap,
+            max_head,
             // An odd number of cache lines, so that the heads do not compete for one cache set.
-            stride: (lap + reachable + 4).next_multiple_of(1024)
+            stride: (max_head + reachable + 4).next_multiple_of(1024)
                 + 7 * 64 / usize::from(ENTRY_BYTES),
         })
     }

@@ -15,14 +15,14 @@ use std::mem;
 use redcode::{Opcode, Warrior};
 
 use self::layout::{
-    Cell, ENTRY_BYTES, Entry, Global, Layout, Own, STOP_CELL, WRAP_CELLS, own_word,
+    Cell, ENTRY_BYTES, Entry, Global, Layout, STOP_CELL, SeatWord, WRAP_CELLS, seat_word,
 };
 pub(crate) use self::processor::Dispatch;
-use self::profile::{Favourites, Profile, Sample};
+use self::profile::{HotHandlers, Profile, Sample};
 use self::recipe::{Guess, Handler, Recipe};
 use self::x86_64::{Function, Program, compile};
 use crate::Settings;
-use crate::palette::{Image, Palette};
+use crate::form_table::{FormTable, Image};
 use crate::placement::Opening;
 use crate::pspace::PSpace;
 use crate::round::{Engine, Turns};
@@ -34,7 +34,7 @@ pub(crate) struct Native {
     handlers: Vec<Handler>,
     images: Vec<Image<u64>>,
     profile: Profile,
-    favourites: Favourites,
+    hot_handlers: HotHandlers,
     dispatch: Dispatch,
     program: Program,
     /// The core, then the frame.
@@ -51,7 +51,7 @@ pub(crate) struct Native {
 impl Native {
     /// Returns nothing if the battle does not suit, or the system forbids executable memory.
     pub fn new(settings: &Settings, warriors: &[Warrior], dispatch: Dispatch) -> Option<Self> {
-        let palette = Palette::new(warriors);
+        let table = FormTable::new(warriors);
         let mut handlers: Vec<Handler> = Vec::new();
         let number = |&form: &Form| {
             let recipe = Recipe::new(form, Guess::Nothing, settings.core_size as i32);
@@ -60,7 +60,7 @@ impl Native {
                 handlers.len() - 1
             })
         };
-        let numbers: Vec<usize> = palette.forms.iter().map(number).collect();
+        let numbers: Vec<usize> = table.forms.iter().map(number).collect();
         let layout = Layout::new(settings, warriors.len(), handlers.len())?;
 
         let mut words = vec![0; settings.core_size as usize + layout.frame_words()];
@@ -77,11 +77,11 @@ impl Native {
             Cell { fields: [a as u16, b as u16], handler: numbers[form], form }.pack()
         };
         Some(Self {
-            program: compile(&layout, &handlers, &Favourites::default(), dispatch, frame)?,
-            images: palette.encode(warriors, cell),
-            forms: palette.forms,
+            program: compile(&layout, &handlers, &HotHandlers::default(), dispatch, frame)?,
+            images: table.encode(warriors, cell),
+            forms: table.forms,
             profile: Profile::new(),
-            favourites: Favourites::default(),
+            hot_handlers: HotHandlers::default(),
             queues: vec![0; layout.seats * layout.stride],
             origin: 0,
             head: 0,
@@ -108,7 +108,7 @@ impl Native {
     }
 
     fn others(&self, seat: usize) -> usize {
-        self.words[self.layout.core_size as usize + own_word(seat, Own::Others)] as usize
+        self.words[self.layout.core_size as usize + seat_word(seat, SeatWord::Others)] as usize
     }
 
     /// The queue of the warrior at this place among the living.
@@ -121,15 +121,15 @@ impl Native {
     /// Moves a warrior's processes to another seat, and so many entries back.
     fn move_queue(&mut self, from: usize, to: usize, back: usize) {
         let others = self.others(from);
-        self.frame()[own_word(to, Own::Others)] = others as u64;
+        self.frame()[seat_word(to, SeatWord::Others)] = others as u64;
         // One entry more covers the warriors that have had their turn.
         let (first, destination) =
             (from * self.layout.stride + self.head, to * self.layout.stride + self.head - back);
         self.queues.copy_within(first..first + others + 2, destination);
     }
 
-    /// Closes up the seats after a death.
-    fn unseat(&mut self, place: usize, living: usize) {
+    /// Fills the seat of a warrior that has died.
+    fn close_up_seats(&mut self, place: usize, living: usize) {
         if place == 0 {
             self.move_queue(self.seat(1, living), 0, 0);
         }
@@ -150,8 +150,8 @@ impl Native {
         for (place, &warrior) in turns.living.iter().enumerate() {
             let seat = self.seat(place, living);
             let [cell, block] = pspace.pointers(warrior, pspace_size);
-            self.frame()[own_word(seat, Own::PrivateCell)] = cell as u64;
-            self.frame()[own_word(seat, Own::PrivateBlock)] = block as u64;
+            self.frame()[seat_word(seat, SeatWord::PrivateCell)] = cell as u64;
+            self.frame()[seat_word(seat, SeatWord::PrivateBlock)] = block as u64;
         }
         let queues = self.queues.as_mut_ptr();
         let globals = [
@@ -175,7 +175,7 @@ impl Native {
         self.head = (self.frame()[Global::Head as usize] - queues as u64) as usize
             / usize::from(ENTRY_BYTES);
         for (place, &warrior) in turns.living.iter().enumerate() {
-            let flag = own_word(self.seat(place, living), Own::HasLoaded);
+            let flag = seat_word(self.seat(place, living), SeatWord::HasLoaded);
             if mem::take(&mut self.frame()[flag]) != 0 {
                 pspace.note_load(warrior);
             }
@@ -225,14 +225,14 @@ impl Native {
         let living = turns.living.len();
         // Short queues move back early: that costs little, and keeps them in the cache.
         let longest = (0..living).map(|place| self.others(self.seat(place, living))).max();
-        if self.head >= self.layout.lap.min(2 * longest.unwrap_or(0) + 64) {
+        if self.head >= self.layout.max_head.min(2 * longest.unwrap_or(0) + 64) {
             for place in 0..living {
                 self.move_queue(self.seat(place, living), self.seat(place, living), self.head);
             }
             self.head = 0;
         }
         let (head, end) = (self.head, turns.next as u64 + turns.left);
-        let cycles = (end / living as u64).min((self.layout.lap - head) as u64);
+        let cycles = (end / living as u64).min((self.layout.max_head - head) as u64);
         let cycles = cycles.min(self.profile.until_sample()) as usize;
         let (dead, next) = if cycles > 0 {
             (self.enter(turns, head + cycles, pspace), 0)
@@ -250,7 +250,7 @@ impl Native {
             self.sample(living);
         }
         if let Some(place) = dead {
-            self.unseat(place, living);
+            self.close_up_seats(place, living);
         }
         dead.is_some()
     }
@@ -264,20 +264,18 @@ impl Native {
             let Cell { fields, handler, .. } = Cell::unpack(self.words[pc as usize]);
             Sample { handler, fields, lone: self.others(seat) == 0 }
         });
-        if let Some(favourites) = self.profile.add(samples, &self.handlers) {
-            self.fit(favourites);
+        if let Some(hot) = self.profile.add(samples, &self.handlers) {
+            self.fit(hot);
         }
     }
 
-    fn fit(&mut self, favourites: Favourites) {
-        if favourites == self.favourites {
+    fn fit(&mut self, hot: HotHandlers) {
+        if hot == self.hot_handlers {
             return;
         }
         let frame = &mut self.words[self.layout.core_size as usize..];
-        if let Some(program) =
-            compile(&self.layout, &self.handlers, &favourites, self.dispatch, frame)
-        {
-            (self.program, self.favourites) = (program, favourites);
+        if let Some(program) = compile(&self.layout, &self.handlers, &hot, self.dispatch, frame) {
+            (self.program, self.hot_handlers) = (program, hot);
         }
     }
 }
@@ -292,7 +290,7 @@ impl Engine for Native {
         for (seat, (image, position)) in placed().enumerate() {
             let pc = image.load(core, self.origin + position) as i32 - self.layout.core_size;
             self.queues[seat * self.layout.stride + usize::from(seat < opening.opener)] = pc;
-            frame[own_word(seat, Own::Others)] = 0;
+            frame[seat_word(seat, SeatWord::Others)] = 0;
         }
     }
 

@@ -9,7 +9,7 @@ use crate::semantics::Field;
 const SAMPLES_PER_FITTING: usize = 256;
 /// In cycles. The first fitting comes after a few rounds, and the second after about a hundred.
 const FIRST_INTERVAL: u64 = 384;
-const MOST_FAVOURITES: usize = 12;
+const MAX_HOT_HANDLERS: usize = 12;
 
 /// The instruction that a warrior was about to execute.
 #[derive(Clone, Copy)]
@@ -29,14 +29,14 @@ pub(super) enum Processes {
 
 /// A handler that runs often.
 #[derive(PartialEq, Eq)]
-pub(super) struct Favourite {
+pub(super) struct HotHandler {
     pub handler: usize,
     pub guess: Option<Guess>,
     pub processes: Processes,
 }
 
 /// Those of the first seat, and those of all others, likeliest first.
-pub(super) type Favourites = [Vec<Favourite>; 2];
+pub(super) type HotHandlers = [Vec<HotHandler>; 2];
 
 /// Takes equally many samples for each fitting, at ever longer intervals, so that a short battle
 /// is soon fitted roughly, and a long one later well.
@@ -63,8 +63,8 @@ impl Profile {
         self.until_sample == 0
     }
 
-    /// Returns new favourites once there are enough samples.
-    pub fn add(&mut self, samples: [Sample; 2], handlers: &[Handler]) -> Option<Favourites> {
+    /// Returns new hot handlers once there are enough samples.
+    pub fn add(&mut self, samples: [Sample; 2], handlers: &[Handler]) -> Option<HotHandlers> {
         self.samples.iter_mut().zip(samples).for_each(|(all, sample)| all.push(sample));
         // Uneven, so as not to keep step with a warrior's loop.
         let count = self.samples[0].len();
@@ -72,30 +72,30 @@ impl Profile {
             self.interval / 2 + (count as u64).pow(2) * 7919 % 65521 % self.interval;
         (count == SAMPLES_PER_FITTING).then(|| {
             self.interval = (self.interval * 32).min(1 << 20);
-            self.favourites(handlers)
+            self.hot_handlers(handlers)
         })
     }
 
     /// Uses up the samples.
-    fn favourites(&mut self, handlers: &[Handler]) -> Favourites {
+    fn hot_handlers(&mut self, handlers: &[Handler]) -> HotHandlers {
         self.samples.each_mut().map(|samples| {
             samples.sort_unstable_by_key(|sample| sample.handler);
             let mut groups: Vec<&[Sample]> =
                 samples.chunk_by(|left, right| left.handler == right.handler).collect();
             groups.sort_by_key(|group| Reverse(group.len()));
             let common = groups.into_iter().filter(|group| group.len() * 100 > samples.len());
-            let favourites = common
-                .take(MOST_FAVOURITES)
-                .map(|group| favourite(group, &handlers[group[0].handler]))
+            let hot_handlers = common
+                .take(MAX_HOT_HANDLERS)
+                .map(|group| hot_handler(group, &handlers[group[0].handler]))
                 .collect();
             samples.clear();
-            favourites
+            hot_handlers
         })
     }
 }
 
 /// A wrong guess costs several times what a right one saves.
-fn favourite(samples: &[Sample], handler: &Handler) -> Favourite {
+fn hot_handler(samples: &[Sample], handler: &Handler) -> HotHandler {
     let nearly_all = |test: &dyn Fn(&Sample) -> bool| {
         samples.len() >= 6
             && samples.iter().filter(|sample| test(sample)).count() * 100 >= samples.len() * 97
@@ -123,5 +123,5 @@ fn favourite(samples: &[Sample], handler: &Handler) -> Favourite {
     } else {
         Processes::Unknown
     };
-    Favourite { handler: samples[0].handler, guess, processes }
+    HotHandler { handler: samples[0].handler, guess, processes }
 }

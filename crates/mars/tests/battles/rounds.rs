@@ -50,17 +50,17 @@ fn battle(settings: Settings, sources: &[&str]) -> Battle {
 
 #[test]
 fn a_duel_has_the_positions_of_pmars() {
-    let dealt = openings(STANDARD, 2, Placement::Seed(4000), 5);
-    let dealt: Vec<_> =
-        dealt.iter().map(|opening| (opening.positions[1], opening.opener.unwrap())).collect();
-    assert_eq!(dealt, [(4000, 0), (3398, 1), (1376, 0), (5987, 1), (5790, 0)]);
+    let all = openings(STANDARD, 2, Placement::Seed(4000), 5);
+    let all: Vec<_> =
+        all.iter().map(|opening| (opening.positions[1], opening.opener.unwrap())).collect();
+    assert_eq!(all, [(4000, 0), (3398, 1), (1376, 0), (5987, 1), (5790, 0)]);
 }
 
 #[test]
 fn permutation_takes_every_opening_once() {
     let nano = Settings { core_size: 80, min_distance: 5, pspace_size: 5, ..STANDARD };
-    let dealt = openings(nano, 2, Placement::PermutedSeed(33), 284);
-    for half in dealt.chunks(142) {
+    let all = openings(nano, 2, Placement::PermutedSeed(33), 284);
+    for half in all.chunks(142) {
         assert_eq!(half.iter().collect::<HashSet<_>>().len(), 142);
     }
 }

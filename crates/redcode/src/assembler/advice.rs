@@ -3,7 +3,7 @@
 use super::lexer::{Kind, Line, PMARS_LINE_BYTES, Span, Token};
 use super::names::{Keyword, Meaning, Name};
 use super::report::Fault;
-use super::state::{Assembler, Use};
+use super::state::{Assembler, Purpose};
 use crate::Opcode;
 
 /// How many names are searched for a likeness, so that a fault costs a bounded time.
@@ -33,11 +33,11 @@ impl Assembler<'_> {
         }
         let first = self.pending.iter().position(|(_, at)| self.is_on_line(*at));
         let Some(first) = first else { return self.stray_text(token) };
-        let likeness = |index: usize| similar_keyword(self.names.spelling(self.pending[index].0));
+        let meant = |index: usize| similar_keyword(self.names.spelling(self.pending[index].0));
         // A word before a comma is an operand.
         let last = first.max(self.pending.len().saturating_sub(1 + usize::from(token.is(','))));
-        let suspect = (first..=last).rfind(|index| likeness(*index).is_some()).unwrap_or(last);
-        let help = match likeness(suspect) {
+        let suspect = (first..=last).rfind(|index| meant(*index).is_some()).unwrap_or(last);
+        let help = match meant(suspect) {
             Some(keyword) => format!("did you mean {keyword}?"),
             None => {
                 "labels are followed by an opcode such as MOV; a comment needs a `;`".to_owned()
@@ -62,7 +62,12 @@ impl Assembler<'_> {
 
     /// The warning for substituted text that outgrows pMARS's buffer, of which `taken` bytes are
     /// in use and where each number needs `padding` bytes beside its digits.
-    pub(super) fn outgrown(&self, tokens: &[Token], taken: usize, padding: usize) -> Option<Fault> {
+    pub(super) fn length_warning(
+        &self,
+        tokens: &[Token],
+        taken: usize,
+        padding: usize,
+    ) -> Option<Fault> {
         let bytes = tokens.iter().map(|token| match token.kind {
             Kind::Name(name) => self.names.spelling(name).len(),
             Kind::Number { digits, .. } => usize::from(digits) + padding,
@@ -90,7 +95,7 @@ impl Assembler<'_> {
     }
 
     /// A name is left in an expression, and is no register.
-    pub(super) fn undefined(&self, name: Name, at: Span, purpose: Use) -> Fault {
+    pub(super) fn undefined(&self, name: Name, at: Span, purpose: Purpose) -> Fault {
         let (spelling, quoted) = (self.names.spelling(name), self.names.quote(name));
         let fault = |message: String| Fault::error(message).at(at);
         match self.names.meaning(name) {
@@ -104,7 +109,7 @@ impl Assembler<'_> {
                 return fault("CURLINE is not known here".to_owned())
                     .help("it needs a blank after the opcode, and an EQU with it must come first");
             }
-            _ if matches!(purpose, Use::Count | Use::Truth) => {
+            _ if matches!(purpose, Purpose::Count | Purpose::Truth) => {
                 return fault(format!("{quoted} is not defined above this line"));
             }
             _ => {}

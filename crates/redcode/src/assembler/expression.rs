@@ -5,7 +5,7 @@ use super::lexer::{Kind, Span, Token};
 use super::names::Name;
 use super::operator::Operator;
 use super::report::{Fault, MAX_NESTING, Result};
-use super::state::{Assembler, Registers, Use};
+use super::state::{Assembler, Purpose, Registers};
 use crate::Topic;
 
 /// pMARS reduces a field by subtraction, and never finishes with one of this size.
@@ -13,7 +13,7 @@ const STALLING_VALUE: u64 = 1_000_000_000_000_000;
 
 impl Assembler<'_> {
     /// `at` is blamed if there are no tokens.
-    pub(super) fn evaluate(&mut self, tokens: &[Token], at: Span, purpose: Use) -> Result<i64> {
+    pub(super) fn evaluate(&mut self, tokens: &[Token], at: Span, purpose: Purpose) -> Result<i64> {
         self.spend(4 + 2 * tokens.len())?;
         let mut parser = Parser::new(self, tokens, at, purpose);
         let value = parser.whole()?;
@@ -24,24 +24,24 @@ impl Assembler<'_> {
                 Parser { old_grouping: true, ..Parser::new(self, tokens, at, purpose) }.whole();
             warnings.extend(self.misgrouping(value, old.ok(), purpose).map(|fault| fault.at(at)));
         }
-        warnings.extend(self.outgrown(tokens, 0, usize::from(purpose == Use::Field)));
+        warnings.extend(self.length_warning(tokens, 0, usize::from(purpose == Purpose::Field)));
         self.registers = registers;
         for warning in warnings {
-            self.complain(warning)?;
+            self.report_fault(warning)?;
         }
-        if purpose == Use::Field && value.unsigned_abs() >= STALLING_VALUE {
+        if purpose == Purpose::Field && value.unsigned_abs() >= STALLING_VALUE {
             let message = format!("the value {value} is so large that pMARS would hang on it");
             return Err(Fault::error(message).at(at).help("reduce it with `% CORESIZE`"));
         }
         Ok(value)
     }
 
-    fn misgrouping(&self, value: i64, old: Option<i64>, purpose: Use) -> Option<Fault> {
+    fn misgrouping(&self, value: i64, old: Option<i64>, purpose: Purpose) -> Option<Fault> {
         let effect = |value: i64| match purpose {
-            Use::Field => value.rem_euclid(self.options.core_size.into()),
-            Use::Count => value.max(0),
-            Use::Truth => (value != 0).into(),
-            Use::Pin => value,
+            Purpose::Field => value.rem_euclid(self.options.core_size.into()),
+            Purpose::Count => value.max(0),
+            Purpose::Truth => (value != 0).into(),
+            Purpose::Pin => value,
         };
         (old.map(effect) != Some(effect(value))).then(|| {
             let outcome = if old.is_some() { "get another value" } else { "fail on it" };
@@ -55,7 +55,7 @@ impl Assembler<'_> {
 
 /// An operator whose right operand is not complete yet.
 #[derive(Clone, Copy)]
-struct Waiting {
+struct PendingOperator {
     left: i64,
     operator: Operator,
     at: Span,
@@ -68,7 +68,7 @@ struct Parser<'p> {
     rest: &'p [Token],
     /// The last token taken.
     at: Span,
-    purpose: Use,
+    purpose: Purpose,
     registers: Registers,
     warnings: Vec<Fault>,
     wrapped: bool,
@@ -80,7 +80,7 @@ struct Parser<'p> {
 }
 
 impl<'p> Parser<'p> {
-    fn new(assembler: &'p Assembler<'p>, rest: &'p [Token], at: Span, purpose: Use) -> Self {
+    fn new(assembler: &'p Assembler<'p>, rest: &'p [Token], at: Span, purpose: Purpose) -> Self {
         let (registers, warnings) = (assembler.registers, Vec::new());
         let (wrapped, old_grouping, regrouped) = (false, false, false);
         Self { assembler, rest, at, purpose, registers, warnings, wrapped, old_grouping, regrouped }
@@ -94,18 +94,18 @@ impl<'p> Parser<'p> {
 
     fn whole(&mut self) -> Result<i64> {
         let value = self.expression(0)?;
-        if self.rest.is_empty() { Ok(value) } else { Err(self.leftover()) }
+        if self.rest.is_empty() { Ok(value) } else { Err(self.unexpected_token()) }
     }
 
     fn expression(&mut self, depth: usize) -> Result<i64> {
-        let mut waiting: Vec<Waiting> = Vec::new();
+        let mut pending: Vec<PendingOperator> = Vec::new();
         let mut value = self.operand(depth)?;
         while let Some((operator, length)) = Operator::read(self.rest) {
-            let mut applied: Option<Waiting> = None;
-            while let Some(&earlier) = waiting.last()
-                && earlier.operator.tightness() >= operator.tightness()
+            let mut applied: Option<PendingOperator> = None;
+            while let Some(&earlier) = pending.last()
+                && earlier.operator.precedence() >= operator.precedence()
             {
-                let looser = operator.tightness() < earlier.operator.tightness();
+                let looser = operator.precedence() < earlier.operator.precedence();
                 if applied.is_some_and(|inner| !(inner.opens_a_term && looser)) {
                     self.regrouped = true;
                     if self.old_grouping {
@@ -118,10 +118,10 @@ impl<'p> Parser<'p> {
                     }
                 }
                 value = self.apply(earlier, value)?;
-                applied = waiting.pop();
+                applied = pending.pop();
             }
             self.at = self.rest[0].span;
-            waiting.push(Waiting {
+            pending.push(PendingOperator {
                 left: value,
                 operator,
                 at: self.at,
@@ -130,14 +130,14 @@ impl<'p> Parser<'p> {
             self.rest = &self.rest[length..];
             value = self.operand(depth)?;
         }
-        while let Some(earlier) = waiting.pop() {
+        while let Some(earlier) = pending.pop() {
             value = self.apply(earlier, value)?;
         }
         Ok(value)
     }
 
-    fn apply(&mut self, earlier: Waiting, right: i64) -> Result<i64> {
-        let Waiting { left, operator, at, .. } = earlier;
+    fn apply(&mut self, earlier: PendingOperator, right: i64) -> Result<i64> {
+        let PendingOperator { left, operator, at, .. } = earlier;
         let Some((value, wrapped)) = operator.apply(left, right) else {
             let message = if right == 0 { "division by zero" } else { "this division overflows" };
             return Err(Fault::error(message).at(at));
@@ -165,7 +165,7 @@ impl<'p> Parser<'p> {
                 let value = self.expression(depth + 1)?;
                 match self.rest.first() {
                     Some(next) if next.is(')') => _ = self.take(),
-                    Some(_) => return Err(self.leftover()),
+                    Some(_) => return Err(self.unexpected_token()),
                     None => return Err(Fault::error("this `(` is never closed").at(token.span)),
                 }
                 Ok(value)
@@ -199,7 +199,7 @@ impl<'p> Parser<'p> {
     }
 
     /// The fault of a token that follows a complete expression.
-    fn leftover(&self) -> Fault {
+    fn unexpected_token(&self) -> Fault {
         let token = self.rest[0];
         match token.kind {
             Kind::Sign('=') => {
@@ -209,7 +209,7 @@ impl<'p> Parser<'p> {
                     Kind::Number { digits, .. } => digits > 1,
                     _ => next.is('<') || next.is('>'),
                 });
-                let asserts = compares && self.purpose == Use::Truth;
+                let asserts = compares && self.purpose == Purpose::Truth;
                 fault.at(token.span).about(if asserts {
                     Topic::FalseAssertion
                 } else {

@@ -21,7 +21,7 @@ use crate::{Diagnostic, Metadata, Options, Section, Topic, Warrior};
 use lexer::{Kind, Span, Token};
 use names::{Keyword, Meaning};
 use report::{Fault, Result};
-use state::{Assembler, Use};
+use state::{Assembler, Purpose};
 
 /// The most text that is read at all.
 const MAX_TEXT_BYTES: usize = 4 << 20;
@@ -85,7 +85,7 @@ pub fn offset_of(name: &str, text: &str, options: &Options) -> Option<u32> {
     let (span, start) = (Span::default(), assembler.operands.len());
     assembler.operands.push(Token { kind: Kind::Name(name), span, line: 0, blank_after: false });
     let tokens = assembler.substitute_rest(start..start + 1, 0).ok()?;
-    let value = assembler.evaluate(&tokens, span, Use::Field).ok()?;
+    let value = assembler.evaluate(&tokens, span, Purpose::Field).ok()?;
     Some(assembler.reduce(value))
 }
 

@@ -44,7 +44,7 @@ impl Operator {
         })
     }
 
-    pub fn tightness(self) -> u8 {
+    pub fn precedence(self) -> u8 {
         match self {
             Self::Multiply | Self::Divide | Self::Remainder => 5,
             Self::Add | Self::Subtract => 4,

@@ -16,7 +16,7 @@ const MAX_TURNS: i64 = 65_534;
 /// Why a run of lines ended.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Flow {
-    Onward,
+    Continue,
     Rof,
     /// The lines ran out inside so many skipped blocks, of which the outermost FOR stands here.
     Skipping(usize, Span),
@@ -62,18 +62,18 @@ impl Assembler<'_> {
             }
             self.spend(1 + line.tokens.len())?;
             let result = match line.is_assertion {
-                true => self.assertion(line).map(|()| Flow::Onward),
+                true => self.assertion(line).map(|()| Flow::Continue),
                 false => self.code_line(line.tokens.clone(), reader),
             };
             let flow = match self.recover(result)? {
                 Some(Flow::Skipping(depth, at)) => self.skip(depth, at, reader)?,
-                flow => flow.unwrap_or(Flow::Onward),
+                flow => flow.unwrap_or(Flow::Continue),
             };
-            if flow != Flow::Onward {
+            if flow != Flow::Continue {
                 return Ok(flow);
             }
         }
-        Ok(Flow::Onward)
+        Ok(Flow::Continue)
     }
 
     /// Gathers labels up to the line's keyword, and acts on that.
@@ -94,7 +94,7 @@ impl Assembler<'_> {
                 }
             }
         }
-        Ok(Flow::Onward)
+        Ok(Flow::Continue)
     }
 
     fn label(&mut self, name: Name, token: Token, rest: &mut Range<usize>) -> Result<()> {
@@ -131,7 +131,7 @@ impl Assembler<'_> {
             self.extent.end = self.extent.end.min(self.line.range().end + 1);
             return Ok(Flow::Stop);
         }
-        Ok(Flow::Onward)
+        Ok(Flow::Continue)
     }
 
     /// Keeps an instruction, ORG, END or PIN for stage two.
@@ -140,8 +140,8 @@ impl Assembler<'_> {
         let substituted = self.substitute_operands(keyword, token, rest);
         let operands = self.recover(substituted)?.map(|()| start..self.operands.len());
         self.spend(COST_OF_STORING * (2 + self.operands.len() - start))?;
-        if let Some(warning) = self.outgrown(&self.operands[start..], "DAT ".len(), 0) {
-            self.complain(warning)?;
+        if let Some(warning) = self.length_warning(&self.operands[start..], "DAT ".len(), 0) {
+            self.report_fault(warning)?;
         }
         self.statements.push(Statement { keyword, at: token.span, line: self.line, operands });
         self.define_pending(Meaning::Label(self.length));
@@ -260,12 +260,12 @@ impl Assembler<'_> {
         if let Some(counter) = counter {
             self.names.define(counter, Meaning::Undefined);
         }
-        if let Flow::Onward | Flow::Skipping(..) = flow {
+        if let Flow::Continue | Flow::Skipping(..) = flow {
             let message =
                 "this FOR has no ROF, so its block is assembled once and ends the warrior";
             self.report.add(Fault::warning(message).at(at));
         }
-        Ok(if flow == Flow::Rof { Flow::Onward } else { Flow::Stop })
+        Ok(if flow == Flow::Rof { Flow::Continue } else { Flow::Stop })
     }
 
     fn turns(&mut self, at: Span, count: Range<usize>) -> Result<u32> {
@@ -285,7 +285,7 @@ impl Assembler<'_> {
             self.spend(1 + line.tokens.len())?;
             match self.opening_keyword(line) {
                 Some(Keyword::For) => depth += 1,
-                Some(Keyword::Rof) if depth == 1 => return Ok(Flow::Onward),
+                Some(Keyword::Rof) if depth == 1 => return Ok(Flow::Continue),
                 Some(Keyword::Rof) => depth -= 1,
                 _ => {}
             }

@@ -4,7 +4,7 @@ use super::icws88;
 use super::lexer::{Kind, Span, Token};
 use super::names::Keyword;
 use super::report::{Fault, Result};
-use super::state::{Assembler, Statement, Use};
+use super::state::{Assembler, Purpose, Statement};
 use crate::{Instruction, Mode, Modifier, Opcode, Topic, Warrior};
 
 type Operand = (Mode, u32);
@@ -20,7 +20,7 @@ impl Assembler<'_> {
             if let Keyword::Opcode(opcode) = statement.keyword {
                 let offset = warrior.code.len() as u32;
                 if offset == self.options.longest() {
-                    self.complain(self.too_long(statement.at))?;
+                    self.report_fault(self.too_long(statement.at))?;
                 }
                 let instruction = self.instruction(opcode, &statement, offset);
                 let instruction = self.recover(instruction)?.flatten();
@@ -67,7 +67,7 @@ impl Assembler<'_> {
         if tokens.is_empty() {
             return Ok(None);
         }
-        let purpose = if statement.keyword == Keyword::Pin { Use::Pin } else { Use::Field };
+        let purpose = if statement.keyword == Keyword::Pin { Purpose::Pin } else { Purpose::Field };
         self.evaluate(&tokens, statement.at, purpose).map(Some)
     }
 
@@ -154,8 +154,8 @@ impl Assembler<'_> {
         };
         let value = match mode {
             Some(_) if rest.is_empty() && before_comma => 0,
-            Some(_) => self.evaluate(rest, first.span, Use::Field)?,
-            None => self.evaluate(tokens, first.span, Use::Field)?,
+            Some(_) => self.evaluate(rest, first.span, Purpose::Field)?,
+            None => self.evaluate(tokens, first.span, Purpose::Field)?,
         };
         Ok((mode.unwrap_or(Mode::Direct), self.reduce(value)))
     }

@@ -15,7 +15,7 @@ pub(super) struct Equ {
 
 /// What a value is for, and so which differences in it matter.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Use {
+pub(super) enum Purpose {
     Field,
     Count,
     Truth,
@@ -103,11 +103,11 @@ impl<'a> Assembler<'a> {
         match result {
             Ok(value) => Ok(Some(value)),
             Err(fault) if fault.is_limit() => Err(fault),
-            Err(fault) => self.complain(fault).map(|()| None),
+            Err(fault) => self.report_fault(fault).map(|()| None),
         }
     }
 
-    pub fn complain(&mut self, fault: Fault) -> Result<()> {
+    pub fn report_fault(&mut self, fault: Fault) -> Result<()> {
         self.report.add(fault.used_on(self.line));
         self.spend(COST_OF_A_FAULT)
     }

@@ -5,7 +5,7 @@ use std::{borrow::Cow, ops::Range};
 use super::lexer::{Kind, Span, Token};
 use super::names::{Keyword, Meaning, Name};
 use super::report::{COST_OF_STORING, Fault, MAX_NESTING, Result};
-use super::state::{Assembler, Use};
+use super::state::{Assembler, Purpose};
 
 /// The most tokens that one line may grow to. pMARS stops at 255 bytes.
 const MAX_LINE_TOKENS: usize = 100_000;
@@ -121,7 +121,7 @@ impl Assembler<'_> {
     pub(super) fn evaluate_now(&mut self, text: Range<usize>, at: Span, site: Site) -> Result<i64> {
         let mut output = Output::new(site, Vec::new());
         self.substitute(text, &mut output)?;
-        let purpose = if site == Site::Count { Use::Count } else { Use::Truth };
+        let purpose = if site == Site::Count { Purpose::Count } else { Purpose::Truth };
         self.evaluate(&output.tokens, at, purpose)
     }
 
@@ -201,7 +201,8 @@ impl Assembler<'_> {
         if site == Site::Assertion {
             return Err(fault);
         }
-        self.complain(fault.help("only CORESIZE and CURLINE are; write the number that you mean"))
+        let help = "only CORESIZE and CURLINE are; write the number that you mean";
+        self.report_fault(fault.help(help))
     }
 
     fn expand_equ(&mut self, name: Name, equ: usize, at: Span, output: &mut Output) -> Result<()> {
@@ -217,7 +218,7 @@ impl Assembler<'_> {
             if !matches!(output.site, Site::StageTwo(_)) {
                 return Err(fault.help("it can open a line, but cannot stand in an expression"));
             }
-            self.complain(fault.only_warn("only the first line is used here: "))?;
+            self.report_fault(fault.only_warn("only the first line is used here: "))?;
         }
         self.equs[equ].expanding = true;
         output.depth += 1;

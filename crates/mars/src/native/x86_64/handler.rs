@@ -24,14 +24,14 @@ pub(super) struct Site<'a> {
 }
 
 /// A rare step, kept off the usual path so that that has no jump to take.
-pub(super) struct Detour {
+pub(super) struct ColdPath {
     there: Label,
-    errand: Errand,
+    fixup: Fixup,
     back: Label,
 }
 
 #[derive(Clone, Copy)]
-enum Errand {
+enum Fixup {
     Move { to: Register, from: Register },
     Clear(Register),
     LoadOwnPc,
@@ -39,10 +39,10 @@ enum Errand {
 }
 
 /// Writes code that runs on into whatever comes next. In a duel, it leaves the warrior's next
-/// address in its register. The detours are to be written where no code runs on.
-pub(super) fn write(code: &mut Assembler, site: Site, recipe: &Recipe) -> Vec<Detour> {
+/// address in its register. The cold paths are to be written where no code runs on.
+pub(super) fn write(code: &mut Assembler, site: Site, recipe: &Recipe) -> Vec<ColdPath> {
     let registers = Registers::new(recipe);
-    let mut writer = Writer { code, site, recipe, registers, detours: Vec::new() };
+    let mut writer = Writer { code, site, recipe, registers, cold_paths: Vec::new() };
     for step in &recipe.0 {
         let result = writer.step(*step);
         writer.registers.assign(result);
@@ -50,20 +50,20 @@ pub(super) fn write(code: &mut Assembler, site: Site, recipe: &Recipe) -> Vec<De
     let kept = site.layout.handler(site.layout.following(site.seat));
     let divided = kept == Rdx && recipe.0.iter().any(|step| step.divides());
     if site.looks_ahead && (divided || writer.registers.has_used(kept)) {
-        Errand::LoadFollowingHandler.write(writer.code, site);
+        Fixup::LoadFollowingHandler.write(writer.code, site);
     }
-    writer.detours
+    writer.cold_paths
 }
 
-impl Detour {
+impl ColdPath {
     pub fn write(self, code: &mut Assembler, site: Site) {
         code.bind(self.there);
-        self.errand.write(code, site);
+        self.fixup.write(code, site);
         code.jump(self.back);
     }
 }
 
-impl Errand {
+impl Fixup {
     fn write(self, code: &mut Assembler, Site { layout, seat, .. }: Site) {
         match self {
             Self::Move { to, from } => code.mov(to, from),
@@ -84,7 +84,7 @@ struct Writer<'a> {
     site: Site<'a>,
     recipe: &'a Recipe,
     registers: Registers,
-    detours: Vec<Detour>,
+    cold_paths: Vec<ColdPath>,
 }
 
 impl Writer<'_> {
@@ -126,7 +126,7 @@ impl Writer<'_> {
                 // A bomb may land on the very cell that the following turn executes.
                 if site.looks_ahead {
                     code.operate(Compare, of(at), site.layout.following_pc(site.seat));
-                    self.seldom(Equal, Errand::LoadFollowingHandler);
+                    self.rarely_if(Equal, Fixup::LoadFollowingHandler);
                 }
             }
             Step::DivideInto(at, field, how, dividend, divisor) => {
@@ -166,7 +166,7 @@ impl Writer<'_> {
             }
         }
         let (from, to) = (of(no), self.changeable(yes));
-        let otherwise = Errand::Move { to, from };
+        let otherwise = Fixup::Move { to, from };
         match test {
             Test::Less(..) => self.unless(Below, otherwise),
             // DJN seldom reaches zero, whereas a scanner mostly sees empty cells.
@@ -175,7 +175,7 @@ impl Writer<'_> {
             {
                 self.unless(Equal, otherwise)
             }
-            _ => self.seldom(NotEqual, otherwise),
+            _ => self.rarely_if(NotEqual, otherwise),
         }
         to
     }
@@ -184,7 +184,7 @@ impl Writer<'_> {
         let result = self.registers.vacant_after();
         self.code.address_of(result, self.registers.of(value).plus(1));
         self.code.operate_constant(Compare, result, self.site.layout.core_size);
-        self.seldom(Equal, Errand::Clear(result));
+        self.rarely_if(Equal, Fixup::Clear(result));
         result
     }
 
@@ -223,16 +223,16 @@ impl Writer<'_> {
     fn load_private(&mut self, index: Value) -> Register {
         let (cell, result) = (self.private_cell(index), self.registers.vacant_after());
         self.code.load(Bits32, result, cell);
-        self.code.mov_constant(self.own(Own::HasLoaded), 1);
+        self.code.mov_constant(self.seat_word(SeatWord::HasLoaded), 1);
         result
     }
 
     fn private_cell(&mut self, index: Value) -> Place {
         self.code.mov(Rax, self.registers.of(index));
         self.code.divide(global(Global::PSpaceSize));
-        self.code.mov(Rax, self.own(Own::PrivateBlock));
+        self.code.mov(Rax, self.seat_word(SeatWord::PrivateBlock));
         self.code.operate_constant(Compare, Rdx, 0);
-        self.code.mov_if(Equal, Rax, self.own(Own::PrivateCell));
+        self.code.mov_if(Equal, Rax, self.seat_word(SeatWord::PrivateCell));
         Rax.indexed(Rdx, 4, 0)
     }
 
@@ -252,14 +252,14 @@ impl Writer<'_> {
         let Site { layout, seat, processes, .. } = self.site;
         let others = self.enqueue(&[at]);
         if !layout.is_duel() || processes == Processes::Several {
-            return Errand::LoadOwnPc.write(self.code, self.site);
+            return Fixup::LoadOwnPc.write(self.code, self.site);
         }
         // A lone process skips the trip through the queue, which would hold up both warriors.
         self.code.mov(layout.pc(seat), self.registers.of(at));
         self.code.operate_constant(Compare, others, 0);
         match processes {
-            Processes::One => self.seldom(NotEqual, Errand::LoadOwnPc),
-            _ => self.unless(Equal, Errand::LoadOwnPc),
+            Processes::One => self.rarely_if(NotEqual, Fixup::LoadOwnPc),
+            _ => self.unless(Equal, Fixup::LoadOwnPc),
         }
     }
 
@@ -279,36 +279,36 @@ impl Writer<'_> {
     /// At the limit the target is written past the tail, where it does no harm.
     fn split(&mut self, next: Value, target: Value) {
         let others = self.enqueue(&[next, target]);
-        Errand::LoadOwnPc.write(self.code, self.site);
+        Fixup::LoadOwnPc.write(self.code, self.site);
         self.code.operate_constant(Compare, others, self.site.layout.max_processes as i32 - 1);
         self.code.operate_constant(AddWithCarry, others, 0);
         if !self.site.layout.is_duel() {
-            self.code.store(Bits64, self.own(Own::Others), others);
+            self.code.store(Bits64, self.seat_word(SeatWord::Others), others);
         }
     }
 
     fn terminate(&mut self) {
         self.code.operate_constant(Subtract, self.site.layout.others(self.site.seat), 1);
         self.code.jump_if(Below, self.site.death);
-        Errand::LoadOwnPc.write(self.code, self.site);
+        Fixup::LoadOwnPc.write(self.code, self.site);
     }
 
-    /// Runs an errand if a condition holds, which it seldom does.
-    fn seldom(&mut self, condition: Condition, errand: Errand) {
+    /// Runs a fixup if a condition holds, which it seldom does.
+    fn rarely_if(&mut self, condition: Condition, fixup: Fixup) {
         let there = self.code.label();
         self.code.jump_if(condition, there);
-        self.detours.push(Detour { there, errand, back: self.code.label_here() });
+        self.cold_paths.push(ColdPath { there, fixup, back: self.code.label_here() });
     }
 
-    fn unless(&mut self, condition: Condition, errand: Errand) {
+    fn unless(&mut self, condition: Condition, fixup: Fixup) {
         let done = self.code.label();
         self.code.jump_if(condition, done);
-        errand.write(self.code, self.site);
+        fixup.write(self.code, self.site);
         self.code.bind(done);
     }
 
-    fn own(&self, own: Own) -> Place {
-        word(own_word(self.site.seat, own))
+    fn seat_word(&self, which: SeatWord) -> Place {
+        word(seat_word(self.site.seat, which))
     }
 
     /// A register with this value that may be overwritten: its own if no later step needs it.

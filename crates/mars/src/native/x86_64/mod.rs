@@ -18,7 +18,7 @@ use self::handler::Site;
 use self::registers::*;
 use super::layout::*;
 use super::processor::Dispatch;
-use super::profile::{Favourite, Favourites, Processes};
+use super::profile::{HotHandler, HotHandlers, Processes};
 use super::recipe::{Guess, Handler, Recipe};
 
 const CACHE_LINE: usize = 64;
@@ -37,14 +37,14 @@ pub(super) struct Program {
 pub(super) fn compile(
     layout: &Layout,
     handlers: &[Handler],
-    favourites: &Favourites,
+    hot_handlers: &HotHandlers,
     strategy: Dispatch,
     frame: &mut [u64],
 ) -> Option<Program> {
     let mut code = Assembler::new();
     let seat = |seat: usize| Seat {
         handlers: (0..layout.handlers).map(|_| code.label()).collect(),
-        favourites: &favourites[seat.min(1)],
+        hot_handlers: &hot_handlers[seat.min(1)],
         entrance: code.label(),
         death: code.label(),
     };
@@ -72,7 +72,7 @@ pub(super) fn compile(
 
 struct Seat<'a> {
     handlers: Vec<Label>,
-    favourites: &'a [Favourite],
+    hot_handlers: &'a [HotHandler],
     /// Begins a turn, with nothing loaded yet.
     entrance: Label,
     death: Label,
@@ -90,7 +90,7 @@ impl Compiler<'_> {
     fn enter_and_leave(&mut self) {
         let Self { code, layout, .. } = self;
         let others = (0..layout.seats).filter_map(|seat| {
-            Some((layout.others_register(seat)?, word(own_word(seat, Own::Others))))
+            Some((layout.others_register(seat)?, word(seat_word(seat, SeatWord::Others))))
         });
         CALLEE_SAVED.into_iter().for_each(|register| code.push(register));
         others.clone().for_each(|(register, place)| code.mov(register, place));
@@ -114,23 +114,23 @@ impl Compiler<'_> {
 
     fn seat(&mut self, seat: usize, handlers: &[Handler]) {
         let (layout, pc) = (self.layout, self.layout.pc(seat));
-        let Seat { handlers: labels, favourites, entrance, .. } = &self.seats[seat];
-        for favourite in *favourites {
-            let Handler { form, recipe } = &handlers[favourite.handler];
+        let Seat { handlers: labels, hot_handlers, entrance, .. } = &self.seats[seat];
+        for hot in *hot_handlers {
+            let Handler { form, recipe } = &handlers[hot.handler];
             self.code.align(CACHE_LINE);
-            self.code.bind(labels[favourite.handler]);
-            if let Some(guess) = favourite.guess {
+            self.code.bind(labels[hot.handler]);
+            if let Some(guess) = hot.guess {
                 let (recipe, wrong) =
                     (Recipe::new(*form, guess, layout.core_size), self.code.label());
                 self.check_guess(pc, guess, &recipe, wrong);
-                self.handler(seat, &recipe, favourite.processes);
+                self.handler(seat, &recipe, hot.processes);
                 self.code.align(CACHE_LINE);
                 self.code.bind(wrong);
             }
-            self.handler(seat, recipe, favourite.processes);
+            self.handler(seat, recipe, hot.processes);
         }
         for (number, Handler { recipe, .. }) in handlers.iter().enumerate() {
-            if favourites.iter().all(|favourite| favourite.handler != number) {
+            if hot_handlers.iter().all(|hot| hot.handler != number) {
                 self.code.align(CACHE_LINE / 4);
                 self.code.bind(labels[number]);
                 self.handler(seat, recipe, Processes::Unknown);
@@ -189,7 +189,7 @@ impl Compiler<'_> {
         if looks_ahead && !layout.is_duel() {
             self.look_ahead(seat);
         }
-        let detours = handler::write(&mut self.code, site, recipe);
+        let cold_paths = handler::write(&mut self.code, site, recipe);
         if layout.is_duel() {
             self.code.load(Bits16, layout.handler(seat), handler_at(layout.pc(seat)));
         }
@@ -204,8 +204,8 @@ impl Compiler<'_> {
         } else {
             self.code.jump_through(global(Global::Second));
         }
-        for detour in detours {
-            detour.write(&mut self.code, site);
+        for cold_path in cold_paths {
+            cold_path.write(&mut self.code, site);
         }
     }
 
@@ -219,15 +219,15 @@ impl Compiler<'_> {
 
     /// Tests for the likeliest handlers one by one, and finds any other in the table.
     fn dispatch(&mut self, seat: usize) {
-        let (Seat { handlers, favourites, .. }, number) =
+        let (Seat { handlers, hot_handlers, .. }, number) =
             (&self.seats[seat], self.layout.handler(seat));
         let tests = match self.strategy {
             Dispatch::FewTests => 3,
-            Dispatch::ManyTests => favourites.len(),
+            Dispatch::ManyTests => hot_handlers.len(),
         };
-        for favourite in favourites.iter().take(tests) {
-            self.code.operate_constant(Compare, number, favourite.handler as i32);
-            self.code.jump_if(Equal, handlers[favourite.handler]);
+        for hot in hot_handlers.iter().take(tests) {
+            self.code.operate_constant(Compare, number, hot.handler as i32);
+            self.code.jump_if(Equal, handlers[hot.handler]);
         }
         self.code.jump_through(BASE.indexed(number, 8, 8 * self.layout.jump_table(seat) as i32));
     }

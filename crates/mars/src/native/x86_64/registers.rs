@@ -2,7 +2,7 @@
 
 use super::assembler::Place;
 use super::assembler::Register::{self, *};
-use crate::native::layout::{ENTRY_BYTES, Global, Layout, Own, own_word};
+use crate::native::layout::{ENTRY_BYTES, Global, Layout, SeatWord, seat_word};
 use crate::native::recipe::{Recipe, Value};
 use crate::semantics::Field;
 
@@ -52,7 +52,7 @@ impl Layout {
 
     /// A seat's number of processes, less one.
     pub(super) fn others(&self, seat: usize) -> Place {
-        self.others_register(seat).map_or(word(own_word(seat, Own::Others)), Place::from)
+        self.others_register(seat).map_or(word(seat_word(seat, SeatWord::Others)), Place::from)
     }
 
     /// Holds a seat's number of other processes, where registers suffice.

@@ -5,13 +5,13 @@ use redcode::{Instruction, Warrior};
 use crate::semantics::Form;
 
 /// Form 0 is that of the empty core, so that clearing a core is filling it with zeros.
-pub(crate) struct Palette {
+pub(crate) struct FormTable {
     pub forms: Vec<Form>,
     /// For each warrior, the number of each instruction's form.
     numbers: Vec<Vec<u16>>,
 }
 
-impl Palette {
+impl FormTable {
     pub fn new(warriors: &[Warrior]) -> Self {
         let mut forms = vec![Form::of(&Instruction::EMPTY)];
         let mut number = |instruction| {
