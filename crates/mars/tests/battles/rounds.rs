@@ -178,64 +178,80 @@ fn huge_limits_cost_nothing_until_they_are_used() {
     );
 }
 
+#[track_caller]
+fn refuses(settings: Settings, warriors: &[&Warrior], placement: Placement, message: &str) {
+    assert_eq!(Battle::new(settings, warriors, placement).err().unwrap().to_string(), message);
+}
+
 #[test]
 fn errors_name_the_setting_its_value_and_the_range() {
-    let (idle, long, small) =
-        (assemble("jmp 0", 8000), assemble("nop 0 | jmp 0", 8000), assemble("jmp 0", 80));
-    let unreduced = Warrior { start: 8000, ..idle.clone() };
-    let check = |settings, warriors: &[&Warrior], placement, message: &str| {
-        assert_eq!(Battle::new(settings, warriors, placement).err().unwrap().to_string(), message);
-    };
+    let idle = assemble("jmp 0", 8000);
     let (duel, fixed) = (&[&idle, &idle], Placement::Checksum);
-    check(STANDARD, &[], fixed, "the number of warriors is 0, but must be from 1 to 36");
-    check(
+    refuses(STANDARD, &[], fixed, "the number of warriors is 0, but must be from 1 to 36");
+    refuses(
         Settings { core_size: 0, ..STANDARD },
         duel,
         fixed,
         "the core size is 0, but must be from 2 to 16777216",
     );
-    check(
+    refuses(
         Settings { cycles: 0, ..STANDARD },
         duel,
         fixed,
         "the number of cycles is 0, but must be from 1 to 4294967295",
     );
-    check(
+    refuses(
         Settings { max_processes: 0, ..STANDARD },
         duel,
         fixed,
         "the process limit is 0, but must be from 1 to 4294967295",
     );
-    check(
+    refuses(
         Settings { min_distance: 4001, ..STANDARD },
         duel,
         fixed,
         "the minimum distance is 4001, but must be from 1 to 4000",
     );
-    check(
+    refuses(
         Settings { pspace_size: 8001, ..STANDARD },
         duel,
         fixed,
         "the p-space size is 8001, but must be from 1 to 8000",
     );
-    check(
+    refuses(
         STANDARD,
         duel,
         Placement::Seed(99),
         "the position seed is 99, but must be from 100 to 1073741824",
     );
-    check(
+}
+
+#[test]
+fn only_a_duel_can_be_permuted() {
+    let idle = assemble("jmp 0", 8000);
+    refuses(
         STANDARD,
         &[&idle],
         Placement::PermutedChecksum,
         "permuted positions need two warriors, not 1",
     );
-    check(STANDARD, &[&idle, &small], fixed, "warrior 2 was not assembled for core size 8000");
-    check(STANDARD, &[&unreduced], fixed, "warrior 1 was not assembled for core size 8000");
-    check(
+}
+
+#[test]
+fn a_warrior_for_another_core_is_refused() {
+    let (idle, small) = (assemble("jmp 0", 8000), assemble("jmp 0", 80));
+    let (unreduced, fixed) = (Warrior { start: 8000, ..idle.clone() }, Placement::Checksum);
+    refuses(STANDARD, &[&idle, &small], fixed, "warrior 2 was not assembled for core size 8000");
+    refuses(STANDARD, &[&unreduced], fixed, "warrior 1 was not assembled for core size 8000");
+}
+
+#[test]
+fn a_warrior_longer_than_the_distance_is_refused() {
+    let long = assemble("nop 0 | jmp 0", 8000);
+    refuses(
         Settings { min_distance: 1, ..STANDARD },
         &[&long],
-        fixed,
+        Placement::Checksum,
         "warrior 1 has 2 instructions, but the minimum distance is 1",
     );
 }
