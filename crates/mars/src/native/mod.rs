@@ -192,20 +192,23 @@ impl Native {
         assert!(self.queues.len() == seats * stride && pspace.core_size == core_size as u32);
         // The code stops only when the head equals `pause`, and SPL writes one past a full queue.
         assert!(self.head < pause && pause + max_processes < stride);
-        assert!((0..living).all(|place| self.others(self.seat(place, living)) < max_processes));
+        for place in 0..living {
+            let processes = self.processes(turns, place);
+            assert!(processes.len() <= max_processes);
+            assert!((-core_size..=STOP_CELL as Entry).contains(&processes[0]));
+        }
         let first_handler = self.words[core_size as usize + self.layout.jump_table(0)];
         assert!(self.program.code.as_ptr_range().contains(&(first_handler as *const u8)));
     }
 
-    /// The rest of what it relies on: every cell and every process is one that it can execute.
-    fn is_executable(&self, turns: &Turns) -> bool {
-        let size = self.layout.core_size;
-        let is_valid = |Cell { fields: [a, b], handler, .. }| {
-            i32::from(a.max(b)) < size && handler < self.handlers.len()
-        };
-        let mut processes = (0..turns.living.len()).flat_map(|place| self.processes(turns, place));
-        self.core().iter().copied().map(Cell::unpack).all(is_valid)
-            && processes.all(|pc| (-size..WRAP_CELLS.end as Entry).contains(pc))
+    /// The rest of what it relies on: it can execute every cell. This walks the whole core, so even
+    /// a debug build asks only once a round, of what the round before has left.
+    fn core_is_valid(&self) -> bool {
+        self.core().iter().copied().map(Cell::unpack).all(
+            |Cell { fields: [a, b], handler, .. }| {
+                i32::from(a.max(b)) < self.layout.core_size && handler < self.handlers.len()
+            },
+        )
     }
 
     /// Plays up to the end of a cycle if there is time for that, and else the last few turns.
@@ -282,6 +285,7 @@ impl Native {
 
 impl Engine for Native {
     fn load(&mut self, opening: &Opening) {
+        debug_assert!(self.core_is_valid());
         let (core, frame) = self.words.split_at_mut(self.layout.core_size as usize);
         core.fill(0);
         let placed = || self.images.iter().zip(&opening.positions);
@@ -295,7 +299,6 @@ impl Engine for Native {
     }
 
     fn run(&mut self, turns: &mut Turns, pspace: &mut PSpace) -> bool {
-        debug_assert!(self.is_executable(turns));
         while turns.left > 0 {
             if self.play_stretch(turns, pspace) {
                 return true;
