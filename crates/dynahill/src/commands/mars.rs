@@ -1,17 +1,20 @@
 //! `dynahill mars`: a stand-in for pMARS, with its options, output and exit codes.
 
 mod fight;
+mod formula;
+mod input;
 mod options;
 mod score;
 
-use std::fs::File;
-use std::io::{self, ErrorKind, Read, Write};
+use std::io::{self, ErrorKind, Write};
 use std::process::ExitCode;
 
-use anyhow::{Context, anyhow};
-use redcode::{Metadata, Warrior};
+use anyhow::Context;
+use redcode::Warrior;
 
+use self::input::{StandardInput, read_file};
 use self::options::Options;
+use self::score::Entrant;
 
 const ABOUT: &str = "Fight warriors as pMARS does, with the same options, output and results";
 const USAGE: &str = "dynahill mars [OPTIONS] FILE...";
@@ -45,9 +48,6 @@ Exits with 0 on success, 2 for a bad command line, and 3 if a file cannot be rea
 Example:
   dynahill mars -b -r 250 -F 4000 mine.red theirs.red";
 
-/// More than the assembler takes, so that an endless input is refused too.
-const MAX_FILE_BYTES: u64 = 16 << 20;
-
 #[derive(clap::Args)]
 #[command(about = ABOUT, override_usage = USAGE, after_help = HELP, help_template = "{about}\n\nUsage: {usage}{after-help}")]
 pub struct Args {
@@ -64,11 +64,6 @@ impl Args {
         words.next().filter(|command| command == "mars")?;
         Some(Self { words: words.map(|word| word.into_string().ok()).collect::<Option<_>>()? })
     }
-}
-
-struct Entrant {
-    warrior: Warrior,
-    metadata: Metadata,
 }
 
 enum Failure {
@@ -133,39 +128,4 @@ fn assemble(
     let assembly = redcode::assemble(&text, &options.for_assembler(first_file));
     eprint!("{}", assembly.render(&text, name));
     Some(Entrant { warrior: assembly.warrior?, metadata: assembly.metadata })
-}
-
-fn read_file(path: &str) -> anyhow::Result<String> {
-    File::open(path).and_then(read_text).with_context(|| format!("cannot read {path}"))
-}
-
-fn read_text(source: impl Read) -> io::Result<String> {
-    let mut bytes = Vec::with_capacity(1 << 14);
-    if source.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)? as u64 > MAX_FILE_BYTES {
-        return Err(io::Error::other(format!(
-            "it is over the limit of {} MiB",
-            MAX_FILE_BYTES >> 20
-        )));
-    }
-    Ok(redcode::decode(&bytes))
-}
-
-/// Standard input may hold options, and then one warrior after another.
-#[derive(Default)]
-struct StandardInput(Option<String>);
-
-impl StandardInput {
-    /// What has not been used yet.
-    fn rest(&mut self) -> anyhow::Result<&mut String> {
-        let text = self.0.take().map_or_else(|| read_text(io::stdin()), Ok);
-        Ok(self.0.insert(text.context("cannot read standard input")?))
-    }
-
-    fn next_warrior(&mut self) -> anyhow::Result<String> {
-        let rest = self.rest()?;
-        match redcode::split(rest)[0].len() {
-            0 => Err(anyhow!("standard input has no warrior left for the file `-`")),
-            length => Ok(rest.drain(..length).collect()),
-        }
-    }
 }

@@ -12,15 +12,15 @@ use super::options::Options;
 use super::score::Tally;
 
 /// A battle that ends within this time gets neither more threads nor a progress bar.
-const SHORT: Duration = Duration::from_millis(50);
+const SHORT_BATTLE: Duration = Duration::from_millis(50);
 /// Threads take about this much work at a time, so that none idles long at the end.
-const SHARE: Duration = Duration::from_millis(1);
+const CHUNK_TIME: Duration = Duration::from_millis(1);
 
 pub fn fight(options: &Options, warriors: &[&Warrior]) -> Result<Tally, Error> {
     let set_up = || Battle::new(options.settings, warriors, options.placement);
     let (mut battle, mut tally, start) = (set_up()?, Tally::new(warriors.len()), Instant::now());
     let mut played = 0;
-    while played < options.rounds && start.elapsed() < SHORT {
+    while played < options.rounds && start.elapsed() < SHORT_BATTLE {
         tally.count(battle.play_round());
         played += 1;
     }
@@ -28,49 +28,50 @@ pub fn fight(options: &Options, warriors: &[&Warrior]) -> Result<Tally, Error> {
         return Ok(tally);
     }
 
-    let rounds = Rounds {
+    let queue = RoundQueue {
         next: AtomicU64::new(played.into()),
-        share: (SHARE.div_duration_f64(start.elapsed()) * f64::from(played)).max(1.0) as u32,
+        chunk_size: (CHUNK_TIME.div_duration_f64(start.elapsed()) * f64::from(played)).max(1.0)
+            as u32,
         total: options.rounds,
         progress: progress_bar(played, options.rounds),
     };
     let cores = || thread::available_parallelism().map_or(1, usize::from);
     let threads =
         if battle.rounds_are_independent() { options.threads.unwrap_or_else(cores) } else { 1 };
-    let help = || Ok(rounds.play(set_up()?, 0, warriors.len()));
+    let work = || Ok(queue.play(set_up()?, 0, warriors.len()));
     thread::scope(|scope| {
         // If the system grants fewer threads, those that it does grant play all rounds.
-        let spawn = |_| thread::Builder::new().spawn_scoped(scope, help).ok();
-        let helpers: Vec<_> =
+        let spawn = |_| thread::Builder::new().spawn_scoped(scope, work).ok();
+        let workers: Vec<_> =
             (1..threads.min((options.rounds - played) as usize)).map_while(spawn).collect();
-        tally.add(&rounds.play(battle, played, warriors.len()));
-        for helper in helpers {
-            tally.add(&helper.join().unwrap_or_else(|cause| panic::resume_unwind(cause))?);
+        tally.add(&queue.play(battle, played, warriors.len()));
+        for worker in workers {
+            tally.add(&worker.join().unwrap_or_else(|cause| panic::resume_unwind(cause))?);
         }
-        rounds.progress.finish_and_clear();
+        queue.progress.finish_and_clear();
         Ok(tally)
     })
 }
 
 /// Hands out the rounds that are left.
-struct Rounds {
+struct RoundQueue {
     next: AtomicU64,
-    share: u32,
+    chunk_size: u32,
     total: u32,
     progress: ProgressBar,
 }
 
-impl Rounds {
-    /// Plays shares until none is left, with a battle that has got as far as round `reached`.
+impl RoundQueue {
+    /// Plays chunks until none is left, with a battle that has got as far as round `reached`.
     fn play(&self, mut battle: Battle, mut reached: u32, warriors: usize) -> Tally {
         let mut tally = Tally::new(warriors);
         loop {
-            let first = self.next.fetch_add(self.share.into(), Ordering::Relaxed);
+            let first = self.next.fetch_add(self.chunk_size.into(), Ordering::Relaxed);
             let Some(first) = u32::try_from(first).ok().filter(|first| *first < self.total) else {
                 return tally;
             };
             battle.skip_rounds(first - reached);
-            reached = first.saturating_add(self.share).min(self.total);
+            reached = first.saturating_add(self.chunk_size).min(self.total);
             for _ in first..reached {
                 tally.count(battle.play_round());
             }

@@ -8,7 +8,8 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use mars::{MAX_WARRIORS, Placement, Settings};
 use redcode::quote;
 
-use super::{StandardInput, read_file, score};
+use super::formula;
+use super::input::{StandardInput, read_file};
 use crate::{commands::arena, settings::parse};
 
 const MAX_LENGTH: u32 = 1000;
@@ -35,7 +36,7 @@ pub struct Options {
 
 /// A command line as it was given.
 #[derive(Default)]
-struct Given {
+struct RawOptions {
     files: Vec<String>,
     rounds: Option<u32>,
     core_size: Option<u32>,
@@ -57,17 +58,17 @@ struct Given {
 
 impl Options {
     pub fn parse(words: Vec<String>, input: &mut StandardInput) -> Result<Self> {
-        let (mut given, mut words) = (Given::default(), VecDeque::from(words));
+        let (mut raw, mut words) = (RawOptions::default(), VecDeque::from(words));
         while let Some(word) = words.pop_front() {
             let dashes = word.strip_suffix('-').and_then(|count| count.parse::<u16>().ok());
             match (word.strip_prefix('-'), dashes) {
                 _ if word == "$" => break,
-                (_, Some(count)) => given.files.extend((0..count).map(|_| "-".to_owned())),
-                (None | Some(""), _) => given.files.push(word),
-                (Some(letters), _) => given.take_options(letters, &mut words, input)?,
+                (_, Some(count)) => raw.files.extend((0..count).map(|_| "-".to_owned())),
+                (None | Some(""), _) => raw.files.push(word),
+                (Some(letters), _) => raw.take_options(letters, &mut words, input)?,
             }
         }
-        given.check()
+        raw.check()
     }
 
     pub fn for_assembler(&self, first_file: bool) -> redcode::Options {
@@ -82,7 +83,7 @@ impl Options {
     }
 }
 
-impl Given {
+impl RawOptions {
     /// A repeated flag toggles, and a repeated value overrides.
     fn take_options(
         &mut self,
@@ -178,7 +179,7 @@ impl Given {
             brief: self.brief,
             koth: self.koth,
             sorted: self.sorted,
-            points: score::points(self.formula.as_deref(), warriors)?,
+            points: formula::points(self.formula.as_deref(), warriors)?,
             threads: threads()?,
             files: self.files,
         })
