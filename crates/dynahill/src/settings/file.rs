@@ -3,12 +3,10 @@
 use std::{collections::BTreeMap, fs::File, io::Read, path::Path};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
+use clap::Arg;
 use toml::de::{DeTable, DeValue};
 
-use super::{
-    sources::suggest,
-    table::{SETTINGS, Setting},
-};
+use super::values::{settings, suggest, value_name};
 
 const MAX_BYTES: usize = 1 << 20;
 
@@ -29,53 +27,53 @@ fn parse(bytes: &[u8], shown: &str) -> Result<BTreeMap<&'static str, String>> {
     let text = redcode::decode(bytes);
     let table = DeTable::parse(&text).map_err(|error| {
         let index = text[..error.span().map_or(0, |span| span.start)].matches('\n').count();
-        let cause = text.lines().nth(index).and_then(mistake).unwrap_or(error.message());
+        let cause = text.lines().nth(index).and_then(diagnose).unwrap_or(error.message());
         let form = "each line must read like `rounds = 250` or `interval = \"6h\"`";
         anyhow!("{shown}, line {}: {cause}; {form}", index + 1)
     })?;
     let mut values = BTreeMap::new();
     for (key, value) in table.get_ref() {
         let (key, written) = (key.get_ref(), &text[value.span()]);
-        let (setting, text) = match (setting(key), value.get_ref()) {
+        let (setting, text) = match (find_setting(key), value.get_ref()) {
             (_, DeValue::Table(_)) => {
                 bail!("`{key}` in {shown} is a section, but the file has no sections")
             }
             (None, _) => {
-                let names = SETTINGS.iter().map(|setting| setting.name.to_owned()).collect();
-                bail!("`{key}` in {shown} is not a setting; {}", suggest(&name(key), names))
+                let names = settings().map(|setting| setting.get_id().to_string()).collect();
+                bail!("`{key}` in {shown} is not a setting; {}", suggest(&normalize(key), names))
             }
             (_, DeValue::Array(_)) => {
                 bail!("`{key}` in {shown} must be one value; write a list as \"first, second\"")
             }
             (Some(setting), DeValue::String(text)) => (setting, text.to_string()),
-            (Some(setting), _) if setting.value_name == "N" => (setting, written.replace('_', "")),
+            (Some(setting), _) if value_name(setting) == "N" => (setting, written.replace('_', "")),
             // A seed or token such as 12e3 must not turn into 12000.0.
             (Some(setting), _) => (setting, written.to_owned()),
         };
-        let is_new = values.insert(setting.name, text).is_none();
-        ensure!(is_new, "`{}` is set twice in {shown}", setting.name);
+        let is_new = values.insert(setting.get_id().as_str(), text).is_none();
+        ensure!(is_new, "`{}` is set twice in {shown}", setting.get_id());
     }
     Ok(values)
 }
 
-fn name(key: &str) -> String {
+fn normalize(key: &str) -> String {
     key.trim().to_lowercase().replace(['-', ' '], "_")
 }
 
-fn setting(key: &str) -> Option<&'static Setting> {
-    let name = name(key);
-    SETTINGS.iter().find(|setting| setting.name == name)
+fn find_setting(key: &str) -> Option<&'static Arg> {
+    let name = normalize(key);
+    settings().find(|setting| *setting.get_id() == name)
 }
 
 /// What keeps a line from being TOML, if it is one of the usual slips.
-fn mistake(line: &str) -> Option<&'static str> {
+fn diagnose(line: &str) -> Option<&'static str> {
     if DeTable::parse(line).is_ok() {
         return None;
     }
     let (key, value) = line.split_once(['=', ':']).unwrap_or((line, ""));
     let value = value.split(" #").next().unwrap_or_default().trim();
     let is_number = value.chars().all(|c| c.is_ascii_digit() || ", '".contains(c));
-    Some(match setting(key) {
+    Some(match find_setting(key) {
         None => "this is no setting, and a comment must begin with `#`",
         Some(_) if !line[key.len()..].starts_with('=') => "the name must be followed by `=`",
         Some(_) if key.trim().contains(' ') => "the name needs `_` in place of a blank",
@@ -83,7 +81,7 @@ fn mistake(line: &str) -> Option<&'static str> {
         Some(_) if value.contains(['“', '”', '„', '‘', '’', '«', '»']) => {
             "the quotes are curly, but must be straight"
         }
-        Some(setting) if setting.value_name == "N" && is_number => {
+        Some(setting) if value_name(setting) == "N" && is_number => {
             "a number must be plain digits, without separators or a leading 0"
         }
         Some(_) if !value.starts_with(['"', '\'']) => "the value needs quotes around it",

@@ -4,7 +4,7 @@ mod file;
 mod mail;
 pub mod parse;
 mod sources;
-mod table;
+mod values;
 
 use std::{env, net::SocketAddr, path::PathBuf};
 
@@ -13,7 +13,7 @@ use hill::Rules;
 use store::Location;
 
 pub use self::sources::Flags;
-use self::{mail::Mail, sources::Values};
+use self::{mail::Mail, values::Values};
 use crate::logging::Logging;
 
 /// All settings. They hold secrets, and so have no `Debug`.
@@ -31,55 +31,49 @@ pub struct Settings {
 impl Flags {
     /// The settings that these flags, the environment and the file give.
     pub fn load(&self) -> Result<Settings> {
-        Settings::from_values(&Values::gather(self, false)?, false)
+        Settings::new(self.values(false)?)
     }
 
     /// The same for a small hill that keeps apart from the real one.
     pub fn load_demo(&self) -> Result<Settings> {
-        Settings::from_values(&Values::gather(self, true)?, true)
+        Settings::new(self.values(true)?)
     }
 }
 
 impl Settings {
-    fn from_values(values: &Values, demo: bool) -> Result<Self> {
-        let mut data = values.optional("data", parse::path)?.map_or_else(default_data, Ok)?;
-        if demo {
+    fn new(mut values: Values) -> Result<Self> {
+        let mut data = values.data.take().map_or_else(default_data, Ok)?;
+        if values.demo {
             data.push("demo");
+            // The demo publishes a seed every few seconds, and they must not be the hill's.
+            values.seed = values.seed.map(|seed| format!("demo {seed}"));
         }
-        let database_url = values.text("database_url").filter(|_| !demo);
+        values.mail.outbox = data.join("outbox");
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
         Ok(Self {
-            location: database_url.map_or_else(|| Location::Private(data.clone()), Location::Url),
-            listen: values.get("listen", parse::address)?,
-            public_url: values.optional("public_url", parse::site_url)?,
-            admin_token: values.text("admin_token"),
+            mail: values.mail,
+            location: values.database_url.map_or(Location::Private(data), Location::Url),
+            listen: values.listen,
+            public_url: values.public_url,
+            admin_token: values.admin_token,
             limits: web::Limits {
-                trusted_proxies: values
-                    .optional("trusted_proxies", str::parse)?
-                    .unwrap_or_default(),
-                requests: values.get("requests_per_minute", parse::number(0..=1_000_000))?,
-                posts: values.get("posts_per_minute", parse::number(0..=1_000_000))?,
-                heavy: values.get("heavy_per_minute", parse::number(0..=1_000_000))?,
+                trusted_proxies: values.trusted_proxies.unwrap_or_default(),
+                requests: values.requests_per_minute,
+                posts: values.posts_per_minute,
+                heavy: values.heavy_per_minute,
             },
             tournament: tournament::Settings {
                 rules: Rules {
-                    rounds: values.get("rounds", parse::rounds)?,
-                    full_bouts: values.get("full_bouts", parse::boolean)?,
-                    segment_size: values.get("segment_size", parse::segment_size)?,
+                    rounds: values.rounds,
+                    full_bouts: values.full_bouts,
+                    segment_size: values.segment_size,
                 },
-                interval: values.get("interval", parse::interval)?,
-                // The demo publishes a seed every few seconds, and they must not be the hill's.
-                seed: values
-                    .text("seed")
-                    .map(|seed| if demo { format!("demo {seed}") } else { seed }),
-                threads: values.optional("threads", parse::threads)?.unwrap_or(cores),
-                builtin_pool: values.get("builtin_pool", parse::number(0..=forge::POOL_SIZE))?,
+                interval: values.interval,
+                seed: values.seed,
+                threads: values.threads.unwrap_or(cores),
+                builtin_pool: values.builtin_pool,
             },
-            mail: Mail::from_values(values, &data, demo)?,
-            logging: Logging {
-                level: values.get("log_level", Logging::parse_level)?,
-                as_json: values.get("log_format", Logging::parse_is_json)?,
-            },
+            logging: values.logging,
         })
     }
 

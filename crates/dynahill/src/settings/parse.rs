@@ -10,7 +10,7 @@ use std::{
 
 const YEAR: Duration = Duration::from_secs(366 * 24 * 3600);
 
-pub fn number(range: RangeInclusive<usize>) -> impl Fn(&str) -> Result<usize, String> {
+pub fn number(range: RangeInclusive<usize>) -> impl Fn(&str) -> Result<usize, String> + Clone {
     move |text| {
         let number = text.parse().ok().filter(|number| range.contains(number));
         number.ok_or_else(|| {
@@ -45,11 +45,12 @@ pub fn duration(text: &str) -> Result<Duration, &'static str> {
     duration.ok_or("it must be a time from 1 second to 366 days, such as 30s, 90m, 6h or 1d")
 }
 
+pub fn unless_off(text: &str) -> Option<&str> {
+    Some(text).filter(|text| !text.eq_ignore_ascii_case("off"))
+}
+
 pub fn interval(text: &str) -> Result<Option<Duration>, String> {
-    if text.eq_ignore_ascii_case("off") {
-        return Ok(None);
-    }
-    duration(text).map(Some).map_err(|rule| format!("{rule}, or `off`"))
+    unless_off(text).map(duration).transpose().map_err(|rule| format!("{rule}, or `off`"))
 }
 
 pub fn address(text: &str) -> Result<SocketAddr, &'static str> {

@@ -1,98 +1,88 @@
 //! Where settings come from: flags, then the environment, then the file.
 
-use std::{collections::BTreeMap, env, fmt::Display, path::PathBuf};
+use std::{collections::HashMap, env, error::Error, iter, path::PathBuf};
 
-use anyhow::{Context, Result, anyhow, bail};
-use clap::{Arg, ArgMatches, Command};
+use anyhow::{Result, anyhow, bail};
+use clap::{Arg, ArgMatches, Command, FromArgMatches, error::ContextKind};
 
 use super::{
     file,
-    table::{SETTINGS, Setting},
+    values::{COMMAND, Values, settings, suggest, value_name, variable},
 };
 
+const CONFIG: &str = "config";
 const CONFIG_VARIABLE: &str = "DYNAHILL_CONFIG";
 const USUAL_FILES: [&str; 3] =
     ["dynahill.toml", "config/dynahill.toml", "/etc/dynahill/dynahill.toml"];
+/// The first settings say where the hill is, which every command needs.
+const SHORT_HELP_SETTINGS: usize = 2;
 
-/// The settings' flags, for a command to flatten into its own.
-#[derive(Clone, Default)]
-pub struct Flags {
-    config: Option<PathBuf>,
-    values: BTreeMap<&'static str, String>,
-}
+/// The settings' flags, for a command to flatten into its own. They are kept as text, since an
+/// empty one is unset, and clap's complaint about a bad one would show a secret.
+#[derive(Clone)]
+pub struct Flags(ArgMatches);
 
-/// The text of each setting that has one, and where it came from.
-pub struct Values(BTreeMap<&'static str, Value>);
-
-struct Value {
-    text: String,
-    source: String,
-    is_secret: bool,
-}
-
-impl Values {
-    pub fn gather(flags: &Flags, demo: bool) -> Result<Self> {
+impl Flags {
+    /// Clap gets flags and variables as arguments, and the file's values as defaults. That puts the
+    /// demo's conditional defaults between the two.
+    pub(super) fn values(&self, demo: bool) -> Result<Values> {
         refuse_unknown_variables()?;
-        let file = settings_file(flags);
-        let in_file = file.as_deref().map(file::read).transpose()?.unwrap_or_default();
-        let file = file.unwrap_or_default();
-        let mut values = BTreeMap::new();
-        for setting in SETTINGS {
-            let name = setting.name;
-            let sources = [
-                (flags.values.get(name).cloned(), format!("--{}", setting.flag())),
-                (variable(&setting.variable())?, setting.variable()),
-                (setting.demo.filter(|_| demo).map(str::to_owned), name.to_owned()),
-                (in_file.get(name).cloned(), format!("`{name}` in {}", file.display())),
-                (setting.default.map(str::to_owned), name.to_owned()),
-            ];
-            // Compose files and shell scripts leave a setting empty to mean that it is not set.
-            let given = |(text, source): (Option<String>, _)| {
-                let text = text.filter(|text| !text.trim().is_empty())?;
-                Some(Value { text, source, is_secret: setting.is_secret })
+        let path = self.settings_file();
+        let in_file = path.as_deref().map(file::read).transpose()?.unwrap_or_default();
+        let path = path.unwrap_or_default();
+        // Compose files and shell scripts leave a setting empty to mean that it is not set.
+        let is_set = |text: &String| !text.trim().is_empty();
+
+        let mut command = COMMAND.clone().mut_args(|arg| arg.env(None));
+        let mut arguments = Vec::from_iter(demo.then(|| "--demo".to_owned()));
+        let mut complaints = HashMap::new();
+        for setting in settings() {
+            let (name, variable) = (setting.get_id().as_str(), variable(setting));
+            let flag = format!("--{}", setting.get_long().unwrap_or(name));
+            let (source, text) = if demo && !COMMAND.get_arg_conflicts_with(setting).is_empty() {
+                continue;
+            } else if let Some(text) = self.0.get_one(name).cloned().filter(is_set) {
+                arguments.push(format!("{flag}={}", text.trim()));
+                (flag.clone(), text)
+            } else if let Some(text) = read_variable(&variable)?.filter(is_set) {
+                arguments.push(format!("{flag}={}", text.trim()));
+                (variable, text)
+            } else if let Some(text) = in_file.get(name).cloned().filter(is_set) {
+                command = command.mut_arg(name, |arg| arg.default_value(text.trim().to_owned()));
+                (format!("`{name}` in {}", path.display()), text)
+            } else {
+                continue;
             };
-            values.extend(sources.into_iter().find_map(given).map(|value| (name, value)));
+            let complaint = match setting.is_hide_env_values_set() {
+                true => format!("{source} is not valid"),
+                false => format!("{source} cannot be `{}`", text.escape_debug()),
+            };
+            complaints.insert(format!("{flag} <{}>", value_name(setting)), complaint);
         }
-        Ok(Self(values))
+        let matches = command.try_get_matches_from(arguments).map_err(|error| {
+            let usage = error.get(ContextKind::InvalidArg).map(ToString::to_string);
+            match (usage.and_then(|usage| complaints.get(&usage)), error.source()) {
+                (Some(complaint), Some(cause)) => anyhow!("{complaint}: {cause}"),
+                _ => anyhow!("the settings are not valid: {}", error.kind()),
+            }
+        })?;
+        Ok(Values::from_arg_matches(&matches)?)
     }
 
-    /// Reads a setting that may be absent. An error names the setting as the user gave it.
-    pub fn optional<T, E: Display>(
-        &self,
-        name: &str,
-        parse: impl FnOnce(&str) -> Result<T, E>,
-    ) -> Result<Option<T>> {
-        debug_assert!(SETTINGS.iter().any(|setting| setting.name == name), "{name}");
-        let Some(Value { text, source, is_secret }) = self.0.get(name) else { return Ok(None) };
-        parse(text.trim()).map(Some).map_err(|cause| match is_secret {
-            true => anyhow!("{source} is not valid: {cause}"),
-            false => anyhow!("{source} cannot be `{}`: {cause}", text.escape_debug()),
-        })
-    }
-
-    /// Reads a setting that has a default.
-    pub fn get<T, E: Display>(
-        &self,
-        name: &str,
-        parse: impl FnOnce(&str) -> Result<T, E>,
-    ) -> Result<T> {
-        self.optional(name, parse)?.with_context(|| format!("`{name}` must be set"))
-    }
-
-    /// Reads a setting that may be any text.
-    pub fn text(&self, name: &str) -> Option<String> {
-        self.0.get(name).map(|value| value.text.trim().to_owned())
+    fn settings_file(&self) -> Option<PathBuf> {
+        let named = env::var_os(CONFIG_VARIABLE).filter(|path| !path.is_empty()).map(PathBuf::from);
+        let usual = || USUAL_FILES.iter().map(PathBuf::from).find(|path| path.exists());
+        self.0.get_one(CONFIG).cloned().or(named).or_else(usual)
     }
 }
 
-fn variable(name: &str) -> Result<Option<String>> {
+fn read_variable(name: &str) -> Result<Option<String>> {
     let text = env::var_os(name).map(|value| value.into_string()).transpose();
     text.map_err(|_| anyhow!("{name} is not valid UTF-8"))
 }
 
 fn refuse_unknown_variables() -> Result<()> {
-    let mut known: Vec<String> = SETTINGS.iter().map(Setting::variable).collect();
-    known.push(CONFIG_VARIABLE.to_owned());
+    let known: Vec<String> = settings().map(variable).chain([CONFIG_VARIABLE.into()]).collect();
     for (name, _) in env::vars_os() {
         let name = name.to_string_lossy();
         if name.starts_with("DYNAHILL_") && !known.iter().any(|known| *known == name) {
@@ -102,46 +92,29 @@ fn refuse_unknown_variables() -> Result<()> {
     Ok(())
 }
 
-fn settings_file(flags: &Flags) -> Option<PathBuf> {
-    let named = env::var_os(CONFIG_VARIABLE).filter(|path| !path.is_empty()).map(PathBuf::from);
-    let usual = || USUAL_FILES.iter().map(PathBuf::from).find(|path| path.exists());
-    flags.config.clone().or(named).or_else(usual)
-}
-
-pub(super) fn suggest(unknown: &str, known: Vec<String>) -> String {
-    let distance = |name: &String| strsim::damerau_levenshtein(unknown, name);
-    let is_close = |name: &String| distance(name) <= 3 || unknown.ends_with(name.as_str());
-    match known.into_iter().filter(is_close).min_by_key(distance) {
-        Some(name) => format!("did you mean {name}?"),
-        None => "`dynahill serve --help` lists them".to_owned(),
-    }
-}
-
 impl clap::Args for Flags {
     fn augment_args(command: Command) -> Command {
-        let flag = |id: &str| Arg::new(id.to_owned()).help_heading("Settings");
-        let flags = SETTINGS.iter().map(|setting| {
-            let default = setting.default.map(|value| format!(" [default: {value}]"));
-            let help = format!(
-                "{}{} [env: {}]",
-                setting.help,
-                default.unwrap_or_default(),
-                setting.variable()
-            );
-            let flag =
-                flag(setting.name).long(setting.flag()).value_name(setting.value_name).help(help);
-            let flag = flag.hide_short_help(!matches!(setting.name, "data" | "database_url"));
-            match setting.value_name {
-                "BOOL" => flag.num_args(0..=1).default_missing_value("true"),
-                _ => flag,
+        let flags = settings().enumerate().map(|(index, setting)| {
+            let mut help = setting.get_help().map(ToString::to_string).unwrap_or_default();
+            if let [default] = setting.get_default_values() {
+                help += &format!(" [default: {}]", default.display());
+            }
+            let arg = Arg::new(setting.get_id()).long(setting.get_long());
+            let arg = arg.help(format!("{help} [env: {}]", variable(setting)));
+            let arg =
+                arg.value_name(value_name(setting)).hide_short_help(index >= SHORT_HELP_SETTINGS);
+            match value_name(setting) {
+                "BOOL" => arg.num_args(0..=1).default_missing_value("true"),
+                _ => arg,
             }
         });
         let help = format!(
             "The settings file [default: the first of {}] [env: {CONFIG_VARIABLE}]",
             USUAL_FILES.join(", ")
         );
-        let config = flag("config").long("config").value_name("FILE").help(help);
-        command.arg(config.value_parser(clap::value_parser!(PathBuf))).args(flags)
+        let config = Arg::new(CONFIG).long(CONFIG).value_name("FILE").help(help);
+        let args = iter::once(config.value_parser(clap::value_parser!(PathBuf))).chain(flags);
+        command.args(args.map(|arg| arg.help_heading("Settings")))
     }
 
     fn augment_args_for_update(command: Command) -> Command {
@@ -149,16 +122,55 @@ impl clap::Args for Flags {
     }
 }
 
-impl clap::FromArgMatches for Flags {
+impl FromArgMatches for Flags {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
-        let given = |setting: &Setting| {
-            Some((setting.name, matches.get_one::<String>(setting.name)?.clone()))
-        };
-        let values = SETTINGS.iter().filter_map(given).collect();
-        Ok(Self { config: matches.get_one("config").cloned(), values })
+        Ok(Self(matches.clone()))
     }
 
     fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
         Self::from_arg_matches(matches).map(|flags| *self = flags)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use clap::Args;
+
+    use super::*;
+
+    fn values(file: &str, flags: &[&str], demo: bool) -> Values {
+        let config = tempfile::NamedTempFile::new().unwrap();
+        fs::write(&config, file).unwrap();
+        let words = [&["dynahill", "--config", config.path().to_str().unwrap()], flags].concat();
+        Flags(Flags::augment_args(Command::new("")).get_matches_from(words)).values(demo).unwrap()
+    }
+
+    #[test]
+    fn the_demo_beats_the_file_but_not_a_flag() {
+        let file = "rounds = 2\nsegment_size = 18\nposts_per_minute = 7";
+        let values = values(file, &["--rounds=4", "--relay-url=ignored"], true);
+        assert_eq!((values.rounds, values.segment_size, values.posts_per_minute), (4, 16, 7));
+        assert!(values.mail.for_ingest().relay.is_none());
+    }
+
+    /// Clap notices only when a value is given that a parser does not yield its field's type.
+    #[test]
+    fn every_setting_without_a_default_takes_a_value() {
+        let line = |setting: &Arg| {
+            let value = match setting.get_id().as_str() {
+                "public_url" => "https://example.org",
+                "trusted_proxies" => "10.0.0.0/8",
+                "smtp_listen" => "off",
+                "imap_url" => "imaps://user:password@example.org/INBOX",
+                "relay_url" => "smtp://localhost",
+                _ => "1",
+            };
+            format!("{} = '{value}'\n", setting.get_id())
+        };
+        let file: String =
+            settings().filter(|it| it.get_default_values().is_empty()).map(line).collect();
+        assert_eq!(values(&file, &["--seed==-a=b"], false).seed.unwrap(), "=-a=b");
     }
 }

@@ -50,6 +50,16 @@ fn a_bad_or_unknown_setting_is_named_and_nothing_is_made() {
 }
 
 #[test]
+fn an_empty_value_is_unset_and_a_bad_secret_is_not_shown() {
+    let hill = Hill::new();
+    let mut command = with_file(&hill, "rounds = 7", &["run", "--rounds", ""]);
+    assert_says(&fails(command.env("DYNAHILL_ROUNDS", " ")), "`rounds` in dynahill.toml");
+    let complaint = hill.fails(&["run", "--relay-url", "hunter2"]);
+    assert_says(&complaint, "--relay-url is not valid: it must be like smtps://");
+    assert!(!complaint.contains("hunter2"));
+}
+
+#[test]
 fn help_shows_no_secret() {
     let hill = Hill::new().with("SEED", "hunter2").with("ADMIN_TOKEN", "hunter2");
     let help = hill.ok(&["serve", "--help"]);
