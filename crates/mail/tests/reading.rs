@@ -164,6 +164,23 @@ fn files_forwards_and_signed_mail_are_opened() {
 }
 
 #[test]
+fn what_was_not_encoded_does_not_spoil_what_was() {
+    let encoded = |encoding, body: &str| {
+        typed(&format!("text/plain\nContent-Transfer-Encoding: {encoding}"), body)
+    };
+    let by_hand = PEBBLE.replace("assert 1", "assert CORESIZE==8000").replace("#2364", "#23=\n64");
+    yields_pebble(&encoded("quoted-printable", &by_hand));
+    let message = read(encoded("base64", "O3JlZGNvZGUKbW92IDAsIDEK\n____\nA footer\n").as_bytes());
+    assert_eq!(message.checks()[0].text, ";redcode\nmov 0, 1\n");
+}
+
+#[test]
+fn a_boundary_may_begin_with_that_of_its_parent() {
+    let forms = format!("--b.ALT\n\n{PEBBLE}\n--b.ALT\n\n{PEBBLE}\n--b.ALT--\n");
+    yields_pebble(&parts("mixed", &[("multipart/alternative; boundary=b.ALT", &forms)]));
+}
+
+#[test]
 fn any_charset_is_read() {
     let kind = "text/plain; charset=koi8-r\nContent-Transfer-Encoding: quoted-printable";
     let message = read(typed(kind, &PEBBLE.replace("Pebble", "=EB=CF=D4")).as_bytes());

@@ -3,11 +3,11 @@
 use mail_parser::{Address, HeaderValue};
 use tournament::{MailAddress, Thread};
 
-use super::{Silence, mime::Part};
+use super::mime::Part;
 
-const LONGEST_SUBJECT: usize = 200;
-const LONGEST_ID: usize = 250;
-const MOST_REFERENCES: usize = 10;
+const MAX_SUBJECT_CHARS: usize = 200;
+const MAX_ID_BYTES: usize = 250;
+const MAX_REFERENCES: usize = 10;
 
 const LIST_HEADERS: [&str; 5] =
     ["List-Id", "List-Post", "List-Unsubscribe", "Mailing-List", "X-Mailing-List"];
@@ -32,6 +32,21 @@ pub(crate) struct Head {
     pub aliases: Vec<MailAddress>,
     pub thread: Thread,
     pub date: Option<String>,
+}
+
+/// Why a message is neither acted on nor answered.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub(crate) enum Silence {
+    #[error("it is a bounce")]
+    Bounce,
+    #[error("it was sent by a program")]
+    Automatic,
+    #[error("it came through a mailing list")]
+    List,
+    #[error("it is from the hill itself")]
+    Own,
+    #[error("it has no sender's address")]
+    NoSender,
 }
 
 pub(crate) fn names_the_hill(subject: &str) -> bool {
@@ -86,7 +101,7 @@ impl Head {
         }
 
         let mut references = ids(headers.references());
-        references.drain(..references.len().saturating_sub(MOST_REFERENCES));
+        references.drain(..references.len().saturating_sub(MAX_REFERENCES));
         let id = headers.message_id().filter(|id| is_id(id)).map(str::to_owned);
         let thread = Thread { subject: shorten(&subject), id, references };
         Ok(Self { sender, aliases, thread, date: root.header("Date") })
@@ -132,12 +147,12 @@ fn ids(value: &HeaderValue) -> Vec<String> {
 
 /// Whether it can stand between angle brackets in a header of ours.
 fn is_id(id: &str) -> bool {
-    (1..=LONGEST_ID).contains(&id.len())
+    (1..=MAX_ID_BYTES).contains(&id.len())
         && id.chars().all(|c| c.is_ascii_graphic() && !"<>".contains(c))
 }
 
 /// Cuts a long subject, but never so that it loses the hill's name.
 fn shorten(subject: &str) -> String {
-    let short: String = subject.trim().chars().take(LONGEST_SUBJECT).collect();
+    let short: String = subject.trim().chars().take(MAX_SUBJECT_CHARS).collect();
     if names_the_hill(subject) && !names_the_hill(&short) { short + " (DynaHill)" } else { short }
 }

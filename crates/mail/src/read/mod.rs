@@ -7,19 +7,19 @@ mod mime;
 mod prose;
 mod requests;
 mod sections;
+#[cfg(test)]
+mod tests;
 
 use hill::entry::Check;
 use serde::{Serialize, Serializer, ser::SerializeStruct};
 use tournament::MailAddress;
 
+pub use self::mime::MAX_MESSAGE_BYTES;
 pub(crate) use self::{
-    head::{Head, names_the_hill},
+    head::{Head, Silence, names_the_hill},
     mime::Excess,
     requests::{MAX_KILLS, MAX_WARRIORS, Requests},
 };
-
-/// The most bytes that a message may have.
-pub const MAX_MESSAGE_BYTES: usize = 2 * 1024 * 1024;
 
 /// A message that has been read. It serializes as `dynahill mail ingest --dry-run` prints it.
 pub struct Message(pub(crate) Result<Letter, Silence>);
@@ -34,21 +34,6 @@ pub(crate) enum Content {
     Requests(Requests),
     WrongSubject,
     Excess(Excess),
-}
-
-/// Why a message is neither acted on nor answered.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub(crate) enum Silence {
-    #[error("it is a bounce")]
-    Bounce,
-    #[error("it was sent by a program")]
-    Automatic,
-    #[error("it came through a mailing list")]
-    List,
-    #[error("it is from the hill itself")]
-    Own,
-    #[error("it has no sender's address")]
-    NoSender,
 }
 
 impl Message {

@@ -114,7 +114,7 @@ impl Requests {
     }
 
     /// Which of a message's forms to believe.
-    fn merit(&self) -> impl Ord + use<> {
+    fn preference(&self) -> impl Ord + use<> {
         let accepted = self.warriors.iter().filter(|check| check.entry.is_some()).count();
         (accepted, self.warriors.len(), !self.is_empty())
     }
@@ -171,7 +171,7 @@ impl Reader {
             }
             Tree::OneOf(forms) => {
                 let each = forms.iter().map(|form| self.tree(form, is_forward));
-                each.min_by_key(|requests| Reverse(requests.merit())).unwrap_or_default()
+                each.min_by_key(|requests| Reverse(requests.preference())).unwrap_or_default()
             }
         }
     }
@@ -208,8 +208,8 @@ impl Reader {
         if self.copies > MAX_COPIES || !is_copy && self.verdicts.len() >= MAX_CHECKS {
             return None;
         }
-        let judge = |source: &String| entry::check(source.as_bytes(), &Supplied::default());
-        let mut check = self.verdicts.entry(source).or_insert_with_key(judge).clone();
+        let assemble = |source: &String| entry::check(source.as_bytes(), &Supplied::default());
+        let mut check = self.verdicts.entry(source).or_insert_with_key(assemble).clone();
         if is_typed {
             prose::point_out_wrapping(&mut check);
         }
