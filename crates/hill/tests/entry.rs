@@ -135,13 +135,21 @@ fn a_form_fills_only_the_gaps() {
 }
 
 #[test]
-fn limits() {
+fn a_name_has_100_characters() {
     let named = |length| check(&source("-94", &format!(";name {}\n{IMP}", "龍".repeat(length))));
     accepted(named(100));
     says(&named(101), Severity::Error, "limit is 100");
+}
+
+#[test]
+fn a_source_has_256_kib() {
     let sized = |size: usize| source("-94", IMP) + &"\n".repeat(size - source("-94", IMP).len());
     accepted(check(&sized(MAX_SOURCE_BYTES)));
     says(&check(&sized(MAX_SOURCE_BYTES + 1)), Severity::Error, "256 KiB");
+}
+
+#[test]
+fn code_may_not_depend_on_the_load_order() {
     says(&check(&source("-94", "jmp s")), Severity::Error, "load order");
 }
 

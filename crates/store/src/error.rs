@@ -4,7 +4,6 @@ use std::{io, path::PathBuf};
 
 use crate::WarriorId;
 
-/// A result of the store.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// A failure of the database, or of the way to it. Each message names its cause.
@@ -18,7 +17,6 @@ pub enum Error {
     Unreachable {
         /// Host and database, without a password.
         place: String,
-        /// Why.
         #[source]
         cause: sqlx::Error,
     },
@@ -33,33 +31,21 @@ pub enum Error {
         "there is no hill in {0}; `dynahill serve`, `run`, `pool import` and `restore` create one"
     )]
     NoHill(String),
-    /// A later release has migrated the data.
     #[error(
         "this hill was stored by a newer release of DynaHill (format {stored}; this release \
          reads up to {known}); install that release or a later one"
     )]
-    NewerRelease {
-        /// The last migration in the data.
-        stored: i64,
-        /// The last migration that this release has.
-        known: i64,
-    },
-    /// The tables could not be brought up to date.
+    NewerRelease { stored: i64, known: i64 },
     #[error("cannot migrate the database: {0}")]
     Migration(#[source] Box<dyn std::error::Error + Send + Sync>),
-    /// A file or folder could not be used.
     #[error("cannot use {}: {cause}", path.display())]
     File {
-        /// Which.
         path: PathBuf,
-        /// Why.
         #[source]
         cause: io::Error,
     },
-    /// A backup could not be written.
     #[error("cannot write the backup: {0}")]
     Backup(#[source] io::Error),
-    /// A backup could not be read.
     #[error("the backup cannot be restored: {0}; nothing was changed")]
     Restore(#[source] io::Error),
     /// The private PostgreSQL cannot run.

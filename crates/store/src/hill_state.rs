@@ -23,7 +23,6 @@ pub struct HillState {
     pub founding_total: i32,
     /// Whether a run has been asked for that waits for the founding.
     pub run_wanted: bool,
-    /// Whether the admin has paused the timer.
     pub timer_paused: bool,
     /// When the last run began or was cancelled.
     pub timer_mark: Option<Time>,
@@ -41,7 +40,6 @@ impl HillState {
 }
 
 impl ReadTx {
-    /// The hill's state.
     pub async fn hill(&mut self) -> Result<HillState> {
         let select = query_as!(
             HillState,
@@ -56,13 +54,11 @@ impl ReadTx {
 impl WriteTx {
     /// Creates the hill's row, unless it exists.
     pub async fn create_hill(&mut self, secret: &[u8], pepper: &[u8]) -> Result<()> {
-        let insert = query!(
+        let insert = query! {
             "INSERT INTO hill (secret, pepper, behaviour_version) VALUES ($1, $2, $3)
              ON CONFLICT DO NOTHING",
-            secret,
-            pepper,
-            hill::BEHAVIOUR_VERSION as i32,
-        );
+            secret, pepper, hill::BEHAVIOUR_VERSION as i32,
+        };
         self.run(insert).await
     }
 }
@@ -78,7 +74,6 @@ impl HillTx {
         self.run(query!("UPDATE hill SET run_wanted = $1", wanted)).await
     }
 
-    /// Pauses or resumes the timer.
     pub async fn set_timer_paused(&mut self, paused: bool) -> Result<()> {
         self.run(query!("UPDATE hill SET timer_paused = $1", paused)).await
     }
@@ -88,7 +83,6 @@ impl HillTx {
         self.run(query!("UPDATE hill SET timer_mark = now()")).await
     }
 
-    /// Replaces the admin's password.
     pub async fn set_admin_password_hash(&mut self, hash: &str) -> Result<()> {
         self.run(query!("UPDATE hill SET admin_password_hash = $1", hash)).await
     }

@@ -4,8 +4,8 @@ use std::{fmt, num::ParseIntError, str::FromStr};
 
 use serde::{Deserialize, Serialize};
 
-macro_rules! id {
-    ($(#[$attribute:meta])* $name:ident($visibility:vis $number:ty)) => {
+macro_rules! ids {
+    ($($(#[$attribute:meta])* $name:ident($visibility:vis $number:ty);)*) => {$(
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
         #[derive(Serialize, Deserialize, sqlx::Type)]
         #[sqlx(transparent)]
@@ -17,29 +17,20 @@ macro_rules! id {
                 self.0.fmt(f)
             }
         }
-    };
+    )*};
 }
 
-id! {
+ids! {
     /// Warriors are numbered from 1, without gaps.
-    WarriorId(pub i32)
-}
-id! {
+    WarriorId(pub i32);
     /// Reruns are numbered from 1, without gaps.
-    RerunId(pub i32)
-}
-id! {
-    /// Names a mail in the outbox.
-    MailId(pub i64)
-}
-id! {
+    RerunId(pub i32);
+    MailId(pub i64);
     /// Names one revision of one run: `run × 1000 + revision`.
-    RevisionId(pub(crate) i32)
-}
-id! {
+    RevisionId(pub(crate) i32);
     /// Names a bout by its run, revision and index, so that no crash can change it.
     #[derive(utoipa::ToSchema)]
-    BoutId(pub i64)
+    BoutId(pub i64);
 }
 
 impl FromStr for WarriorId {
@@ -57,7 +48,6 @@ impl RevisionId {
         run.checked_mul(1000)?.checked_add(revision).filter(|_| is_valid).map(Self)
     }
 
-    /// The run's number.
     pub fn run(self) -> i32 {
         self.0 / 1000
     }
@@ -82,12 +72,10 @@ impl BoutId {
         Self(i64::from(revision.0) * Self::PER_REVISION + i64::from(index))
     }
 
-    /// The revision that it belongs to.
     pub fn revision(self) -> RevisionId {
         RevisionId(i32::try_from(self.0 / Self::PER_REVISION).unwrap_or(0))
     }
 
-    /// Its index in the schedule.
     pub fn index(self) -> i32 {
         (self.0 % Self::PER_REVISION) as i32
     }

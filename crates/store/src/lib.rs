@@ -3,6 +3,8 @@
 //! Every query is a method of the transaction type that may run it: see [`ReadTx`]. Its subject
 //! (entries, runs, admin or notifications) is that of the logic in `tournament` which uses it.
 
+#![allow(missing_docs, reason = "an item whose name says it all has no comment")]
+
 mod admin;
 mod database;
 mod entries;
@@ -14,14 +16,7 @@ mod runs;
 pub mod site;
 
 pub use self::{
-    admin::*,
-    database::*,
-    entries::*,
-    error::{Error, Result},
-    hill_state::HillState,
-    ids::{BoutId, MailId, RerunId, RevisionId, WarriorId},
-    notifications::*,
-    runs::*,
+    admin::*, database::*, entries::*, error::*, hill_state::*, ids::*, notifications::*, runs::*,
 };
 
 /// A moment by the database's clock, which all machines of a hill share.

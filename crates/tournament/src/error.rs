@@ -7,7 +7,6 @@ use store::{Warrior, WarriorState};
 
 use crate::in_words;
 
-/// A result of the tournament.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// A refusal, in words for whoever asked, or a failure. After a refusal a transaction may go on.
@@ -25,13 +24,10 @@ pub enum Error {
     /// The queue is full. It holds the time until the next intake.
     #[error("the queue is full, with {MAX_WAITING} entries; try again in {}", in_words(*.0))]
     QueueFull(Duration),
-    /// The key or password does not fit.
     #[error("that is neither the warrior's key nor its password")]
     WrongSecret,
-    /// What was named does not exist.
     #[error("{0}")]
     NotFound(String),
-    /// A run or rerun is under way.
     #[error("{0}; only one run or rerun can be under way at a time")]
     Busy(String),
     /// A run would have this many warriors, which is too few.
@@ -43,10 +39,8 @@ pub enum Error {
     /// It makes no sense as things stand, such as cancelling when nothing runs.
     #[error("{0}")]
     Conflict(String),
-    /// A value that is not allowed.
     #[error("{0}")]
     Invalid(String),
-    /// Too many trials and replays are waiting.
     #[error("too many trials and replays are under way; try again in a few seconds")]
     Overloaded,
     /// This process would not fight as the hill does.
@@ -73,7 +67,7 @@ impl Error {
         matches!(self, Self::Store(error) if error.is_temporary())
     }
 
-    pub(crate) fn no_warrior(id: store::WarriorId) -> Self {
+    pub fn no_warrior(id: store::WarriorId) -> Self {
         Self::NotFound(format!("there is no warrior {id}"))
     }
 }

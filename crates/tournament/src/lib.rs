@@ -4,6 +4,8 @@
 //! Only this crate writes to the database. It is grouped as `store` is: entries, runs, admin and
 //! notifications.
 
+#![allow(missing_docs, reason = "an item whose name says it all has no comment")]
+
 mod admin;
 mod entries;
 mod error;
@@ -22,15 +24,7 @@ use hill::{Rules, Seed};
 use store::{HillState, IfMissing, Location, ReadTx, Store};
 use tokio::sync::{Notify, Semaphore};
 
-pub use self::{
-    admin::*,
-    entries::*,
-    error::{Error, Result},
-    notifications::*,
-    runs::*,
-    trouble::Trouble,
-    words::{counted, in_words},
-};
+pub use self::{admin::*, entries::*, error::*, notifications::*, runs::*, trouble::*, words::*};
 use self::{secrets::Hasher, threads::Threads};
 
 /// How this process runs the hill.
@@ -91,7 +85,6 @@ impl Tournament {
         Ok(self.store.read().await?)
     }
 
-    /// The settings that it was opened with.
     pub fn settings(&self) -> &Settings {
         &self.settings
     }

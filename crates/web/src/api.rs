@@ -1,7 +1,7 @@
 //! The API's description: the OpenAPI document, and a page that is made from it.
 
 use askama::Template;
-use axum::{Json, Router, extract::State, routing::get};
+use axum::{Json, Router, routing::get};
 use serde_json::{Value, json};
 use utoipa::{OpenApi, openapi::InfoBuilder};
 use utoipa_axum::router::OpenApiRouter;
@@ -18,6 +18,12 @@ const COMMON_ERRORS: [(&str, &str); 5] = [
     ("413", "The body is over 256 KiB"),
     ("429", "Too much at once; `Retry-After` gives the seconds to wait"),
     ("503", "The database is away"),
+];
+
+/// And any of the admin's.
+const ADMIN_ERRORS: [(&str, &str); 2] = [
+    ("401", "The bearer token is missing or wrong, or the hill has none"),
+    ("409", "It cannot be done as things stand, as when a run is under way"),
 ];
 
 #[derive(OpenApi)]
@@ -60,22 +66,22 @@ pub fn with_reference(routes: OpenApiRouter<App>) -> Router<App> {
         .description(Some("A Core War hill with sumo rankings."))
         .build();
     let mut document = json!(described);
+    add_errors(&mut document, "/api/v1/admin/", &ADMIN_ERRORS);
     let operations = operations(&document);
     let schemas: Vec<_> = members(&document["components"]["schemas"])
         .map(|(name, schema)| (name.clone(), about(schema), fields(schema)))
         .collect();
-    add_common_errors(&mut document);
-    let page = async move |State(app): State<App>| {
-        render(&Reference { site: app.url(""), operations, schemas })
-    };
+    add_errors(&mut document, "/", &COMMON_ERRORS);
+    let page = async move |app: App| render(&Reference { site: app.url(""), operations, schemas });
     router.route("/api/v1/openapi.json", get(Json(document))).route("/api", get(page))
 }
 
-fn add_common_errors(document: &mut Value) {
+fn add_errors(document: &mut Value, prefix: &str, errors: &[(&str, &str)]) {
     let content = json!({"application/json": {"schema": {"$ref": "#/components/schemas/Error"}}});
-    let paths = document["paths"].as_object_mut().into_iter().flat_map(|paths| paths.values_mut());
-    for operation in paths.filter_map(Value::as_object_mut).flat_map(|path| path.values_mut()) {
-        for (status, description) in COMMON_ERRORS {
+    let paths = document["paths"].as_object_mut().into_iter().flatten();
+    let paths = paths.filter(|(path, _)| path.starts_with(prefix));
+    for operation in paths.filter_map(|(_, it)| it.as_object_mut()).flat_map(|it| it.values_mut()) {
+        for (status, description) in errors {
             let reply = &mut operation["responses"][status];
             if reply.is_null() {
                 *reply = json!({"description": description, "content": content});

@@ -1,14 +1,15 @@
 //! What every handler shares.
 
-use std::sync::Arc;
+use std::{convert::Infallible, sync::Arc};
 
+use axum::{extract::FromRequestParts, http::request::Parts};
 use hill::Layout;
 use store::{ReadTx, Revision, RevisionId};
 use tournament::{Status, Tournament};
 
 use crate::{
     Settings,
-    http::{Cache, Limiter, Result},
+    http::{Cache, Error, Limiter, Result},
 };
 
 const SIGN_INS_A_MINUTE: usize = 5;
@@ -50,12 +51,8 @@ impl App {
             sign_ins: Limiter::per_minute(SIGN_INS_A_MINUTE, "attempts to sign in"),
             returns: Limiter::per_minute(RETURNS_A_MINUTE, "refused forms"),
         };
-        Self {
-            tournament,
-            settings: settings.into(),
-            limiters: limiters.into(),
-            cache: Cache::new(),
-        }
+        let (settings, limiters) = (Arc::new(settings), Arc::new(limiters));
+        Self { tournament, settings, limiters, cache: Cache::new() }
     }
 
     pub async fn read(&self) -> Result<ReadTx> {
@@ -78,6 +75,23 @@ impl App {
     /// The full address of a path on this site.
     pub fn url(&self, path: &str) -> String {
         format!("{}{path}", self.settings.public_url)
+    }
+}
+
+impl FromRequestParts<App> for App {
+    type Rejection = Infallible;
+
+    async fn from_request_parts(_: &mut Parts, app: &App) -> Result<Self, Infallible> {
+        Ok(app.clone())
+    }
+}
+
+/// It holds a connection, so a handler that does slow work takes none.
+impl FromRequestParts<App> for Snapshot {
+    type Rejection = Error;
+
+    async fn from_request_parts(_: &mut Parts, app: &App) -> Result<Self> {
+        app.snapshot().await
     }
 }
 

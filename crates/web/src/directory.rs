@@ -1,7 +1,7 @@
 //! Authors, and the search for warriors.
 
 use askama::Template;
-use axum::{Json, extract::State, http::Uri, routing::get};
+use axum::{Json, routing::get};
 use hill::Layout;
 use serde::Deserialize;
 use store::site::{Author, Ranked};
@@ -10,7 +10,7 @@ use utoipa_axum::{router::OpenApiRouter, routes};
 
 use crate::{
     app::{App, Snapshot},
-    http::{Page, Pager, Paging, Query, Rendered, Result, render},
+    http::{Page, Paging, Query, Rendered, Result, render},
 };
 
 const PAGE_SIZE: u32 = 100;
@@ -29,7 +29,6 @@ struct Search {
 struct SearchPage {
     search: Search,
     found: Page<Ranked>,
-    pager: Pager,
     layout: Layout,
 }
 
@@ -37,7 +36,6 @@ struct SearchPage {
 #[template(path = "authors.html")]
 struct AuthorsPage {
     authors: Page<Author>,
-    pager: Pager,
 }
 
 pub fn routes() -> OpenApiRouter<App> {
@@ -57,40 +55,33 @@ async fn find(snapshot: &mut Snapshot, search: &Search, paging: Paging) -> Resul
 }
 
 async fn search_page(
-    State(app): State<App>,
+    mut snapshot: Snapshot,
     Query(search): Query<Search>,
-    Query(paging): Query<Paging>,
-    uri: Uri,
+    paging: Paging,
 ) -> Rendered {
-    let mut snapshot = app.snapshot().await?;
     let found = find(&mut snapshot, &search, paging).await?;
-    render(&SearchPage { search, pager: found.pager(&uri), found, layout: snapshot.layout })
+    render(&SearchPage { search, found, layout: snapshot.layout })
 }
 
-async fn authors_page(app: State<App>, paging: Query<Paging>, uri: Uri) -> Rendered {
-    let Json(authors) = authors(app, paging).await?;
-    render(&AuthorsPage { pager: authors.pager(&uri), authors })
+async fn authors_page(snapshot: Snapshot, paging: Paging) -> Rendered {
+    render(&AuthorsPage { authors: authors(snapshot, paging).await?.0 })
 }
 
 /// Warriors in the order of today's ranking, and then those outside it.
 #[utoipa::path(get, path = "/api/v1/warriors", params(Search, Paging),
     responses((status = 200, body = Page<Ranked>, description = "A page of warriors")))]
 async fn warriors(
-    State(app): State<App>,
+    mut snapshot: Snapshot,
     Query(search): Query<Search>,
-    Query(paging): Query<Paging>,
+    paging: Paging,
 ) -> Result<Json<Page<Ranked>>> {
-    Ok(Json(find(&mut app.snapshot().await?, &search, paging).await?))
+    Ok(Json(find(&mut snapshot, &search, paging).await?))
 }
 
 /// The authors, by their best warriors.
 #[utoipa::path(get, path = "/api/v1/authors", params(Paging),
     responses((status = 200, body = Page<Author>, description = "A page of authors")))]
-async fn authors(
-    State(app): State<App>,
-    Query(paging): Query<Paging>,
-) -> Result<Json<Page<Author>>> {
-    let mut snapshot = app.snapshot().await?;
+async fn authors(mut snapshot: Snapshot, paging: Paging) -> Result<Json<Page<Author>>> {
     let authors = snapshot.tx.authors(snapshot.latest(), paging.window(PAGE_SIZE)).await?;
     Ok(Json(paging.cut(PAGE_SIZE, authors)))
 }

@@ -3,13 +3,13 @@
 use std::borrow::Borrow;
 
 use askama::Template;
-use axum::{Json, extract::State, routing::get};
+use axum::{Json, routing::get};
 use hill::Layout;
 use store::site::Order;
 use utoipa_axum::{router::OpenApiRouter, routes};
 
 use crate::{
-    app::App,
+    app::{App, Snapshot},
     entries::{Queued, queue},
     http::{Rendered, Result, render},
     progress::Activity,
@@ -34,8 +34,7 @@ pub fn routes() -> OpenApiRouter<App> {
     OpenApiRouter::new().route("/", get(page)).routes(routes!(status))
 }
 
-async fn page(State(app): State<App>) -> Rendered {
-    let mut snapshot = app.snapshot().await?;
+async fn page(mut snapshot: Snapshot) -> Rendered {
     let (latest, top) = match snapshot.status.latest.clone() {
         Some(revision) => {
             let mut summary = Summary::load(&mut snapshot, &revision).await?;
@@ -66,6 +65,6 @@ async fn page(State(app): State<App>) -> Rendered {
 /// What the hill is doing, and when the next run starts.
 #[utoipa::path(get, path = "/api/v1/status",
     responses((status = 200, body = Activity, description = "The hill now")))]
-async fn status(State(app): State<App>) -> Result<Json<Activity>> {
+async fn status(app: App) -> Result<Json<Activity>> {
     Ok(Json(Activity::from(&app.tournament.status().await?)))
 }

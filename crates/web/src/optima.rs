@@ -3,7 +3,6 @@
 use askama::Template;
 use axum::{
     Json,
-    extract::State,
     response::{IntoResponse, Response},
     routing::get,
 };
@@ -66,7 +65,7 @@ pub fn routes() -> OpenApiRouter<App> {
     OpenApiRouter::new().route("/optima", get(page)).routes(routes!(steps))
 }
 
-async fn page(State(app): State<App>, Query(question): Query<Question>) -> Result<Response> {
+async fn page(app: App, Query(question): Query<Question>) -> Result<Response> {
     let page = OptimaPage { question, answer: answer(&app, question).await };
     Ok(match &page.answer {
         Ok(_) => render(&page)?.into_response(),
@@ -77,7 +76,7 @@ async fn page(State(app): State<App>, Query(question): Query<Question>) -> Resul
 /// The bombing steps that leave the smallest gaps.
 #[utoipa::path(get, path = "/api/v1/optima", params(Question),
     responses((status = 200, body = Optima, description = "The steps")))]
-async fn steps(State(app): State<App>, Query(question): Query<Question>) -> Result<Json<Optima>> {
+async fn steps(app: App, Query(question): Query<Question>) -> Result<Json<Optima>> {
     Ok(Json(answer(&app, question).await?))
 }
 

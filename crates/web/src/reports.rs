@@ -3,7 +3,6 @@
 
 use askama::Template;
 use axum::{
-    extract::State,
     http::header::REFERRER_POLICY,
     response::{IntoResponse, Response},
     routing::{MethodRouter, get},
@@ -40,11 +39,11 @@ pub fn routes() -> OpenApiRouter<App> {
 
 /// The token is in the query and the body is not read, which suits RFC 8058's one-click POST too.
 fn switch(wanted: bool) -> MethodRouter<App> {
-    let ask = move |State(app): State<App>, Query(Link { token }): Query<Link>| async move {
+    let ask = move |app: App, Query(Link { token }): Query<Link>| async move {
         let is_on = app.tournament.gets_reports(&token).await?;
         show(&ReportsPage { token, wanted, is_on })
     };
-    let act = move |State(app): State<App>, Query(Link { token }): Query<Link>| async move {
+    let act = move |app: App, Query(Link { token }): Query<Link>| async move {
         app.tournament.set_reports(&token, wanted).await?;
         show(&ReportsPage { token, wanted, is_on: wanted })
     };

@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use askama::Template;
-use axum::{extract::State, routing::get};
+use axum::routing::get;
 use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag, TagEnd, html};
 use utoipa_axum::router::OpenApiRouter;
 
@@ -38,7 +38,7 @@ pub fn routes() -> OpenApiRouter<App> {
     OpenApiRouter::new().route("/rules", get(page))
 }
 
-async fn page(State(app): State<App>) -> Rendered {
+async fn page(app: App) -> Rendered {
     let settings = app.tournament.settings();
     let interval = settings.interval.map(tournament::in_words);
     render(&RulesPage { manual: &MANUAL, rules: settings.rules, interval })

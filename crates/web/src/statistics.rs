@@ -3,7 +3,7 @@
 use std::borrow::Borrow;
 
 use askama::Template;
-use axum::{Json, extract::State, http::Uri, routing::get};
+use axum::{Json, routing::get};
 use hill::{Category, Segment};
 use serde::Serialize;
 use store::site::{Card, CategoryResult, FinishedRun, Share};
@@ -12,7 +12,7 @@ use utoipa_axum::{router::OpenApiRouter, routes};
 
 use crate::{
     app::{App, Snapshot},
-    http::{Pager, Paging, Query, Rendered, Result, render},
+    http::{Page, Paging, Rendered, Result, render},
     runs,
 };
 
@@ -35,7 +35,7 @@ struct Statistics {
 struct StatisticsPage {
     statistics: Statistics,
     reigns: Vec<Reign>,
-    pager: Pager,
+    kings: Page<FinishedRun>,
 }
 
 struct Reign {
@@ -53,8 +53,7 @@ pub fn routes() -> OpenApiRouter<App> {
     OpenApiRouter::new().route("/statistics", get(page)).routes(routes!(statistics))
 }
 
-async fn page(State(app): State<App>, Query(paging): Query<Paging>, uri: Uri) -> Rendered {
-    let mut snapshot = app.snapshot().await?;
+async fn page(mut snapshot: Snapshot, paging: Paging) -> Rendered {
     let runs = runs::list(&mut snapshot, paging, RUNS_OF_KINGS).await?;
     let reign = |runs: &[FinishedRun]| Reign {
         king: runs[0].king.clone(),
@@ -62,14 +61,14 @@ async fn page(State(app): State<App>, Query(paging): Query<Paging>, uri: Uri) ->
     };
     let reigns = runs.items.chunk_by(|a, b| a.king.id == b.king.id).map(reign).collect();
     let statistics = Statistics::load(&mut snapshot).await?;
-    render(&StatisticsPage { statistics, reigns, pager: runs.pager(&uri) })
+    render(&StatisticsPage { statistics, reigns, kings: runs })
 }
 
 /// Each category's share of each segment, and its results against the others in the last 20 runs.
 #[utoipa::path(get, path = "/api/v1/statistics",
     responses((status = 200, body = Statistics, description = "The figures")))]
-async fn statistics(State(app): State<App>) -> Result<Json<Statistics>> {
-    Ok(Json(Statistics::load(&mut app.snapshot().await?).await?))
+async fn statistics(mut snapshot: Snapshot) -> Result<Json<Statistics>> {
+    Ok(Json(Statistics::load(&mut snapshot).await?))
 }
 
 impl Statistics {

@@ -163,11 +163,7 @@ async fn log(hill: &Tournament) -> Result<String> {
     let lines = acts.iter().map(|it| {
         plain(&format!("{:.19}  {}: {}", it.at.to_string(), it.act.summary, it.act.reason))
     });
-    Ok(if acts.is_empty() {
-        "The log is empty.".to_owned()
-    } else {
-        lines.collect::<Vec<_>>().join("\n")
-    })
+    Ok(lines.reduce(|log, line| log + "\n" + &line).unwrap_or("The log is empty.".to_owned()))
 }
 
 async fn reset_password(hill: &Tournament, from_stdin: bool) -> Result<String> {

@@ -66,12 +66,10 @@ pub fn back_up(args: Args) -> Result<ExitCode> {
 }
 
 pub fn restore(args: RestoreArgs) -> Result<ExitCode> {
+    let unreadable = || format!("cannot read {}", args.file.display());
     let input: Box<dyn Read + Send> = match args.file == Path::new("-") {
         true => Box::new(io::stdin()),
-        false => Box::new(
-            File::open(&args.file)
-                .with_context(|| format!("cannot read {}", args.file.display()))?,
-        ),
+        false => Box::new(File::open(&args.file).with_context(unreadable)?),
     };
     let backup = store::Backup::open(BufReader::new(GzDecoder::new(input)))?;
     runtime::with_hill(&args.flags, IfMissing::Create, async |tournament| {

@@ -9,7 +9,7 @@ use std::{
 
 use anyhow::{Result, bail};
 use hill::{
-    Bout, Category, Fighter, Format, Length, Scoring, Seed, Verdict,
+    Bout, Category, Fighter, Format, Length, Scoring, Seed, Series, Verdict,
     entry::{self, Entry, Supplied},
 };
 
@@ -47,23 +47,15 @@ pub fn run(args: Args) -> Result<ExitCode> {
     writeln!(out, "{} ({}) against {} ({})", names[0], categories[0], names[1], categories[1])?;
     writeln!(out, "Seed {seed}, at most {} processes", bout.max_processes)?;
     for series in &bout.series {
-        let [wins, losses] = series.wins;
-        let copies = if series.copies > 1 {
-            format!(" against {} copies", series.copies)
-        } else {
-            String::new()
-        };
+        let &Series { copies, position_seed, rounds, wins: [wins, losses], ties } = series;
+        let melee = if copies > 1 { format!(" against {copies} copies") } else { String::new() };
+        writeln!(out, "{rounds} rounds{melee}: {wins} won, {losses} lost, {ties} tied")?;
+        let format = Format::of(categories);
         writeln!(
             out,
-            "{} rounds{copies}: {wins} won, {losses} lost, {} tied",
-            series.rounds, series.ties
+            "  pmars {}",
+            format.pmars_options(bout.max_processes, position_seed, rounds)
         )?;
-        let options = Format::of(categories).pmars_options(
-            bout.max_processes,
-            series.position_seed,
-            series.rounds,
-        );
-        writeln!(out, "  pmars {options}")?;
     }
     for side in (0..2).filter(|&side| categories[side] == Category::Icws88) {
         let (Some(bonus), wins) = (bout.bonus, bout.wins()[side]) else { continue };

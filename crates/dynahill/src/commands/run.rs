@@ -10,6 +10,7 @@ use anyhow::{Context, Result, bail};
 use hill::DAYS;
 use store::{
     IfMissing, RerunId, RerunState, Revision,
+    jobs::Parked,
     site::{Line, Order, Window},
 };
 use tournament::{Error, Phase, Reason, Status, Tournament, check_version, in_words};
@@ -153,12 +154,8 @@ async fn look(tournament: &Tournament, goal: Goal, bar: &Progress) -> Result<Opt
         _ if under_way(&status).is_none() => bail!("the admin has cancelled it"),
         _ => {}
     }
-    if let Some(batch) = parked.first() {
-        bail!(
-            "a batch of run {} keeps failing: {}; `dynahill admin retry` tries it again",
-            batch.run,
-            batch.error
-        );
+    if let Some(Parked { run, error, .. }) = parked.first() {
+        bail!("a batch of run {run} keeps failing: {error}; `dynahill admin retry` tries it again");
     }
     match &status.phase {
         Phase::TooFewWarriors(warriors) => return Err(Error::TooFewWarriors(*warriors).into()),
@@ -169,14 +166,10 @@ async fn look(tournament: &Tournament, goal: Goal, bar: &Progress) -> Result<Opt
         Phase::Running(progress) => {
             check_version(&progress.revision)?;
             let what = format!("Run {}, day {} of {DAYS}", progress.id().run(), progress.day);
-            let left = progress.time_left().map(|left| format!(", {} left", in_words(left)));
+            let left = |time| format!("bouts, {} left", in_words(time));
+            let remark = progress.time_left().map_or("bouts".to_owned(), left);
             let (done, total) = (progress.revision.bouts_done, progress.revision.bouts);
-            bar.show(
-                &what,
-                done as usize,
-                total as usize,
-                &format!("bouts{}", left.unwrap_or_default()),
-            );
+            bar.show(&what, done as usize, total as usize, &remark);
         }
     }
     Ok(None)

@@ -4,6 +4,7 @@ use std::fmt::Write;
 
 use anyhow::Result;
 use hill::DAYS;
+use store::{ParkedMail, Rerun, Revision, Waiting, WorkerSeen, jobs::Parked};
 use tournament::{Phase, Timer, Tournament, in_words};
 
 use crate::terminal::plain;
@@ -20,17 +21,14 @@ pub async fn describe(hill: &Tournament) -> Result<String> {
         }
         Phase::Idle => format!("Waiting for run {}.", status.next_run),
         Phase::Running(progress) => {
-            let (run, day, revision) = (progress.id().run(), progress.day, &progress.revision);
-            let rerun =
-                progress.rerun.as_ref().map(|it| format!("Rerun up to run {}. ", it.last_run));
-            let speed = progress.bouts_per_second().zip(progress.time_left());
-            let speed = speed
-                .map(|(speed, left)| format!(", {speed:.1} a second, {} left", in_words(left)));
-            let (rerun, speed) = (rerun.unwrap_or_default(), speed.unwrap_or_default());
-            format!(
-                "{rerun}Run {run}, day {day} of {DAYS}: {} of {} bouts{speed}.",
-                revision.bouts_done, revision.bouts
-            )
+            let (run, day) = (progress.id().run(), progress.day);
+            let Revision { bouts_done, bouts, .. } = progress.revision;
+            let rerun = |it: &Rerun| format!("Rerun up to run {}. ", it.last_run);
+            let speed = |(speed, left)| format!(", {speed:.1} a second, {} left", in_words(left));
+            let rerun = progress.rerun.as_ref().map(rerun).unwrap_or_default();
+            let speed = progress.bouts_per_second().zip(progress.time_left()).map(speed);
+            let speed = speed.unwrap_or_default();
+            format!("{rerun}Run {run}, day {day} of {DAYS}: {bouts_done} of {bouts} bouts{speed}.")
         }
     };
     match status.timer {
@@ -40,35 +38,17 @@ pub async fn describe(hill: &Tournament) -> Result<String> {
             write!(text, "\nRun {} is due at {:.19} UTC.", status.next_run, due.to_string())?
         }
     }
-    for worker in tx.workers().await? {
-        write!(
-            text,
-            "\nWorker {}: {} threads, {} bouts stored",
-            plain(&worker.id),
-            worker.threads,
-            worker.bouts
-        )?;
+    for WorkerSeen { id, threads, bouts, .. } in tx.workers().await? {
+        write!(text, "\nWorker {}: {threads} threads, {bouts} bouts stored", plain(&id))?;
     }
-    for entry in tx.queue().await? {
-        write!(
-            text,
-            "\nWaiting: {}, {} by {}",
-            entry.id,
-            plain(&entry.name),
-            plain(&entry.author)
-        )?;
+    for Waiting { id, name, author, .. } in tx.queue().await? {
+        write!(text, "\nWaiting: {id}, {} by {}", plain(&name), plain(&author))?;
     }
-    for batch in tx.parked_batches().await? {
-        write!(
-            text,
-            "\nParked: run {} from bout {}: {}",
-            batch.run,
-            batch.first_index,
-            plain(&batch.error)
-        )?;
+    for Parked { run, first_index, error, .. } in tx.parked_batches().await? {
+        write!(text, "\nParked: run {run} from bout {first_index}: {}", plain(&error))?;
     }
-    for mail in tx.parked_mails().await? {
-        write!(text, "\nParked: a {} for {}: {}", mail.kind, mail.address, plain(&mail.error))?;
+    for ParkedMail { kind, address, error, .. } in tx.parked_mails().await? {
+        write!(text, "\nParked: a {kind} for {address}: {}", plain(&error))?;
     }
     Ok(text)
 }

@@ -1,7 +1,7 @@
 //! The words of receipts and other answers.
 
 use hill::Segment;
-use tournament::{Compiled, Item, Retirement, Thread, Trial};
+use tournament::{Compiled, Entered, Item, Retirement, Thread, Trial};
 
 use super::{Context, cell, heading};
 
@@ -34,7 +34,7 @@ pub(super) fn subject(thread: Option<&Thread>, items: &[Item]) -> String {
 pub(super) fn write(context: &Context, items: &[Item], status: &str) -> String {
     let mut parts: Vec<String> = items.iter().map(|item| tell(context, item, status)).collect();
     if items.iter().any(|item| matches!(item, Item::Entered { quiet: false, .. })) {
-        let offer = match context.gets_reports {
+        let offer = match context.mail.gets_reports {
             true => "This address gets reports on its warriors. To stop them:",
             false => {
                 "The hill can write to you after a warrior's first run, and when it changes\n\
@@ -42,7 +42,7 @@ pub(super) fn write(context: &Context, items: &[Item], status: &str) -> String {
             }
         };
         let link =
-            context.reports_link(if context.gets_reports { "unsubscribe" } else { "confirm" });
+            context.reports_link(if context.mail.gets_reports { "unsubscribe" } else { "confirm" });
         parts.push(format!("{}\n{offer}\n\n  {link}", heading("Reports")));
     }
     parts.iter().map(|part| part.trim_end()).collect::<Vec<_>>().join("\n\n\n")
@@ -58,7 +58,7 @@ fn tell(context: &Context, item: &Item, status: &str) -> String {
         )
     };
     match item {
-        Item::Entered { warrior, id, key, place, run, .. } => {
+        Item::Entered { warrior, entered: Entered { id, key, place, run }, .. } => {
             let link = context.warrior_link(*id);
             format!(
                 "{}  Queue     place {place}; it should join run {run}\n  Page      {link}\n  \

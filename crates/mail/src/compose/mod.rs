@@ -20,10 +20,7 @@ const LONGEST_LINE: usize = 998;
 struct Context<'a> {
     site: &'a str,
     hill_address: &'a MailAddress,
-    /// The secret in the recipient's links.
-    token: &'a str,
-    /// Whether the recipient has confirmed that it wants reports.
-    gets_reports: bool,
+    mail: &'a Outgoing,
 }
 
 impl Context<'_> {
@@ -32,29 +29,27 @@ impl Context<'_> {
     }
 
     fn reports_link(&self, verb: &str) -> String {
-        format!("{}/reports/{verb}?token={}", self.site, self.token)
+        format!("{}/reports/{verb}?token={}", self.site, self.mail.report_token)
     }
 }
 
 impl PostOffice {
     /// Nothing, if the mail is no longer wanted.
     pub(crate) async fn compose(&self, mail: &Outgoing) -> Result<Option<lettre::Message>> {
-        let Outgoing { to, report_token, gets_reports, .. } = mail;
         let (site, hill_address) = (&*self.settings.public_url, self.settings.address());
-        let context =
-            Context { site, hill_address, token: report_token, gets_reports: *gets_reports };
+        let context = Context { site, hill_address, mail };
         let mut tx = self.tournament.read().await?;
 
         let mut message = lettre::Message::builder()
             .from(Mailbox::new(Some("DynaHill".to_owned()), address(self.settings.address())?))
-            .to(address(to)?.into())
+            .to(address(&mail.to)?.into())
             .message_id(Some(format!("<{}@{}>", mail.tag, self.settings.host())))
             .raw_header(header("MIME-Version", "1.0"))
             .raw_header(header("X-Loop", self.settings.address().as_str()))
             .raw_header(header("X-Auto-Response-Suppress", "All"));
         let (subject, text) = match &mail.event {
-            _ if self.settings.addresses.contains(to) => return Ok(None),
-            Event::Report { .. } if !context.gets_reports => return Ok(None),
+            _ if self.settings.addresses.contains(&mail.to) => return Ok(None),
+            Event::Report { .. } if !mail.gets_reports => return Ok(None),
             Event::Report { revision, warriors } => {
                 let link = format!("<{}>", context.reports_link("unsubscribe"));
                 message = message
@@ -76,7 +71,7 @@ impl PostOffice {
                 let mut status = String::new();
                 if items.iter().any(|item| matches!(item, Item::Status)) {
                     let now = self.tournament.status_in(&mut tx).await?;
-                    status = status::write(&mut tx, &context, &now, &mail.address_hash).await?;
+                    status = status::write(&mut tx, &context, &now).await?;
                 }
                 (answer::subject(thread.as_ref(), items), answer::write(&context, items, &status))
             }

@@ -1,7 +1,7 @@
 //! The report on a run.
 
 use hill::{DAYS, Layout};
-use store::{BoutId, ReadTx, RevisionId, Standing, WarriorId};
+use store::{BoutId, ReadTx, RevisionId, WarriorId, site::Line};
 use tournament::{Error, Result};
 
 use super::{Context, cell, heading};
@@ -15,7 +15,8 @@ pub(super) async fn write(
 ) -> Result<(String, String)> {
     let run = revision.run();
     let layout = tx.revision(revision).await?.ok_or_else(|| missing(run))?.layout();
-    let standings = tx.standings_of(revision, warriors).await?;
+    let mut standings = tx.lines_of(revision, warriors).await?;
+    standings.sort_by_key(|standing| standing.next_rank);
     let mut subject = format!(
         "DynaHill run {run}: {}",
         news(standings.first().ok_or_else(|| missing(run))?, layout)
@@ -30,11 +31,11 @@ pub(super) async fn write(
             "{}\nIt went {wins}-{} in {}, from rank {} to rank {} of {}.\n{}\n\n{}\n\n",
             heading(&news(standing, layout)),
             DAYS - wins,
-            standing.segment.name(),
+            layout.segment_of(standing.rank as u32).name(),
             standing.rank,
             standing.next_rank.unwrap_or(standing.rank),
             layout.warriors,
-            context.warrior_link(standing.warrior),
+            context.warrior_link(standing.warrior.id),
             results(tx, revision, standing).await?,
         );
     }
@@ -46,22 +47,22 @@ pub(super) async fn write(
     Ok((subject, text))
 }
 
-fn news(standing: &Standing, layout: Layout) -> String {
-    let (name, rank) = (&standing.name, standing.next_rank.unwrap_or(standing.rank));
+fn news(standing: &Line, layout: Layout) -> String {
+    let (name, rank) = (&standing.warrior.name, standing.next_rank.unwrap_or(standing.rank));
+    let old = layout.segment_of(standing.rank as u32);
     match layout.segment_of(rank as u32) {
         _ if rank == 1 => format!("{name} is King of the DynaHill"),
-        segment if segment < standing.segment => format!("{name} rises to {}", segment.name()),
-        segment if segment > standing.segment => format!("{name} falls to {}", segment.name()),
+        segment if segment < old => format!("{name} rises to {}", segment.name()),
+        segment if segment > old => format!("{name} falls to {}", segment.name()),
         segment => format!("{name} is rank {rank}, in {}", segment.name()),
     }
 }
 
-async fn results(tx: &mut ReadTx, revision: RevisionId, standing: &Standing) -> Result<String> {
+async fn results(tx: &mut ReadTx, revision: RevisionId, standing: &Line) -> Result<String> {
     let mut table = format!("  Day  {}  Cat  Won Lost Tied\n", cell("Opponent", 36));
-    for &index in &standing.bouts {
-        let bout = tx.bout(BoutId::new(revision, index)).await?;
-        let bout = bout.ok_or_else(|| missing(revision.run()))?;
-        let side = usize::from(bout.planned.warriors[1] == standing.warrior);
+    let ids: Vec<_> = standing.bouts.iter().map(|&index| BoutId::new(revision, index)).collect();
+    for bout in tx.bouts_among(&ids).await? {
+        let side = usize::from(bout.planned.warriors[1] == standing.warrior.id);
         let opponent = tx.warrior(bout.planned.warriors[1 - side]).await?;
         let opponent = opponent.ok_or_else(|| missing(revision.run()))?;
         let (wins, losses) = (bout.result.wins()[side], bout.result.wins()[1 - side]);

@@ -12,10 +12,11 @@ pub(super) async fn write(
     tx: &mut ReadTx,
     context: &Context<'_>,
     status: &Status,
-    address_hash: &[u8],
 ) -> Result<String> {
     let latest = status.latest.as_ref();
-    let own = tx.warriors_of_address(address_hash, latest.map(|it| it.plan.id), MOST_OWN).await?;
+    let own = tx
+        .warriors_of_address(&context.mail.address_hash, latest.map(|it| it.plan.id), MOST_OWN)
+        .await?;
     let queue = tx.queue().await?;
     let mut text = heading("Your warriors") + "\n";
     if own.is_empty() {
@@ -49,8 +50,7 @@ pub(super) async fn write(
             text += &(heading(&format!("The top of {} warriors after run {run}", latest.warriors))
                 + "\n");
             let order = tx.order_after(Some(latest.plan.id)).await?;
-            let top = tx.standings_of(latest.plan.id, &order[..TOP.min(order.len())]).await?;
-            for (rank, it) in (1..).zip(top) {
+            for (rank, it) in (1..).zip(tx.cards(&order[..TOP.min(order.len())]).await?) {
                 let (name, author) = (cell(&it.name, 32), cell(&it.author, 28));
                 text += &format!("{rank:4}  {name}  {author}  {}\n", it.category);
             }

@@ -56,11 +56,7 @@ fn has_room<'a>(
     all < MAX_CONNECTIONS && (own < MAX_CONNECTIONS_PER_CLIENT || client.is_none())
 }
 
-/// Who a client is, unless it is this machine. An IPv6 client is its /64.
+/// Who a client is, unless it is this machine.
 fn network(address: IpAddr) -> Option<IpAddr> {
-    match address.to_canonical() {
-        address if address.is_loopback() => None,
-        IpAddr::V6(address) => Some(IpAddr::V6((address.to_bits() >> 64 << 64).into())),
-        address => Some(address),
-    }
+    Some(tournament::network(address)).filter(|_| !address.to_canonical().is_loopback())
 }

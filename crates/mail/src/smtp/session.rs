@@ -7,7 +7,7 @@ use tokio_rustls::TlsAcceptor;
 
 use super::wire::{Hangup, Wire};
 use crate::{
-    MAX_MESSAGE_BYTES, Message, Settings,
+    Identity, MAX_MESSAGE_BYTES, Message, Settings,
     read::{Content, Excess, Letter, Silence},
 };
 
@@ -55,14 +55,8 @@ pub async fn converse(
     }
     let mut is_encrypted = false;
     loop {
-        let session = Session {
-            settings,
-            inbox,
-            is_greeted: false,
-            is_encrypted,
-            sender: None,
-            recipients: 0,
-        };
+        let (is_greeted, sender, recipients) = (false, None, 0);
+        let session = Session { settings, inbox, is_greeted, is_encrypted, sender, recipients };
         match session.run(&mut wire).await {
             Ok(acceptor) => match wire.start_tls(acceptor).await {
                 Ok(encrypted) => (wire, is_encrypted) = (encrypted, true),
@@ -92,20 +86,16 @@ impl<I: Inbox> Session<'_, I> {
                 ("RCPT", _) => self.recipient(argument).to_owned(),
                 ("DATA", _) if self.recipients == 0 => "503 5.5.1 There is no recipient".to_owned(),
                 ("DATA", _) => self.data(wire).await?,
-                ("STARTTLS", _) => {
-                    match settings.identity.as_ref().filter(|_| !self.is_encrypted) {
-                        None => "502 5.5.1 STARTTLS is not on offer".to_owned(),
-                        Some(identity) => match identity.acceptor() {
-                            Ok(acceptor) => {
-                                return wire.say("220 2.0.0 Go on").await.map(|()| acceptor);
-                            }
-                            Err(cause) => {
-                                tracing::warn!("STARTTLS is out of order: {cause:#}");
-                                "454 4.7.0 TLS is out of order".to_owned()
-                            }
-                        },
+                ("STARTTLS", _) => match self.tls_on_offer().map(Identity::acceptor) {
+                    None => "502 5.5.1 STARTTLS is not on offer".to_owned(),
+                    Some(Ok(acceptor)) => {
+                        return wire.say("220 2.0.0 Go on").await.map(|()| acceptor);
                     }
-                }
+                    Some(Err(cause)) => {
+                        tracing::warn!("STARTTLS is out of order: {cause:#}");
+                        "454 4.7.0 TLS is out of order".to_owned()
+                    }
+                },
                 ("RSET", _) => {
                     (self.sender, self.recipients) = (None, 0);
                     OK.to_owned()
@@ -125,14 +115,17 @@ impl<I: Inbox> Session<'_, I> {
         Err(Hangup::Say("421 4.7.0 Too many commands; connect again"))
     }
 
+    fn tls_on_offer(&self) -> Option<&Identity> {
+        self.settings.identity.as_ref().filter(|_| !self.is_encrypted)
+    }
+
     fn hello(&mut self, is_extended: bool) -> String {
         (self.is_greeted, self.sender, self.recipients) = (true, None, 0);
         let host = self.settings.host();
         if !is_extended {
             return format!("250 {host}");
         }
-        let offers_tls = self.settings.identity.is_some() && !self.is_encrypted;
-        let tls = if offers_tls { "250-STARTTLS\r\n" } else { "" };
+        let tls = if self.tls_on_offer().is_some() { "250-STARTTLS\r\n" } else { "" };
         format!(
             "250-{host}\r\n250-SIZE {MAX_MESSAGE_BYTES}\r\n250-8BITMIME\r\n250-SMTPUTF8\r\n\
              250-PIPELINING\r\n{tls}250 ENHANCEDSTATUSCODES"

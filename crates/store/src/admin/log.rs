@@ -38,12 +38,11 @@ pub struct LoggedAct {
 impl ReadTx {
     /// A stretch of the log, the newest first.
     pub async fn admin_log(&mut self, skip: i64, limit: i64) -> Result<Vec<LoggedAct>> {
-        let select = query!(
+        let select = query! {
             "SELECT id, at, action, summary, reason, warrior, rerun FROM admin_log
              WHERE id <= (SELECT max(id) FROM admin_log) - $1::bigint ORDER BY id DESC LIMIT $2",
-            skip,
-            limit
-        );
+            skip, limit,
+        };
         let select = select.map(|row| {
             let (action, summary, reason) = (row.action, row.summary, row.reason);
             let act = Act { action, summary, reason, warrior: row.warrior, rerun: row.rerun };
@@ -54,17 +53,13 @@ impl ReadTx {
 }
 
 impl HillTx {
-    /// Adds an act to the log.
     pub async fn log(&mut self, act: &Act) -> Result<()> {
-        let insert = query!(
+        let insert = query! {
             "INSERT INTO admin_log (id, action, summary, reason, warrior, rerun)
              VALUES ((SELECT coalesce(max(id), 0) + 1 FROM admin_log), $1, $2, $3, $4, $5)",
-            act.action,
-            act.summary,
-            act.reason,
-            act.warrior.map(|id| id.0),
+            act.action, act.summary, act.reason, act.warrior.map(|id| id.0),
             act.rerun.map(|id| id.0),
-        );
+        };
         self.run(insert).await
     }
 }

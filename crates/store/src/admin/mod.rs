@@ -5,8 +5,4 @@ mod log;
 mod moderation;
 mod sessions;
 
-pub use self::{
-    backup::Backup,
-    log::{Act, LoggedAct},
-    moderation::Texts,
-};
+pub use self::{backup::*, log::*, moderation::*};

@@ -8,17 +8,11 @@ use crate::{HillTx, ReadTx, Result, WarriorId};
 /// Those of a warrior's texts that are meant. Each is a column of the same name.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Texts {
-    /// Its `;name`.
     pub name: Option<String>,
-    /// Its `;author`.
     pub author: Option<String>,
-    /// Its `;strategy` lines.
     pub strategy: Option<String>,
-    /// Its `;evolver`.
     pub evolver: Option<String>,
-    /// Its `;url`.
     pub url: Option<String>,
-    /// Its source.
     pub source: Option<String>,
 }
 
@@ -37,7 +31,6 @@ impl ReadTx {
 }
 
 impl HillTx {
-    /// Disqualifies or reinstates a warrior.
     pub async fn set_disqualified(&mut self, id: WarriorId, is_barred: bool) -> Result<()> {
         let update = query!("UPDATE warriors SET disqualified = $2 WHERE id = $1", id.0, is_barred);
         self.run(update).await
@@ -45,19 +38,13 @@ impl HillTx {
 
     /// Replaces all of a warrior's public texts, and what is kept hidden beside them.
     pub async fn set_texts(&mut self, id: WarriorId, public: &Texts, hidden: &Texts) -> Result<()> {
-        let update = query!(
+        let update = query! {
             "UPDATE warriors SET name = $2, author = $3, strategy = $4, evolver = $5, url = $6,
                 source = $7, hidden = jsonb_strip_nulls($8)
              WHERE id = $1",
-            id.0,
-            public.name,
-            public.author,
-            public.strategy,
-            public.evolver,
-            public.url,
-            public.source,
-            Json(hidden) as _,
-        );
+            id.0, public.name, public.author, public.strategy, public.evolver, public.url,
+            public.source, Json(hidden) as _,
+        };
         self.run(update).await
     }
 
@@ -69,17 +56,15 @@ impl HillTx {
             query!("DELETE FROM author_spellings WHERE spelling IN ($1, $2)", old, new),
             query!("UPDATE author_spellings SET author = $2 WHERE author = $1", old, new),
             query!("INSERT INTO author_spellings (spelling, author) VALUES ($1, $2)", old, new),
-            query!(
+            query! {
                 "UPDATE warriors SET hidden = hidden || jsonb_build_object('author', $2::text)
                  WHERE hidden->>'author' = $1",
-                old,
-                new
-            ),
-            query!(
+                old, new,
+            },
+            query! {
                 "UPDATE warriors SET author = $2 WHERE author = $1 AND NOT hidden ? 'author'",
-                old,
-                new
-            ),
+                old, new,
+            },
         ] {
             changed = self.count(step).await?;
         }

@@ -20,17 +20,15 @@ impl ReadTx {
 impl WriteTx {
     /// Begins a session, and deletes those that have expired.
     pub async fn add_session(&mut self, token_hash: &[u8], lifetime: Duration) -> Result<()> {
-        let insert = query!(
+        let insert = query! {
             "WITH expired AS (DELETE FROM admin_sessions WHERE expires_at <= now())
              INSERT INTO admin_sessions (token_hash, expires_at)
              VALUES ($1, now() + make_interval(secs => $2))",
-            token_hash,
-            lifetime.as_secs_f64(),
-        );
+            token_hash, lifetime.as_secs_f64(),
+        };
         self.run(insert).await
     }
 
-    /// Ends a session.
     pub async fn end_session(&mut self, token_hash: &[u8]) -> Result<()> {
         self.run(query!("DELETE FROM admin_sessions WHERE token_hash = $1", token_hash)).await
     }

@@ -7,10 +7,7 @@ pub(crate) mod migrations;
 mod transactions;
 
 pub(crate) use self::column::Column;
-pub use self::{
-    connect::{IfMissing, Location, Store},
-    transactions::{HillTx, ReadTx, RunTx, WriteTx},
-};
+pub use self::{connect::*, transactions::*};
 
 /// The advisory locks that this program takes.
 #[derive(Clone, Copy)]

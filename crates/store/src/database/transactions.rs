@@ -40,7 +40,6 @@ macro_rules! wraps {
         }
 
         impl $outer {
-            /// Makes the changes durable.
             pub async fn commit(self) -> Result<()> {
                 self.0.commit().await
             }

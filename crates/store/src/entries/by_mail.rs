@@ -33,18 +33,15 @@ impl ReadTx {
         submitter: &[u8],
         limit: i64,
     ) -> Result<Vec<Credentials>> {
-        let select = query_as!(
+        let select = query_as! {
             Credentials,
             "SELECT id AS warrior, key_hash, password_hash FROM warriors
              WHERE origin = 'entry' AND state IN ('waiting', 'fighting')
                 AND $1 IN (name, hidden ->> 'name')
              ORDER BY key_hash = ANY($2) DESC NULLS LAST, submitter = $3 DESC NULLS LAST, id DESC
              LIMIT $4",
-            name,
-            key_hashes,
-            submitter,
-            limit
-        );
+            name, key_hashes, submitter, limit,
+        };
         Ok(select.fetch_all(self.db()).await?)
     }
 
@@ -56,16 +53,14 @@ impl ReadTx {
         latest: Option<RevisionId>,
         limit: i64,
     ) -> Result<Vec<(WarriorId, Option<i32>)>> {
-        let select = query!(
+        let select = query! {
             r#"SELECT id AS "id!", next_rank FROM (
                 SELECT id FROM warriors WHERE submitter = $1
                 UNION SELECT warrior FROM subscriptions WHERE address_hash = $1
              ) AS own LEFT JOIN standings ON warrior = id AND revision_id = $2
              ORDER BY id DESC LIMIT $3"#,
-            address_hash,
-            latest.map(|id| id.0),
-            limit
-        );
+            address_hash, latest.map(|id| id.0), limit,
+        };
         Ok(select.map(|row| (WarriorId(row.id), row.next_rank)).fetch_all(self.db()).await?)
     }
 }
@@ -83,13 +78,11 @@ impl WriteTx {
 
     /// Notes how far this mailbox has been read.
     pub async fn set_bookmark(&mut self, name_hash: &[u8], bookmark: Bookmark) -> Result<()> {
-        let insert = query!(
+        let insert = query! {
             "INSERT INTO mailboxes (name_hash, uid_validity, next_uid) VALUES ($1, $2, $3)
              ON CONFLICT (name_hash) DO UPDATE SET uid_validity = $2, next_uid = $3",
-            name_hash,
-            i64::from(bookmark.uid_validity),
-            i64::from(bookmark.next_uid),
-        );
+            name_hash, i64::from(bookmark.uid_validity), i64::from(bookmark.next_uid),
+        };
         self.run(insert).await
     }
 }

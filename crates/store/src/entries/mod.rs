@@ -5,8 +5,4 @@ mod pool;
 mod queue;
 mod warriors;
 
-pub use self::{
-    by_mail::Bookmark,
-    queue::{Credentials, Waiting},
-    warriors::{Code, NewWarrior, Origin, Warrior, WarriorState},
-};
+pub use self::{by_mail::*, queue::*, warriors::*};

@@ -8,26 +8,19 @@ use crate::{HillTx, ReadTx, Result, Time, WarriorId, WarriorState};
 /// An entry in the queue.
 #[derive(Clone, Debug)]
 pub struct Waiting {
-    /// Its number.
     pub id: WarriorId,
-    /// Its `;name`.
     pub name: String,
-    /// Its `;author`.
     pub author: String,
-    /// Its category.
     pub category: Category,
-    /// Its fingerprint.
     pub md5: String,
     /// The keyed hash of its submitter, which is not for publishing.
     pub submitter: Vec<u8>,
-    /// When it was accepted.
     pub entered_at: Time,
 }
 
 /// The hashes of what withdraws or retires a warrior.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Credentials {
-    /// Whose they are.
     pub warrior: WarriorId,
     /// SHA-256 of the key, which is random and needs no slow hash.
     pub key_hash: Option<Vec<u8>>,
@@ -74,12 +67,10 @@ impl ReadTx {
 impl HillTx {
     /// Replaces what withdraws or retires a warrior.
     pub async fn set_credentials(&mut self, new: &Credentials) -> Result<()> {
-        let update = query!(
+        let update = query! {
             "UPDATE warriors SET key_hash = $2, password_hash = $3 WHERE id = $1",
-            new.warrior.0,
-            new.key_hash,
-            new.password_hash
-        );
+            new.warrior.0, new.key_hash, new.password_hash,
+        };
         self.run(update).await
     }
 

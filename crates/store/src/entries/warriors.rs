@@ -46,23 +46,15 @@ pub enum WarriorState {
 /// What everyone may know of a warrior.
 #[derive(Clone, Debug)]
 pub struct Warrior {
-    /// Its number.
     pub id: WarriorId,
-    /// Where it came from.
     pub origin: Origin,
-    /// Where it is in its life.
     pub state: WarriorState,
     /// Whether the admin has barred it.
     pub disqualified: bool,
-    /// Its category.
     pub category: Category,
-    /// Its `;name`.
     pub name: String,
-    /// Its `;author`.
     pub author: String,
-    /// Its `;strategy` lines.
     pub strategy: String,
-    /// Its `;evolver`.
     pub evolver: Option<String>,
     /// Its `;url`, which may be any text.
     pub url: Option<String>,
@@ -70,27 +62,21 @@ pub struct Warrior {
     pub source: String,
     /// How many instructions it has.
     pub length: i32,
-    /// Its fingerprint.
     pub md5: String,
-    /// When it was accepted.
     pub entered_at: Time,
 }
 
 /// What a bout needs of a warrior.
 #[derive(Clone, Debug)]
 pub struct Code {
-    /// Its category and instructions.
     pub fighter: Fighter,
     /// Bouts between two pool warriors may stop early.
     pub is_pool: bool,
 }
 
-/// A warrior to add.
 #[derive(Clone, Copy)]
 pub struct NewWarrior<'a> {
-    /// What the entry rules made of its source.
     pub entry: &'a Entry,
-    /// Where it comes from.
     pub origin: Origin,
     /// A pool warrior's place in the reserve.
     pub reserve_place: Option<i32>,
@@ -103,18 +89,17 @@ pub struct NewWarrior<'a> {
 }
 
 macro_rules! select_warrior {
-    ($condition:literal, $value:expr) => {
+    ($condition:literal, $($argument:tt)*) => {
         query_as!(
             Warrior,
             "SELECT id, origin, state, disqualified, category, name, author, strategy, evolver, url,
                 source, length, md5, entered_at FROM warriors WHERE " + $condition,
-            $value
+            $($argument)*
         )
     };
 }
 
 impl ReadTx {
-    /// The warrior with this number.
     pub async fn warrior(&mut self, id: WarriorId) -> Result<Option<Warrior>> {
         Ok(select_warrior!("id = $1", id.0).fetch_optional(self.db()).await?)
     }
@@ -122,6 +107,14 @@ impl ReadTx {
     /// The warrior that holds this fingerprint.
     pub async fn twin(&mut self, md5: &str) -> Result<Option<Warrior>> {
         Ok(select_warrior!("md5 = $1 AND holds_md5", md5).fetch_optional(self.db()).await?)
+    }
+
+    /// The next published warriors after `after`, by number.
+    pub async fn published(&mut self, after: WarriorId, most: i64) -> Result<Vec<Warrior>> {
+        let select = select_warrior! {
+            "id > $1 AND state NOT IN ('withdrawn', 'rejected') ORDER BY id LIMIT $2", after.0, most
+        };
+        Ok(select.fetch_all(self.db()).await?)
     }
 
     /// The code of each of these warriors, all of which must exist.
@@ -162,7 +155,6 @@ impl ReadTx {
         Ok(select.map(|row| row.category.0).fetch_all(self.db()).await?)
     }
 
-    /// How many warriors have this origin.
     pub async fn count_warriors(&mut self, origin: Origin) -> Result<i64> {
         let count = query_scalar!("SELECT count(*) FROM warriors WHERE origin = $1", origin as _);
         Ok(count.fetch_one(self.db()).await?.unwrap_or(0))
@@ -180,7 +172,7 @@ impl HillTx {
             Verbosity::Normal => "normal",
             Verbosity::Verbose => "verbose",
         };
-        let insert = query_scalar!(
+        let insert = query_scalar! {
             "INSERT INTO warriors (id, origin, state, category, name, author, strategy, evolver,
                 url, source, code, nano_code, length, md5, predecessor, reserve_place, seat_score,
                 submitter, verbosity)
@@ -189,29 +181,15 @@ impl HillTx {
                 $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18)
              ON CONFLICT (md5) WHERE holds_md5 DO NOTHING
              RETURNING id",
-            new.origin as _,
-            state as _,
-            entry.category.code(),
-            entry.name,
-            entry.author,
-            entry.strategy,
-            entry.evolver,
-            entry.url,
-            entry.source,
-            entry.warrior.canonical(),
-            entry.nano.as_ref().map(redcode::Warrior::canonical),
-            entry.warrior.code.len() as i32,
-            entry.md5,
-            new.predecessor.map(|id| id.0),
-            new.reserve_place,
-            new.seat_score,
-            new.submitter,
-            verbosity,
-        );
+            new.origin as _, state as _, entry.category.code(), entry.name, entry.author,
+            entry.strategy, entry.evolver, entry.url, entry.source, entry.warrior.canonical(),
+            entry.nano.as_ref().map(redcode::Warrior::canonical), entry.warrior.code.len() as i32,
+            entry.md5, new.predecessor.map(|id| id.0), new.reserve_place, new.seat_score,
+            new.submitter, verbosity,
+        };
         Ok(insert.fetch_optional(self.db()).await?)
     }
 
-    /// Moves warriors to another state.
     pub async fn set_state(&mut self, ids: &[WarriorId], state: WarriorState) -> Result<()> {
         self.run(query!("UPDATE warriors SET state = $2 WHERE id = ANY($1)", ids as _, state as _))
             .await

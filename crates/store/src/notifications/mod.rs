@@ -3,7 +3,4 @@
 mod outbox;
 mod subscribers;
 
-pub use self::{
-    outbox::{DueMail, MailKind, ParkedMail},
-    subscribers::Followed,
-};
+pub use self::{outbox::*, subscribers::*};

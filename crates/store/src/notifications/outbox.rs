@@ -25,17 +25,12 @@ pub enum MailKind {
 /// A mail whose turn has come.
 #[derive(Clone)]
 pub struct DueMail {
-    /// Its number.
     pub id: MailId,
-    /// Whom it is for.
     pub address: String,
-    /// The keyed hash of that address.
     pub address_hash: Vec<u8>,
-    /// What it is for.
     pub kind: MailKind,
     /// Its event, encrypted.
     pub sealed: Vec<u8>,
-    /// How often sending it has failed.
     pub attempts: i32,
     /// How many mails its address has been sent today.
     pub sent_today: i32,
@@ -89,15 +84,11 @@ impl WriteTx {
         kind: MailKind,
         sealed: &[u8],
     ) -> Result<()> {
-        let insert = query!(
+        let insert = query! {
             "INSERT INTO outbox (address, address_hash, kind, sealed) SELECT $1, $2, $3, $4
              WHERE $3 = 'receipt' OR (SELECT count(*) FROM outbox WHERE address_hash = $2) < $5",
-            address,
-            address_hash,
-            kind as _,
-            sealed,
-            MOST_WAITING_PER_ADDRESS,
-        );
+            address, address_hash, kind as _, sealed, MOST_WAITING_PER_ADDRESS,
+        };
         self.run(insert).await
     }
 
@@ -135,7 +126,6 @@ impl WriteTx {
         self.drop_mail(mail.id).await
     }
 
-    /// Deletes a mail.
     pub async fn drop_mail(&mut self, id: MailId) -> Result<()> {
         self.run(query!("DELETE FROM outbox WHERE id = $1", id.0)).await
     }
@@ -157,15 +147,13 @@ impl WriteTx {
         error: &str,
         delay: Option<Duration>,
     ) -> Result<()> {
-        let update = query!(
+        let update = query! {
             "UPDATE outbox SET attempts = attempts + 1, error = $2,
                 due_at = clock_timestamp() + make_interval(secs => coalesce($3::float8, 0)),
                 parked_at = CASE WHEN $3 IS NULL THEN now() END
              WHERE id = $1",
-            id.0,
-            error.replace(char::is_control, " "),
-            delay.map(|delay| delay.as_secs_f64()),
-        );
+            id.0, error.replace(char::is_control, " "), delay.map(|delay| delay.as_secs_f64()),
+        };
         self.run(update).await
     }
 

@@ -8,11 +8,8 @@ use crate::{HillTx, ReadTx, Result, RevisionId, WarriorId, WriteTx};
 /// A warrior that fought in a revision, and a confirmed address that follows it.
 #[derive(Clone)]
 pub struct Followed {
-    /// The keyed hash of the address.
     pub address_hash: Vec<u8>,
-    /// The address, encrypted.
     pub sealed_address: Vec<u8>,
-    /// The warrior.
     pub warrior: WarriorId,
     /// Whether its author asked for a report on every run.
     pub is_verbose: bool,
@@ -20,7 +17,6 @@ pub struct Followed {
     pub reported: bool,
     /// The segment that it fought in.
     pub segment: Segment,
-    /// Its place in the new ranking.
     pub next_rank: i32,
 }
 
@@ -51,11 +47,10 @@ impl ReadTx {
 impl WriteTx {
     /// Turns reports on or off for the address that has this token, and says whether there is one.
     pub async fn set_confirmed(&mut self, token_hash: &[u8], confirmed: bool) -> Result<bool> {
-        let update = query!(
+        let update = query! {
             "UPDATE subscribers SET confirmed = $2, changed_at = now() WHERE token_hash = $1",
-            token_hash,
-            confirmed
-        );
+            token_hash, confirmed,
+        };
         Ok(self.count(update).await? == 1)
     }
 }
@@ -69,25 +64,21 @@ impl HillTx {
         token_hash: &[u8],
         warrior: WarriorId,
     ) -> Result<()> {
-        let insert = query!(
+        let insert = query! {
             "WITH subscriber AS (INSERT INTO subscribers (address_hash, sealed_address, token_hash)
                 VALUES ($1, $2, $3) ON CONFLICT DO NOTHING)
              INSERT INTO subscriptions (address_hash, warrior) VALUES ($1, $4) ON CONFLICT DO NOTHING",
-            address_hash,
-            sealed_address,
-            token_hash,
-            warrior.0
-        );
+            address_hash, sealed_address, token_hash, warrior.0,
+        };
         self.run(insert).await
     }
 
     /// Notes that an address has had a report on these warriors.
     pub async fn mark_reported(&mut self, address_hash: &[u8], ids: &[WarriorId]) -> Result<()> {
-        let mark = query!(
+        let mark = query! {
             "UPDATE subscriptions SET reported = true WHERE address_hash = $1 AND warrior = ANY($2)",
-            address_hash,
-            ids as _
-        );
+            address_hash, ids as _,
+        };
         self.run(mark).await
     }
 

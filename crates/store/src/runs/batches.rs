@@ -7,11 +7,9 @@ use crate::{HillTx, ReadTx, Result, RevisionId, RunTx, WarriorId};
 /// A stretch of a revision's schedule, fought and stored as one.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Batch {
-    /// Whose it is.
     pub revision: RevisionId,
     /// The first bout's index in the schedule.
     pub first_index: i32,
-    /// The bouts.
     pub bouts: Vec<PlannedBout>,
 }
 
@@ -32,12 +30,11 @@ const NO_FILLER: WarriorId = WarriorId(0);
 impl ReadTx {
     /// A batch, unless it is stored or cancelled.
     pub async fn batch(&mut self, revision: RevisionId, first_index: i32) -> Result<Option<Batch>> {
-        let select = query!(
+        let select = query! {
             "SELECT days, first_warriors, second_warriors, fillers FROM batches
              WHERE revision_id = $1 AND first_index = $2",
-            revision.0,
-            first_index
-        );
+            revision.0, first_index,
+        };
         let Some(row) = select.fetch_optional(self.db()).await? else { return Ok(None) };
         let pairs = row.first_warriors.into_iter().zip(row.second_warriors);
         let bouts = pairs.zip(row.days).zip(row.fillers).map(|((pair, day), filler)| PlannedBout {
@@ -59,20 +56,16 @@ impl ReadTx {
 }
 
 impl HillTx {
-    /// Stores a batch to be fought.
     pub async fn add_batch(&mut self, batch: &Batch) -> Result<()> {
         let column =
             |field: fn(&PlannedBout) -> i32| batch.bouts.iter().map(field).collect::<Vec<_>>();
-        let insert = query!(
+        let insert = query! {
             "INSERT INTO batches (revision_id, first_index, days, first_warriors, second_warriors,
                 fillers) VALUES ($1, $2, $3, $4, $5, $6)",
-            batch.revision.0,
-            batch.first_index,
-            &column(|bout| bout.day),
-            &column(|bout| bout.warriors[0].0),
-            &column(|bout| bout.warriors[1].0),
+            batch.revision.0, batch.first_index, &column(|bout| bout.day),
+            &column(|bout| bout.warriors[0].0), &column(|bout| bout.warriors[1].0),
             &column(|bout| bout.filler.unwrap_or(NO_FILLER).0),
-        );
+        };
         self.run(insert).await
     }
 }
@@ -80,7 +73,7 @@ impl HillTx {
 impl RunTx {
     /// Counts a batch as fought, and returns how many of its revision's bouts are still to come.
     pub async fn complete_batch(&mut self, batch: &Batch) -> Result<i32> {
-        let left = query_scalar!(
+        let left = query_scalar! {
             r#"WITH done AS (
                 DELETE FROM batches WHERE revision_id = $1 AND first_index = $2 RETURNING days
              )
@@ -89,9 +82,8 @@ impl RunTx {
                     + least(greatest(extract(epoch FROM clock_timestamp() - touched_at), 0), 60),
                 touched_at = clock_timestamp()
              FROM done WHERE id = $1 RETURNING bouts - bouts_done AS "left!""#,
-            batch.revision.0,
-            batch.first_index
-        );
+            batch.revision.0, batch.first_index,
+        };
         Ok(left.fetch_one(self.db()).await?)
     }
 }

@@ -8,11 +8,8 @@ use crate::{BoutId, PlannedBout, ReadTx, Result, RevisionId, RunTx, WarriorId, s
 /// A bout with its result.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct StoredBout {
-    /// Which it is.
     pub id: BoutId,
-    /// Who met, and when.
     pub planned: PlannedBout,
-    /// How it went.
     pub result: Bout,
 }
 
@@ -81,15 +78,12 @@ impl ReadTx {
         [one, other]: [WarriorId; 2],
         window: Window,
     ) -> Result<Vec<StoredBout>> {
-        let select = select_bouts!(
+        let select = select_bouts! {
             "least(first, second) = $1 AND greatest(first, second) = $2
                 AND (SELECT true FROM runs WHERE revision_id = (id / 10000000)::integer)
              ORDER BY id DESC OFFSET $3 LIMIT $4",
-            one.min(other).0,
-            one.max(other).0,
-            window.skip,
-            window.take
-        );
+            one.min(other).0, one.max(other).0, window.skip, window.take,
+        };
         Ok(select.fetch_all(self.db()).await?)
     }
 }

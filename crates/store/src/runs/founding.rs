@@ -8,7 +8,6 @@ use crate::{HillTx, Lock, ReadTx, Result, WarriorId, WarriorState, WriteTx};
 /// A warrior of the founding order.
 #[derive(Clone, Copy, Debug)]
 pub struct Founder {
-    /// Who it is.
     pub warrior: WarriorId,
     /// What it scored in the gauntlet.
     pub score: i32,
@@ -24,7 +23,6 @@ impl ReadTx {
         Ok(select.fetch_all(self.db()).await?)
     }
 
-    /// How many warriors the founding order has.
     pub async fn count_founders(&mut self) -> Result<i32> {
         let count = query_scalar!("SELECT max(rank) FROM founding");
         Ok(count.fetch_one(self.db()).await?.unwrap_or(0))
@@ -51,14 +49,13 @@ impl HillTx {
     /// Stores the founding order, from the top, and takes its warriors out of the reserve.
     pub async fn found(&mut self, seed: Seed, founders: &[Founder]) -> Result<()> {
         let warriors: Vec<_> = founders.iter().map(|founder| founder.warrior).collect();
-        let insert = query!(
+        let insert = query! {
             "INSERT INTO founding (warrior, score, gauntlet_place, rank)
              SELECT warrior, score, place, rank FROM unnest($1::integer[], $2::integer[], $3::integer[])
                 WITH ORDINALITY AS founders (warrior, score, place, rank)",
-            &warriors as _,
-            &founders.iter().map(|founder| founder.score).collect::<Vec<_>>(),
+            &warriors as _, &founders.iter().map(|founder| founder.score).collect::<Vec<_>>(),
             founders.iter().map(|founder| founder.gauntlet_place).collect::<Vec<_>>() as _,
-        );
+        };
         self.run(insert).await?;
         self.set_state(&warriors, WarriorState::Fighting).await?;
         self.run(query!("UPDATE hill SET founding_seed = $1", &seed.0[..])).await

@@ -18,7 +18,6 @@ pub struct Intake {
 /// A warrior that joined the hill.
 #[derive(Clone, Copy, Debug)]
 pub struct Joiner {
-    /// Who it is.
     pub warrior: WarriorId,
     /// The state that it had before.
     pub came_from: WarriorState,
@@ -66,7 +65,6 @@ impl ReadTx {
         Ok(select.fetch_all(self.db()).await?)
     }
 
-    /// The intake that a run was given.
     pub async fn intake(&mut self, run: i32) -> Result<Intake> {
         let joiners = query_as!(
             Joiner,
@@ -87,20 +85,18 @@ impl HillTx {
     /// Stores a run's intake, and puts its joiners on the hill.
     pub async fn close_intake(&mut self, run: i32, intake: &Intake) -> Result<()> {
         let joiners: Vec<_> = intake.joiners.iter().map(|joiner| joiner.warrior).collect();
-        let insert = query!(
+        let insert = query! {
             "WITH joined AS (INSERT INTO intakes (run, warrior, came_from, seat, place)
                 SELECT $1, warrior, came_from, seat, place
                 FROM unnest($2::integer[], $3::text[], $4::integer[])
                     WITH ORDINALITY AS joiners (warrior, came_from, seat, place))
              INSERT INTO leavers (run, warrior, cause) SELECT $1, unnest($5::integer[]), 'retired'
              UNION ALL SELECT $1, unnest($6::integer[]), 'disqualified'",
-            run,
-            &joiners as _,
+            run, &joiners as _,
             intake.joiners.iter().map(|joiner| joiner.came_from).collect::<Vec<_>>() as _,
             intake.joiners.iter().map(|joiner| joiner.seat).collect::<Vec<_>>() as _,
-            &intake.retired as _,
-            &intake.disqualified as _,
-        );
+            &intake.retired as _, &intake.disqualified as _,
+        };
         self.run(insert).await?;
         self.set_state(&joiners, WarriorState::Fighting).await
     }

@@ -12,12 +12,6 @@ mod sums;
 mod workers;
 
 pub use self::{
-    batches::{Batch, PlannedBout},
-    bouts::StoredBout,
-    founding::Founder,
-    intakes::{Intake, Joiner},
-    reruns::{Rematches, Rerun, RerunState, RunsFrom},
-    revisions::{Plan, Revision, RevisionState},
-    standings::Standing,
-    workers::WorkerSeen,
+    batches::*, bouts::*, founding::*, intakes::*, reruns::*, revisions::*, standings::*,
+    workers::*,
 };

@@ -48,7 +48,6 @@ pub struct Rerun {
 /// The pairs that met both in a revision and in a later one.
 #[derive(Clone, Debug)]
 pub struct Rematches {
-    /// How many they are.
     pub pairs: i64,
     /// The earlier bouts of those whose verdicts differ.
     pub old_verdicts: Vec<BoutId>,
@@ -59,16 +58,13 @@ pub struct Rematches {
 /// What the current revisions from one run on have in sum.
 #[derive(Clone, Copy, Debug)]
 pub struct RunsFrom {
-    /// How long they took.
     pub seconds: f64,
-    /// The fewest warriors that any had.
     pub fewest_warriors: i32,
     /// The one of these runs that has the most revisions.
     pub most_revised: i32,
 }
 
 impl ReadTx {
-    /// The rerun with this number.
     pub async fn rerun(&mut self, id: RerunId) -> Result<Option<Rerun>> {
         let select = query_as!(
             Rerun,
@@ -96,7 +92,7 @@ impl ReadTx {
     pub async fn rematches(&mut self, old: RevisionId, new: RevisionId) -> Result<Rematches> {
         let (old, new) = (old.bout_range(), new.bout_range());
         // A full join is never planned as a loop within a loop, however few rows are expected.
-        let select = query_as!(
+        let select = query_as! {
             Rematches,
             r#"WITH verdicts AS NOT MATERIALIZED (
                 SELECT id, least(first, second)::bigint << 32 | greatest(first, second) AS pair,
@@ -111,11 +107,8 @@ impl ReadTx {
              FROM (SELECT id, pair, won FROM verdicts WHERE id BETWEEN $1 AND $2) AS old
              FULL JOIN (SELECT id, pair, won FROM verdicts WHERE id BETWEEN $3 AND $4) AS new
              USING (pair)"#,
-            old.0,
-            old.1,
-            new.0,
-            new.1
-        );
+            old.0, old.1, new.0, new.1,
+        };
         Ok(select.fetch_one(self.db()).await?)
     }
 }
@@ -128,25 +121,21 @@ impl HillTx {
         new_seed: bool,
         reason: &str,
     ) -> Result<RerunId> {
-        let insert = query_scalar!(
+        let insert = query_scalar! {
             "INSERT INTO reruns (id, first_run, last_run, new_seed, reason, without, state)
              VALUES ((SELECT coalesce(max(id), 0) + 1 FROM reruns), $1, (SELECT max(number) FROM runs),
                 $2, $3, ARRAY(SELECT id FROM warriors WHERE disqualified ORDER BY id), 'running')
              RETURNING id",
-            first_run,
-            new_seed,
-            reason
-        );
+            first_run, new_seed, reason,
+        };
         Ok(insert.fetch_one(self.db()).await?)
     }
 
-    /// Closes a rerun.
     pub async fn end_rerun(&mut self, id: RerunId, state: RerunState) -> Result<()> {
-        let update = query!(
+        let update = query! {
             "UPDATE reruns SET state = $2, ended_at = now() WHERE id = $1",
-            id.0,
-            state as _
-        );
+            id.0, state as _,
+        };
         self.run(update).await?;
         self.drop_empty_sums().await
     }

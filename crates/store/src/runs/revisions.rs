@@ -24,19 +24,16 @@ pub enum RevisionState {
 /// What is fixed when a revision is planned.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Plan {
-    /// Which run and revision it is.
     pub id: RevisionId,
     /// The revision whose new ranking it starts from, or none for the founding order.
     pub parent: Option<RevisionId>,
     /// The revision of the same run that a rerun is to replace with it.
     pub replaces: Option<RevisionId>,
-    /// The rerun that it belongs to.
     pub rerun: Option<RerunId>,
     /// Rises with a cancel or a new seed.
     pub attempt: i32,
     /// What its draws derive from.
     pub seed: Seed,
-    /// The settings that it is fought under.
     pub rules: Rules,
 }
 
@@ -49,11 +46,8 @@ pub struct Revision {
     pub behaviour_version: i32,
     /// The [`hill::SIMULATOR_VERSION`] that fought it.
     pub simulator_version: i32,
-    /// How far it has come.
     pub state: RevisionState,
-    /// How many warriors it has.
     pub warriors: i32,
-    /// How many bouts it has.
     pub bouts: i32,
     /// How many of them are stored.
     pub bouts_done: i32,
@@ -166,22 +160,15 @@ impl HillTx {
 
     /// Adds a running revision. The database refuses a second.
     pub async fn add_revision(&mut self, plan: &Plan, warriors: usize, bouts: usize) -> Result<()> {
-        let insert = query!(
+        let insert = query! {
             "INSERT INTO revisions (id, run, revision, parent, replaces, rerun, attempt, seed,
                 settings, behaviour_version, simulator_version, state, warriors, bouts)
              VALUES ($1, $1 / 1000, $1 % 1000, $2, $3, $4, $5, $6, $7, $8, $9, 'running', $10, $11)",
-            plan.id.0,
-            plan.parent.map(|id| id.0),
-            plan.replaces.map(|id| id.0),
-            plan.rerun.map(|id| id.0),
-            plan.attempt,
-            &plan.seed.0[..],
-            Json(plan.rules) as _,
-            hill::BEHAVIOUR_VERSION as i32,
-            hill::SIMULATOR_VERSION as i32,
-            warriors as i32,
+            plan.id.0, plan.parent.map(|id| id.0), plan.replaces.map(|id| id.0),
+            plan.rerun.map(|id| id.0), plan.attempt, &plan.seed.0[..], Json(plan.rules) as _,
+            hill::BEHAVIOUR_VERSION as i32, hill::SIMULATOR_VERSION as i32, warriors as i32,
             bouts as i32,
-        );
+        };
         self.run(insert).await
     }
 
@@ -212,17 +199,15 @@ impl HillTx {
     /// Gives up a running or staged revision. Its row stays, so that its number is not used again.
     pub async fn cancel_revision(&mut self, id: RevisionId) -> Result<()> {
         let (first, last) = id.bout_range();
-        let cancel = query!(
+        let cancel = query! {
             "WITH a AS (DELETE FROM batches WHERE revision_id = $1),
              b AS (DELETE FROM bouts WHERE id BETWEEN $2 AND $3),
              c AS (DELETE FROM standings WHERE revision_id = $1),
              d AS (DELETE FROM category_results WHERE revision_id = $1),
              e AS (DELETE FROM segment_shares WHERE revision_id = $1)
              UPDATE revisions SET state = 'cancelled', king = NULL WHERE id = $1",
-            id.0,
-            first,
-            last
-        );
+            id.0, first, last,
+        };
         self.run(cancel).await
     }
 }

@@ -5,73 +5,58 @@ use sqlx::{query, query_as, query_scalar};
 
 use crate::{HillTx, ReadTx, Result, RevisionId, WarriorId};
 
-/// One warrior in one revision.
-#[derive(Clone, Debug)]
+/// One warrior's run.
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, utoipa::ToSchema)]
+#[schema(as = StandingRecord)]
 pub struct Standing {
     /// The place that it fought from.
     pub rank: i32,
     /// The segment of that place.
     pub segment: Segment,
-    /// Who it is.
+    /// Its number.
+    #[schema(value_type = i32)]
     pub warrior: WarriorId,
-    /// Its `;name`.
+    /// Its name.
     pub name: String,
-    /// Its `;author`.
+    /// Its author.
     pub author: String,
     /// Its category.
     pub category: Category,
     /// Its fingerprint.
     pub md5: String,
-    /// The indexes of the 15 bouts that count for it, by day.
-    pub bouts: Vec<i32>,
-    /// Its victories, once the last bout is in.
-    pub wins: Option<i16>,
-    /// Its place in the new ranking, once the last bout is in.
-    pub next_rank: Option<i32>,
-}
-
-macro_rules! select_standings {
-    ($rest:literal, $($argument:tt)*) => {
-        query_as!(
-            Standing,
-            "SELECT rank, segment, warrior, name, author, category, md5, bouts, wins, next_rank
-             FROM standings JOIN warriors ON id = warrior WHERE revision_id = $1 " + $rest,
-            $($argument)*
-        )
-    };
+    /// Its victories.
+    pub wins: i32,
+    /// Its defeats.
+    pub losses: i32,
+    /// Its place in the new ranking.
+    pub next_rank: i32,
 }
 
 impl ReadTx {
-    /// A revision's standings, by the rank fought from.
+    /// A complete revision's standings, by the rank fought from.
     pub async fn standings(&mut self, revision: RevisionId) -> Result<Vec<Standing>> {
-        Ok(select_standings!("ORDER BY rank", revision.0).fetch_all(self.db()).await?)
-    }
-
-    /// The standings of some warriors in a revision, by their new rank.
-    pub async fn standings_of(
-        &mut self,
-        revision: RevisionId,
-        ids: &[WarriorId],
-    ) -> Result<Vec<Standing>> {
-        let select =
-            select_standings!("AND warrior = ANY($2) ORDER BY next_rank", revision.0, ids as _);
+        let select = query_as! {
+            Standing,
+            r#"SELECT rank, segment, warrior, name, author, category, md5, wins AS "wins!",
+                $2::integer - wins AS "losses!", next_rank AS "next_rank!"
+             FROM standings JOIN warriors ON id = warrior WHERE revision_id = $1 ORDER BY rank"#,
+            revision.0, hill::DAYS as i32,
+        };
         Ok(select.fetch_all(self.db()).await?)
     }
 
     /// The victories of rank 1, rank 2 and so on, counted from the stored bouts.
     pub async fn count_wins(&mut self, revision: RevisionId) -> Result<Vec<u32>> {
         let (first, last) = revision.bout_range();
-        let select = query!(
+        let select = query! {
             r#"SELECT count(*) - 1 AS "wins!" FROM (
                 SELECT warrior, rank FROM standings WHERE revision_id = $1
                 UNION ALL
                 SELECT CASE winner WHEN 0 THEN first ELSE second END, NULL FROM bouts
                 WHERE id BETWEEN $2 AND $3 AND winner >= 0 AND winner <> filler
              ) AS marks GROUP BY warrior ORDER BY max(rank)"#,
-            revision.0,
-            first,
-            last
-        );
+            revision.0, first, last,
+        };
         Ok(select.map(|row| row.wins as u32).fetch_all(self.db()).await?)
     }
 
@@ -106,7 +91,7 @@ impl HillTx {
                 counted.map(move |rank| (rank as i32, index))
             })
             .unzip();
-        let insert = query!(
+        let insert = query! {
             "INSERT INTO standings (revision_id, rank, warrior, segment, bouts)
              SELECT $1, rank, warrior, segment, bouts
              FROM unnest($2::integer[], $3::smallint[]) WITH ORDINALITY AS places (warrior, segment, rank)
@@ -114,25 +99,19 @@ impl HillTx {
                    FROM unnest($4::integer[], $5::integer[]) AS counted (rank, index)
                    GROUP BY rank) AS own USING (rank)
              ORDER BY rank",
-            revision.0,
-            order as _,
-            &segments,
-            &ranks,
-            &indexes
-        );
+            revision.0, order as _, &segments, &ranks, &indexes,
+        };
         self.run(insert).await
     }
 
     /// Stores the victories and next ranks of rank 1, rank 2 and so on.
     pub async fn set_results(&mut self, id: RevisionId, wins: &[u32], next: &[u32]) -> Result<()> {
         let signed = |numbers: &[u32]| numbers.iter().map(|&n| n as i32).collect::<Vec<_>>();
-        let update = query!(
+        let update = query! {
             "UPDATE standings SET wins = ($2::integer[])[rank], next_rank = ($3::integer[])[rank]
              WHERE revision_id = $1",
-            id.0,
-            &signed(wins),
-            &signed(next)
-        );
+            id.0, &signed(wins), &signed(next),
+        };
         self.run(update).await
     }
 }

@@ -22,15 +22,13 @@ macro_rules! with_sides {
 impl HillTx {
     pub(super) async fn sum_revision(&mut self, id: RevisionId) -> Result<()> {
         let (first, last) = id.bout_range();
-        let results = with_sides!(
+        let results = with_sides! {
             "INSERT INTO category_results (revision_id, category, opponent_category, wins, losses)
              SELECT $1, own.category, other.category, sum(won), sum(1 - won) FROM sides
              JOIN warriors AS own ON own.id = warrior JOIN warriors AS other ON other.id = opponent
              WHERE bout BETWEEN $2 AND $3 GROUP BY own.category, other.category",
-            id.0,
-            first,
-            last
-        );
+            id.0, first, last,
+        };
         self.run(results).await?;
         let shares = query!(
             "INSERT INTO segment_shares (revision_id, segment, category, warriors)
@@ -52,7 +50,7 @@ impl HillTx {
         // No revision has the id 0, so nothing is taken out for a first fighting.
         let (added, replaced) =
             (added.bout_range(), replaced.unwrap_or(RevisionId(0)).bout_range());
-        let insert = with_sides!(
+        let insert = with_sides! {
             ", changes AS (
                 SELECT warrior, opponent, sum(won * sign) AS wins, sum((1 - won) * sign) AS losses
                 FROM (SELECT warrior, opponent, won, 1 AS sign FROM sides WHERE bout BETWEEN $1 AND $2
@@ -71,11 +69,8 @@ impl HillTx {
              FROM changes JOIN warriors ON id = opponent GROUP BY warrior, category
              ON CONFLICT (warrior, opponent_category) DO UPDATE
              SET wins = old.wins + excluded.wins, losses = old.losses + excluded.losses",
-            added.0,
-            added.1,
-            replaced.0,
-            replaced.1
-        );
+            added.0, added.1, replaced.0, replaced.1,
+        };
         self.run(insert).await
     }
 

@@ -34,18 +34,15 @@ impl ReadTx {
 impl WriteTx {
     /// Notes that a worker is alive, and forgets those that are long gone.
     pub async fn note_worker(&mut self, id: &str, threads: i32, bouts: i64) -> Result<()> {
-        let insert = query!(
+        let insert = query! {
             "WITH gone AS (DELETE FROM workers WHERE id <> $1 AND seen_at < now() - interval '1 hour')
              INSERT INTO workers (id, threads, bouts) VALUES ($1, $2, $3)
              ON CONFLICT (id) DO UPDATE SET threads = $2, bouts = $3, seen_at = now()",
-            id,
-            threads,
-            bouts
-        );
+            id, threads, bouts,
+        };
         self.run(insert).await
     }
 
-    /// Forgets a worker that is leaving.
     pub async fn forget_worker(&mut self, id: &str) -> Result<()> {
         self.run(query!("DELETE FROM workers WHERE id = $1", id)).await
     }

@@ -90,11 +90,10 @@ impl ReadTx {
 
     /// The opponents that a warrior has the best winning records against.
     pub async fn prey(&mut self, id: WarriorId, most: i64) -> Result<Vec<Rival>> {
-        let select = select_rivals!(
+        let select = select_rivals! {
             "wins - losses > 0 ORDER BY wins - losses DESC, id LIMIT $2",
-            id.0,
-            most
-        );
+            id.0, most,
+        };
         Ok(select.fetch_all(self.db()).await?)
     }
 

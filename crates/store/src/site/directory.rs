@@ -2,7 +2,6 @@
 //!
 //! `latest` is the revision that gives today's ranking, or none for the founding order.
 
-use hill::Category;
 use serde::Serialize;
 use sqlx::{query, query_as};
 use utoipa::ToSchema;
@@ -33,19 +32,6 @@ pub struct Author {
     pub best_rank: Option<i32>,
 }
 
-/// A warrior's published source.
-#[derive(Clone, Debug)]
-pub struct Source {
-    /// Its number.
-    pub id: WarriorId,
-    /// Its `;name`.
-    pub name: String,
-    /// Its category.
-    pub category: Category,
-    /// The text.
-    pub source: String,
-}
-
 /// Calls a query macro whose SQL begins with `$start`, and goes on from the public warriors, each
 /// with its `rank` after revision `$1`.
 macro_rules! from_ranked {
@@ -62,7 +48,6 @@ macro_rules! from_ranked {
 }
 
 impl ReadTx {
-    /// A warrior's place today.
     pub async fn rank(&mut self, latest: Option<RevisionId>, id: WarriorId) -> Result<Option<i32>> {
         let select = from_ranked!(query!("SELECT rank"), "id = $2", latest.map(|id| id.0), id.0);
         Ok(select.fetch_optional(self.db()).await?.and_then(|row| row.rank))
@@ -86,21 +71,15 @@ impl ReadTx {
         let capital = |small: char| Some((small.to_uppercase().next()?, small));
         let foreign = words.chars().filter(|letter| !letter.is_ascii());
         let (capitals, smalls): (String, String) = foreign.filter_map(capital).unzip();
-        let select = from_ranked!(
+        let select = from_ranked! {
             select_cards!(|card, row| Ranked { card, rank: row.rank }, ", rank"),
             "($3::text IS NULL OR author = $3)
              AND (strpos(translate(lower(name), $6, $7), $2) > 0
                 OR strpos(translate(lower(author), $6, $7), $2) > 0 OR $2 IN (md5, id::text))
              ORDER BY $2 IN (translate(lower(name), $6, $7), id::text) DESC, rank, id
              OFFSET $4 LIMIT $5",
-            latest.map(|id| id.0),
-            words,
-            author,
-            window.skip,
-            window.take,
-            capitals,
-            smalls
-        );
+            latest.map(|id| id.0), words, author, window.skip, window.take, capitals, smalls,
+        };
         Ok(select.fetch_all(self.db()).await?)
     }
 
@@ -110,29 +89,15 @@ impl ReadTx {
         latest: Option<RevisionId>,
         window: Window,
     ) -> Result<Vec<Author>> {
-        let select = from_ranked!(
+        let select = from_ranked! {
             query_as!(
                 Author,
                 r#"SELECT author AS name, count(*) AS "warriors!", count(rank) AS "ranked!",
                     min(rank) AS best_rank"#
             ),
             "true GROUP BY author ORDER BY best_rank, author OFFSET $2 LIMIT $3",
-            latest.map(|id| id.0),
-            window.skip,
-            window.take
-        );
-        Ok(select.fetch_all(self.db()).await?)
-    }
-
-    /// The next sources after warrior `after`, by number.
-    pub async fn sources(&mut self, after: WarriorId, most: i64) -> Result<Vec<Source>> {
-        let select = query_as!(
-            Source,
-            "SELECT id, name, category, source FROM warriors
-             WHERE id > $1 AND state NOT IN ('withdrawn', 'rejected') ORDER BY id LIMIT $2",
-            after.0,
-            most
-        );
+            latest.map(|id| id.0), window.skip, window.take,
+        };
         Ok(select.fetch_all(self.db()).await?)
     }
 }

@@ -53,7 +53,7 @@ pub struct CategoryResult {
 impl ReadTx {
     /// The finished runs from `last` back.
     pub async fn runs_back_from(&mut self, last: i64, most: i64) -> Result<Vec<FinishedRun>> {
-        let select = select_cards!(
+        let select = select_cards! {
             |king, row| {
                 let (run, revision, finished_at) = (row.run, row.revision, row.finished_at);
                 let (warriors, bouts) = (row.warriors, row.bouts);
@@ -62,9 +62,8 @@ impl ReadTx {
             r#", run, revision, revisions.warriors, bouts, finished_at AS "finished_at!"
              FROM runs JOIN revisions ON revisions.id = revision_id JOIN warriors ON warriors.id = king
              WHERE number <= $1::bigint AND number > $1 - $2 ORDER BY number DESC"#,
-            last,
-            most
-        );
+            last, most,
+        };
         Ok(select.fetch_all(self.db()).await?)
     }
 
@@ -81,15 +80,14 @@ impl ReadTx {
 
     /// The categories' results against each other, summed over a few runs.
     pub async fn category_results(&mut self, first: i32, last: i32) -> Result<Vec<CategoryResult>> {
-        let select = query_as!(
+        let select = query_as! {
             CategoryResult,
             r#"SELECT category, opponent_category, sum(wins) AS "wins!", sum(losses) AS "losses!"
              FROM category_results
              WHERE revision_id = ANY(ARRAY(SELECT revision_id FROM runs WHERE number BETWEEN $1 AND $2))
              GROUP BY 1, 2 ORDER BY 1, 2"#,
-            first,
-            last
-        );
+            first, last,
+        };
         Ok(select.fetch_all(self.db()).await?)
     }
 }

@@ -34,12 +34,7 @@ use hill::Category;
 use serde::Serialize;
 use utoipa::ToSchema;
 
-pub use self::{
-    careers::{CareerStep, CategoryRecord, Rival},
-    directory::{Author, Ranked, Source},
-    history::{CategoryResult, FinishedRun, Share},
-    sheets::{Line, Meeting, Order},
-};
+pub use self::{careers::*, directory::*, history::*, sheets::*};
 use crate::{Origin, ReadTx, Result, Warrior, WarriorId, WarriorState};
 
 /// A warrior as lists show it.
@@ -65,9 +60,7 @@ pub struct Card {
 /// The rows of a list that are wanted.
 #[derive(Clone, Copy, Debug)]
 pub struct Window {
-    /// How many to pass over.
     pub skip: i64,
-    /// How many to take at most.
     pub take: i64,
 }
 

@@ -21,7 +21,6 @@ pub enum Order {
 /// One warrior in an [`Order`].
 #[derive(Clone, Debug)]
 pub struct Line {
-    /// Who it is.
     pub warrior: Card,
     /// The place that it fought from.
     pub rank: i32,
@@ -36,7 +35,6 @@ pub struct Line {
 /// The least that can be said of a bout.
 #[derive(Clone, Copy, Debug)]
 pub struct Meeting {
-    /// Which it is.
     pub id: BoutId,
     /// From 1 to 15.
     pub day: i16,
@@ -111,12 +109,10 @@ impl ReadTx {
         id: RevisionId,
         places: RangeInclusive<u32>,
     ) -> Result<Vec<Line>> {
-        let select = select_lines!(
+        let select = select_lines! {
             "rank BETWEEN $2 AND $3 AND next_rank NOT BETWEEN $2 AND $3 ORDER BY next_rank",
-            id.0,
-            *places.start() as i32,
-            *places.end() as i32
-        );
+            id.0, *places.start() as i32, *places.end() as i32,
+        };
         Ok(select.fetch_all(self.db()).await?)
     }
 
@@ -132,12 +128,11 @@ impl ReadTx {
 
     /// Those who gained the most places.
     pub async fn climbers(&mut self, id: RevisionId, most: i64) -> Result<Vec<Line>> {
-        let select = select_lines!(
+        let select = select_lines! {
             "rank IN (SELECT rank FROM standings WHERE revision_id = $1 AND next_rank < rank
                 ORDER BY next_rank - rank, rank LIMIT $2) ORDER BY next_rank - rank, rank",
-            id.0,
-            most
-        );
+            id.0, most,
+        };
         Ok(select.fetch_all(self.db()).await?)
     }
 

@@ -13,7 +13,6 @@ const LONGEST_REASON: usize = 1000;
 pub struct Reason(String);
 
 impl Reason {
-    /// The words.
     pub fn as_str(&self) -> &str {
         &self.0
     }

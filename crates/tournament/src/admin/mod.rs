@@ -6,5 +6,4 @@ mod moderation;
 mod runs;
 mod sessions;
 
-pub(crate) use self::log::{act, log_and_commit};
-pub use self::{log::Reason, moderation::Hidden, sessions::SESSION_LIFETIME};
+pub use self::{log::*, moderation::*, sessions::*};

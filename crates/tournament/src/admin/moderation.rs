@@ -1,7 +1,6 @@
 //! The admin's rulings on warriors, authors and addresses. Each act is logged, and returns its summary.
 
 use hill::entry::MAX_NAME_CHARS;
-use serde::{Deserialize, Serialize};
 use store::{Act, Credentials, HillTx, Texts, Warrior, WarriorId, WarriorState};
 
 use super::{act, log_and_commit};
@@ -9,24 +8,12 @@ use crate::{Error, MailAddress, Reason, Result, Tournament, secrets};
 
 /// Which of a warrior's texts the public does not see. With any of them goes its source, which
 /// repeats them all; its load file takes that place.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Hidden {
-    /// Its name.
     pub name: bool,
-    /// Its author.
     pub author: bool,
     /// Its strategy, evolver and url.
     pub text: bool,
-}
-
-impl From<&Texts> for Hidden {
-    fn from(hidden: &Texts) -> Self {
-        Self {
-            name: hidden.name.is_some(),
-            author: hidden.author.is_some(),
-            text: hidden.strategy.is_some(),
-        }
-    }
 }
 
 impl Tournament {

@@ -61,7 +61,6 @@ impl Tournament {
         Ok(tx.has_session(&hash).await?)
     }
 
-    /// Ends the session that has this token.
     pub async fn sign_out(&self, token: &str) -> Result<()> {
         let mut tx = self.store.write().await?;
         let hash = token_hash(&tx.hill().await?, token);

@@ -6,10 +6,7 @@ use hill::entry::{Check, Entry};
 use store::{Bookmark, Credentials, HillState, HillTx};
 use tokio::time::{Instant, timeout_at};
 
-use super::{
-    enter::{Submission, Submitter},
-    retire::retire_in,
-};
+use super::{enter::Submission, retire::retire_in};
 use crate::{Compiled, Error, Event, Item, MailAddress, Result, Thread, Tournament, secrets};
 
 /// A sender waits for its 250 meanwhile, so all of a message's trials get this long.
@@ -42,18 +39,14 @@ pub struct MailRequest<'a> {
 pub struct MessageIdentity {
     /// Its id or date. One without can only be told from its like by the hour in which it comes.
     pub name: Option<String>,
-    /// What it says.
     pub parts: Vec<String>,
-    /// Its passwords and keys.
     pub secrets: Vec<String>,
 }
 
-/// A `;kill` line.
 #[derive(PartialEq)]
 pub struct Kill {
     /// The exact name of the warriors to take back.
     pub name: String,
-    /// The keys and passwords to try.
     pub secrets: Vec<String>,
     /// Whether it is part of a test, which changes nothing.
     pub test: bool,
@@ -182,7 +175,8 @@ impl Tournament {
                 Ok(Item::Kill { name: name.to_owned(), outcome: retired.into_iter().collect() })
             }
             Step::Enter(submission) => {
-                match or_refusal(self.enter_in(tx, &submission, Submitter::Mail(from)).await)? {
+                let submitter = from.hash(&tx.hill().await?);
+                match or_refusal(self.enter_in(tx, &submission, submitter).await)? {
                     Ok(entered) => submission.receipt(tx, entered, from).await,
                     Err(cause) => Ok(refused(submission.check, format!("error: {cause}\n"))),
                 }

@@ -7,6 +7,7 @@ use hill::{
     INTAKE, MAX_WAITING, MAX_WAITING_PER_SUBMITTER,
     entry::{Check, Entry, Verbosity},
 };
+use serde::{Deserialize, Serialize};
 use store::{Credentials, HillState, HillTx, NewWarrior, Origin, ReadTx, WarriorId, WarriorState};
 
 use crate::{
@@ -15,7 +16,7 @@ use crate::{
 };
 
 /// An entry that is in the queue.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Entered {
     /// Its number for good.
     pub id: WarriorId,
@@ -27,13 +28,6 @@ pub struct Entered {
     pub run: i32,
 }
 
-/// Who sends an entry. Only a keyed hash of it is stored.
-#[derive(Clone, Copy)]
-pub(super) enum Submitter<'a> {
-    Mail(&'a MailAddress),
-    Client(IpAddr),
-}
-
 /// An entry that is ready for the hill's lock: it names no address, and needs no more hashing.
 pub(super) struct Submission<'a> {
     pub check: &'a Check,
@@ -43,18 +37,21 @@ pub(super) struct Submission<'a> {
     own_twins: Vec<Credentials>,
 }
 
-impl Submitter<'_> {
-    /// What is stored. An IPv6 client is its /64.
-    fn hash(self, hill: &HillState) -> [u8; 32] {
-        let name = match self {
-            Self::Mail(address) => return address.hash(hill),
-            Self::Client(address) => match address.to_canonical() {
-                IpAddr::V4(address) => format!("client {address}"),
-                IpAddr::V6(address) => format!("client {:016x}/64", address.to_bits() >> 64),
-            },
-        };
-        hill::keyed_hash(&hill.pepper, name.as_bytes())
+/// Who a client is, wherever clients are counted. One IPv6 subscriber has a whole /64.
+pub fn network(address: IpAddr) -> IpAddr {
+    match address.to_canonical() {
+        IpAddr::V6(address) => IpAddr::V6((address.to_bits() >> 64 << 64).into()),
+        address => address,
     }
+}
+
+/// What is stored of a client that submits an entry.
+fn hash_client(hill: &HillState, client: IpAddr) -> [u8; 32] {
+    let name = match network(client) {
+        IpAddr::V4(address) => format!("client {address}"),
+        IpAddr::V6(address) => format!("client {:016x}/64", address.to_bits() >> 64),
+    };
+    hill::keyed_hash(&hill.pepper, name.as_bytes())
 }
 
 impl Tournament {
@@ -69,7 +66,8 @@ impl Tournament {
         let submission = self.prepare(check, email, None).await?;
         let _permit = self.entry_permits.acquire().await;
         let mut tx = self.store.lock_hill().await?;
-        let entered = self.enter_in(&mut tx, &submission, Submitter::Client(client)).await?;
+        let submitter = hash_client(&tx.hill().await?, client);
+        let entered = self.enter_in(&mut tx, &submission, submitter).await?;
         if let Some(to) = email {
             let items = vec![submission.receipt(&mut tx, entered.clone(), to).await?];
             Event::Answer { thread: None, items }.queue(&mut tx, to).await?;
@@ -102,9 +100,8 @@ impl Tournament {
         &self,
         tx: &mut HillTx,
         submission: &Submission<'_>,
-        submitter: Submitter<'_>,
+        submitter: [u8; 32],
     ) -> Result<Entered> {
-        let submitter = submitter.hash(&tx.hill().await?);
         let predecessor = submission.predecessor(tx).await?;
         let status = self.status_in(tx).await?;
         let queue = tx.queue().await?;
@@ -146,13 +143,11 @@ impl Submission<'_> {
         entered: Entered,
         to: &MailAddress,
     ) -> Result<Item> {
-        let Entered { id, key, place, run } = entered;
         let quiet = self.entry.verbosity == Verbosity::Quiet;
         if !quiet {
-            subscribe(tx, to, id).await?;
+            subscribe(tx, to, entered.id).await?;
         }
-        let warrior = Compiled::new(&self.entry, self.check);
-        Ok(Item::Entered { warrior, id, key, place, run, quiet })
+        Ok(Item::Entered { warrior: Compiled::new(&self.entry, self.check), entered, quiet })
     }
 
     /// The retired twin whose code the submitter may enter again. Any other twin is a refusal.

@@ -6,10 +6,4 @@ mod pool;
 mod retire;
 mod trial;
 
-pub use self::{
-    by_mail::{Kill, MailRequest, MessageIdentity},
-    enter::Entered,
-    pool::{Admission, ImportFile, Imported, Skipped},
-    retire::Retirement,
-    trial::{Trial, TrialBout},
-};
+pub use self::{by_mail::*, enter::*, pool::*, retire::*, trial::*};

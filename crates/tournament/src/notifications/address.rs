@@ -11,7 +11,6 @@ use crate::{Error, Result};
 pub struct MailAddress(String);
 
 impl MailAddress {
-    /// As it was written.
     pub fn as_str(&self) -> &str {
         &self.0
     }

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use store::{HillState, MailKind, RevisionId, WarriorId, WriteTx};
 
 use super::seal::{seal, unseal};
-use crate::{MailAddress, Result, Retirement, Trial};
+use crate::{Entered, MailAddress, Result, Retirement, Trial};
 
 /// What one mail tells.
 #[derive(Clone, Serialize, Deserialize)]
@@ -24,18 +24,12 @@ pub enum Event {
         items: Vec<Item>,
     },
     /// How some warriors fared in a run.
-    Report {
-        /// The run.
-        revision: RevisionId,
-        /// The warriors.
-        warriors: Vec<WarriorId>,
-    },
+    Report { revision: RevisionId, warriors: Vec<WarriorId> },
 }
 
 /// What puts an answer in the thread of its question.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Thread {
-    /// The question's subject.
     pub subject: String,
     /// Its `Message-ID`, without the angle brackets.
     pub id: Option<String>,
@@ -49,22 +43,14 @@ pub struct Thread {
 pub enum Item {
     /// A warrior is in the queue.
     Entered {
-        /// The warrior.
         warrior: Compiled,
-        /// Its number.
-        id: WarriorId,
-        /// What withdraws or retires it.
-        key: String,
-        /// Its place in the queue.
-        place: u32,
-        /// The run that it should join.
-        run: i32,
+        #[serde(flatten)]
+        entered: Entered,
         /// Whether its author wants no reports.
         quiet: bool,
     },
     /// A `test` passed the check.
     Tested {
-        /// The warrior.
         warrior: Compiled,
         /// Why it would be refused all the same.
         obstacle: Option<String>,
@@ -73,21 +59,18 @@ pub enum Item {
     },
     /// A warrior was refused.
     Refused {
-        /// Its name, if it has one.
         name: Option<String>,
         /// Why, as text with lines and carets.
         problems: String,
     },
     /// A `;kill` was tried.
     Kill {
-        /// The name that it gave.
         name: String,
         /// What it did to whom, or why it did nothing.
         outcome: Result<Vec<(WarriorId, Retirement)>, String>,
     },
     /// `;status`, which is looked up when the mail is sent.
     Status,
-    /// `;help`.
     Help,
     /// The subject lacks the hill's name.
     WrongSubject,
@@ -100,13 +83,9 @@ pub enum Item {
 /// What a receipt shows of a warrior that passed the check.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Compiled {
-    /// Its name.
     pub name: String,
-    /// Its author.
     pub author: String,
-    /// Its category.
     pub category: Category,
-    /// Its fingerprint.
     pub md5: String,
     /// Its code as pMARS lists it.
     pub listing: String,

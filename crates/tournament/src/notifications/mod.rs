@@ -7,8 +7,4 @@ mod reports;
 mod seal;
 
 pub(crate) use self::reports::{queue_reports, subscribe};
-pub use self::{
-    address::MailAddress,
-    events::{Compiled, Event, Item, Thread},
-    outbox::{Delivery, Outgoing},
-};
+pub use self::{address::*, events::*, outbox::*};

@@ -13,15 +13,12 @@ const LONGEST_DELAY: Duration = Duration::from_secs(4 * 3600);
 
 /// A mail whose turn has come.
 pub struct Outgoing {
-    /// Its number.
     pub id: MailId,
     /// Names it for good, so that one that is sent twice after a crash is known as the same.
     pub tag: String,
-    /// Whom it is for.
     pub to: MailAddress,
     /// What is stored of that address.
     pub address_hash: Vec<u8>,
-    /// What it tells.
     pub event: Event,
     /// The secret in the links that turn the recipient's reports on and off.
     pub report_token: String,
@@ -31,7 +28,6 @@ pub struct Outgoing {
 
 /// What became of an attempt to send a mail.
 pub enum Delivery {
-    /// It has left the hill.
     Sent,
     /// It is no longer wanted.
     Dropped,

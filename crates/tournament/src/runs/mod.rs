@@ -4,7 +4,6 @@
 //! store the batches, and the last one brings the new ranking. The conductor starts runs, and
 //! picks up whatever a crash left undone.
 
-mod changes;
 mod conductor;
 mod finishing;
 mod founding;
@@ -15,10 +14,4 @@ mod status;
 mod verify;
 mod worker;
 
-pub use self::{
-    changes::{Named, RankChange, RunChanges, VerdictChange},
-    record::{BoutRecord, Record, StandingRecord},
-    reruns::RerunPreview,
-    status::{Phase, Progress, Status, Timer, check_version},
-    verify::Difference,
-};
+pub use self::{record::*, reruns::*, status::*, verify::*};

@@ -1,6 +1,6 @@
 //! A run's record, which programs outside the project read.
 
-use hill::{Bonus, Category, DAYS, Segment, Series};
+use hill::{Bonus, Series};
 use serde::Serialize;
 use store::{BoutId, ReadTx, Revision, RevisionId, RevisionState, Standing, StoredBout, WarriorId};
 
@@ -26,35 +26,9 @@ pub struct Record {
     /// The version of the simulator and rules that fought it.
     pub behaviour_version: i32,
     /// By the rank fought from.
-    pub standings: Vec<StandingRecord>,
+    pub standings: Vec<Standing>,
     /// In the order of the schedule.
     pub bouts: Vec<BoutRecord>,
-}
-
-/// One warrior's run.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, utoipa::ToSchema)]
-pub struct StandingRecord {
-    /// The place that it fought from.
-    pub rank: i32,
-    /// The segment of that place.
-    pub segment: Segment,
-    /// Its number.
-    #[schema(value_type = i32)]
-    pub warrior: WarriorId,
-    /// Its name.
-    pub name: String,
-    /// Its author.
-    pub author: String,
-    /// Its category.
-    pub category: Category,
-    /// Its fingerprint.
-    pub md5: String,
-    /// Its victories.
-    pub wins: i32,
-    /// Its defeats.
-    pub losses: i32,
-    /// Its place in the new ranking.
-    pub next_rank: i32,
 }
 
 /// One bout.
@@ -81,15 +55,6 @@ pub struct BoutRecord {
     pub filler: Option<WarriorId>,
 }
 
-impl From<Standing> for StandingRecord {
-    fn from(standing: Standing) -> Self {
-        let Standing { rank, segment, warrior, name, author, category, md5, .. } = standing;
-        let wins = standing.wins.unwrap_or_default().into();
-        let (losses, next_rank) = (DAYS as i32 - wins, standing.next_rank.unwrap_or(rank));
-        Self { rank, segment, warrior, name, author, category, md5, wins, losses, next_rank }
-    }
-}
-
 impl From<StoredBout> for BoutRecord {
     fn from(bout: StoredBout) -> Self {
         let winner = bout.winner();
@@ -112,7 +77,7 @@ impl Tournament {
             segment_size: plan.rules.segment_size,
             full_bouts: plan.rules.full_bouts,
             behaviour_version,
-            standings: tx.standings(plan.id).await?.into_iter().map(Into::into).collect(),
+            standings: tx.standings(plan.id).await?,
             bouts: tx.bouts(plan.id).await?.into_iter().map(Into::into).collect(),
         })
     }

@@ -16,7 +16,6 @@ const MANUAL_INTERVAL: Duration = Duration::from_secs(3600);
 pub struct Status {
     /// The database's clock.
     pub now: Time,
-    /// What is going on.
     pub phase: Phase,
     /// Whether a run has been asked for that waits for the founding.
     pub run_wanted: bool,
@@ -42,18 +41,14 @@ pub enum Phase {
         /// How many there are; 0 until they have been chosen.
         total: i32,
     },
-    /// Between runs.
     Idle,
-    /// A run or rerun is under way.
     Running(Box<Progress>),
 }
 
 /// How far a run or rerun has come.
 #[derive(Clone, Debug)]
 pub struct Progress {
-    /// The revision that is being fought.
     pub revision: Revision,
-    /// The rerun that it belongs to.
     pub rerun: Option<Rerun>,
     /// From 1 to 15.
     pub day: i32,
@@ -78,7 +73,6 @@ pub enum Timer {
 }
 
 impl Progress {
-    /// Which revision is being fought.
     pub fn id(&self) -> RevisionId {
         self.revision.plan.id
     }
@@ -140,7 +134,6 @@ pub fn check_version(revision: &Revision) -> Result<()> {
 }
 
 impl Tournament {
-    /// The hill right now.
     pub async fn status(&self) -> Result<Status> {
         let mut tx = self.store.read().await?;
         self.status_in(&mut tx).await

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use store::{Batch, BoutId, Revision, StoredBout, WarriorId};
+use store::{Batch, BoutId, Revision, Standing, StoredBout, WarriorId};
 
 use super::{planning::name_pairings, record::finished};
 use crate::{BoutRecord, Result, Tournament};
@@ -12,20 +12,14 @@ const BOUTS_AT_ONCE: usize = 256;
 /// Something in a stored run that does not come out the same again.
 #[derive(Clone, Debug)]
 pub enum Difference {
-    /// A bout.
     Bout {
-        /// What the database holds, if anything.
         stored: Option<Box<StoredBout>>,
-        /// What the fight gives now.
         fought: Box<StoredBout>,
     },
     /// A warrior's wins and next rank.
     Standing {
-        /// Whose.
         warrior: WarriorId,
-        /// What the database holds.
         stored: (u32, u32),
-        /// What the fights give now.
         fought: (u32, u32),
     },
 }
@@ -87,17 +81,12 @@ impl Tournament {
                 }
             }
         }
-        for (standing, fought) in
-            standings.iter().zip(wins.iter().copied().zip(hill::next_ranks(&wins)))
+        let ranked = wins.iter().copied().zip(hill::next_ranks(&wins));
+        for (Standing { warrior, wins, next_rank, .. }, fought) in standings.into_iter().zip(ranked)
         {
-            let stored =
-                (standing.wins.unwrap_or(0) as u32, standing.next_rank.unwrap_or(0) as u32);
+            let stored = (wins as u32, next_rank as u32);
             if stored != fought {
-                differences.push(Difference::Standing {
-                    warrior: standing.warrior,
-                    stored,
-                    fought,
-                });
+                differences.push(Difference::Standing { warrior, stored, fought });
             }
         }
         Ok((revision, differences))

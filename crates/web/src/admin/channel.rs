@@ -11,11 +11,14 @@ use axum::{
     response::{IntoResponse, Redirect, Response},
 };
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
-use tournament::Reason;
+use tournament::{Reason, Tournament};
 use utoipa::ToSchema;
 
 use super::{API, PAGES};
-use crate::http::{Error, Result, render};
+use crate::{
+    app::App,
+    http::{Error, Result, render},
+};
 
 /// The way that a request came.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -26,6 +29,13 @@ pub enum Channel {
 
 /// An act's arguments: a form, or a JSON body that may be left out.
 pub struct Arguments<T>(pub T);
+
+/// An act that needs nothing but a reason.
+pub struct Act {
+    pub hill: Tournament,
+    pub channel: Channel,
+    pub reason: Reason,
+}
 
 /// The arguments of an act that needs no others.
 #[derive(Deserialize, ToSchema)]
@@ -96,5 +106,15 @@ impl<T: DeserializeOwned, S: Send + Sync> FromRequest<S> for Arguments<T> {
         let object =
             serde_json::from_slice(body).map(serde_json::Value::Object).map_err(unreadable)?;
         serde_json::from_value(object).map(Self).map_err(Error::invalid)
+    }
+}
+
+impl FromRequest<App> for Act {
+    type Rejection = Error;
+
+    async fn from_request(request: Request, app: &App) -> Result<Self> {
+        let channel = Channel::of(request.extensions());
+        let Arguments(Why { reason: given }) = Arguments::from_request(request, app).await?;
+        Ok(Self { hill: app.tournament.clone(), channel, reason: reason(given)? })
     }
 }

@@ -1,7 +1,7 @@
 //! The admin's first page: how the hill is doing, and the forms that steer it.
 
 use askama::Template;
-use axum::{Json, extract::State, response::Redirect};
+use axum::{Json, response::Redirect};
 use hill::Category;
 use serde::{Deserialize, Serialize};
 use store::{LoggedAct, ParkedMail, WarriorId, WorkerSeen, jobs::Parked};
@@ -59,11 +59,11 @@ pub struct Wanted {
 /// Progress, workers, speed, the queue, and what is parked.
 #[utoipa::path(get, path = "/status",
     responses((status = 200, body = Overview, description = "How the hill is doing")))]
-pub async fn status(State(app): State<App>) -> Result<Json<Overview>> {
+pub async fn status(app: App) -> Result<Json<Overview>> {
     Ok(Json(load(&app).await?.hill))
 }
 
-pub async fn page(State(app): State<App>, Query(arrival): Query<Arrival>) -> Rendered {
+pub async fn page(app: App, Query(arrival): Query<Arrival>) -> Rendered {
     render(&Desk { has_acted: arrival.done, ..load(&app).await? })
 }
 

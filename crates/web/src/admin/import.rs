@@ -1,11 +1,7 @@
 //! Importing uploaded files into the pool.
 
 use askama::Template;
-use axum::{
-    body::Bytes,
-    extract::{Multipart, State},
-    response::Response,
-};
+use axum::{body::Bytes, extract::Multipart, response::Response};
 use hill::Category;
 use serde::Serialize;
 use tournament::{ImportFile, Imported};
@@ -20,6 +16,8 @@ use crate::{
 
 /// Several times the largest archive known.
 pub const MAX_UPLOAD_BYTES: usize = 32 << 20;
+const FIELDS: &str = "files, category, seat and reason";
+const NOT_A_BOOL: &str = "`seat` must be true or false";
 
 /// Files for the pool.
 #[derive(Default, ToSchema)]
@@ -50,7 +48,7 @@ pub fn routes() -> OpenApiRouter<App> {
 #[utoipa::path(post, path = "/pool/import",
     request_body(content = Upload, content_type = "multipart/form-data"),
     responses((status = 200, body = Imported, description = "What was added and what was skipped")))]
-async fn import(State(app): State<App>, channel: Channel, parts: Multipart) -> Result<Response> {
+async fn import(app: App, channel: Channel, parts: Multipart) -> Result<Response> {
     let Upload { mut files, category, seat, reason: given } = read(parts).await?;
     let reason = reason(given)?;
     if files.is_empty() {
@@ -82,17 +80,9 @@ async fn read(mut parts: Multipart) -> Result<Upload> {
             _ if bytes.is_empty() && path.is_empty() => {}
             "files" => upload.files.push((path, bytes)),
             "category" => upload.category = Some(text().parse().map_err(Error::invalid)?),
-            "seat" => {
-                upload.seat = Some(
-                    text().parse().map_err(|_| Error::invalid("`seat` must be true or false"))?,
-                )
-            }
+            "seat" => upload.seat = Some(text().parse().map_err(|_| Error::invalid(NOT_A_BOOL))?),
             "reason" => upload.reason = Some(text()),
-            _ => {
-                return Err(Error::invalid(format!(
-                    "`{name}` is not one of files, category, seat and reason"
-                )));
-            }
+            _ => return Err(Error::invalid(format!("`{name}` is not one of {FIELDS}"))),
         }
     }
     Ok(upload)

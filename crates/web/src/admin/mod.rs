@@ -14,8 +14,7 @@ mod tests;
 
 use axum::{Router, routing::get};
 use utoipa::openapi::{
-    OpenApi, Ref, RefOr, ResponseBuilder,
-    content::Content,
+    OpenApi,
     security::{Http, HttpAuthScheme, SecurityRequirement, SecurityScheme},
 };
 use utoipa_axum::{router::OpenApiRouter, routes};
@@ -43,21 +42,10 @@ pub fn routes() -> OpenApiRouter<App> {
 fn describe_access(document: &mut OpenApi) {
     let scheme = SecurityScheme::Http(Http::new(HttpAuthScheme::Bearer));
     document.components.get_or_insert_default().add_security_scheme("admin_token", scheme);
-    let refusals = [
-        ("401", "The bearer token is missing or wrong, or the hill has none"),
-        ("409", "It cannot be done as things stand, as when a run is under way"),
-    ];
     for path in document.paths.paths.values_mut() {
         for operation in [&mut path.get, &mut path.post].into_iter().flatten() {
             operation.security = Some(vec![SecurityRequirement::new("admin_token", [""; 0])]);
             operation.operation_id = operation.operation_id.take().map(|id| format!("admin_{id}"));
-            for (status, description) in refusals {
-                let error = Content::new(Some(Ref::from_schema_name("Error")));
-                let reply = ResponseBuilder::new()
-                    .description(description)
-                    .content("application/json", error);
-                operation.responses.responses.insert(status.to_owned(), RefOr::T(reply.build()));
-            }
         }
     }
 }

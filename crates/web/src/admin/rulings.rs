@@ -1,17 +1,17 @@
 //! Acts on warriors, authors and addresses.
 
 use askama::Template;
-use axum::{extract::State, response::Response};
+use axum::response::Response;
 use serde::{Deserialize, Serialize};
 use store::{Texts, Warrior, WarriorId, WarriorState};
-use tournament::Hidden;
+use tournament::{Error, Hidden};
 use utoipa::ToSchema;
 use utoipa_axum::{router::OpenApiRouter, routes};
 
-use super::channel::{Arguments, Channel, Done, Why, reason};
+use super::channel::{Act, Arguments, Channel, Done, Why, reason};
 use crate::{
     app::App,
-    http::{Error, Path, Rendered, Result, render},
+    http::{Path, Rendered, Result, render},
 };
 
 /// Which texts to hide. Those that are not named are shown.
@@ -74,10 +74,9 @@ pub fn routes() -> OpenApiRouter<App> {
         .routes(routes!(erase_address))
 }
 
-pub async fn page(State(app): State<App>, Path(id): Path<WarriorId>) -> Rendered {
+pub async fn page(app: App, Path(id): Path<WarriorId>) -> Rendered {
     let mut tx = app.read().await?;
-    let warrior = tx.warrior(id).await?;
-    let warrior = warrior.ok_or_else(|| Error::not_found(format!("there is no warrior {id}")))?;
+    let warrior = tx.warrior(id).await?.ok_or_else(|| Error::no_warrior(id))?;
     render(&WarriorPage { warrior, hidden: tx.hidden_texts(id).await? })
 }
 
@@ -85,39 +84,24 @@ pub async fn page(State(app): State<App>, Path(id): Path<WarriorId>) -> Rendered
 #[utoipa::path(post, path = "/warriors/{id}/reject", params(("id" = i32, Path)),
     request_body = Option<Why>,
     responses((status = 200, body = Done, description = "It is done, and logged")))]
-async fn reject(
-    State(app): State<App>,
-    channel: Channel,
-    Path(id): Path<WarriorId>,
-    Arguments(why): Arguments<Why>,
-) -> Result<Response> {
-    Ok(channel.done(app.tournament.reject(id, &reason(why.reason)?).await?))
+async fn reject(Path(id): Path<WarriorId>, act: Act) -> Result<Response> {
+    Ok(act.channel.done(act.hill.reject(id, &act.reason).await?))
 }
 
 /// Bar a warrior from the next intake on, and from reruns.
 #[utoipa::path(post, path = "/warriors/{id}/disqualify", params(("id" = i32, Path)),
     request_body = Option<Why>,
     responses((status = 200, body = Done, description = "It is done, and logged")))]
-async fn disqualify(
-    State(app): State<App>,
-    channel: Channel,
-    Path(id): Path<WarriorId>,
-    Arguments(why): Arguments<Why>,
-) -> Result<Response> {
-    Ok(channel.done(app.tournament.disqualify(id, &reason(why.reason)?).await?))
+async fn disqualify(Path(id): Path<WarriorId>, act: Act) -> Result<Response> {
+    Ok(act.channel.done(act.hill.disqualify(id, &act.reason).await?))
 }
 
 /// Lift a disqualification.
 #[utoipa::path(post, path = "/warriors/{id}/reinstate", params(("id" = i32, Path)),
     request_body = Option<Why>,
     responses((status = 200, body = Done, description = "It is done, and logged")))]
-async fn reinstate(
-    State(app): State<App>,
-    channel: Channel,
-    Path(id): Path<WarriorId>,
-    Arguments(why): Arguments<Why>,
-) -> Result<Response> {
-    Ok(channel.done(app.tournament.reinstate(id, &reason(why.reason)?).await?))
+async fn reinstate(Path(id): Path<WarriorId>, act: Act) -> Result<Response> {
+    Ok(act.channel.done(act.hill.reinstate(id, &act.reason).await?))
 }
 
 /// Hide texts of a warrior, or show them again.
@@ -125,7 +109,7 @@ async fn reinstate(
     request_body = Hiding,
     responses((status = 200, body = Done, description = "It is done, and logged")))]
 async fn hide(
-    State(app): State<App>,
+    app: App,
     channel: Channel,
     Path(id): Path<WarriorId>,
     Arguments(hiding): Arguments<Hiding>,
@@ -138,20 +122,15 @@ async fn hide(
 #[utoipa::path(post, path = "/warriors/{id}/key", params(("id" = i32, Path)),
     request_body = Option<Why>,
     responses((status = 200, body = NewKey, description = "The new key")))]
-async fn new_key(
-    State(app): State<App>,
-    channel: Channel,
-    Path(id): Path<WarriorId>,
-    Arguments(why): Arguments<Why>,
-) -> Result<Response> {
-    channel.show(NewKey { id, key: app.tournament.new_key(id, &reason(why.reason)?).await? })
+async fn new_key(Path(id): Path<WarriorId>, act: Act) -> Result<Response> {
+    act.channel.show(NewKey { id, key: act.hill.new_key(id, &act.reason).await? })
 }
 
 /// Credit the warriors of one spelling of a name to another, now and in future.
 #[utoipa::path(post, path = "/authors/merge", request_body = Merger,
     responses((status = 200, body = Done, description = "It is done, and logged")))]
 async fn merge_authors(
-    State(app): State<App>,
+    app: App,
     channel: Channel,
     Arguments(merger): Arguments<Merger>,
 ) -> Result<Response> {
@@ -163,7 +142,7 @@ async fn merge_authors(
 #[utoipa::path(post, path = "/addresses/erase", request_body = Erasure,
     responses((status = 200, body = Done, description = "It is done, and logged")))]
 async fn erase_address(
-    State(app): State<App>,
+    app: App,
     channel: Channel,
     Arguments(erasure): Arguments<Erasure>,
 ) -> Result<Response> {

@@ -1,14 +1,14 @@
 //! Acts on runs and the timer.
 
 use askama::Template;
-use axum::{extract::State, http::StatusCode, response::Response};
+use axum::{http::StatusCode, response::Response};
 use serde::{Deserialize, Serialize};
 use store::Rerun;
 use tournament::RerunPreview;
 use utoipa::ToSchema;
 use utoipa_axum::{router::OpenApiRouter, routes};
 
-use super::channel::{Arguments, Channel, Done, Why, reason};
+use super::channel::{Act, Arguments, Channel, Done, Why, reason};
 use crate::{
     app::App,
     http::{Path, Result},
@@ -52,23 +52,15 @@ pub fn routes() -> OpenApiRouter<App> {
 /// Start a run now.
 #[utoipa::path(post, path = "/runs", request_body = Option<Why>,
     responses((status = 202, body = Started, description = "The run is started")))]
-async fn start(
-    State(app): State<App>,
-    channel: Channel,
-    Arguments(why): Arguments<Why>,
-) -> Result<Response> {
-    let run = app.tournament.start_run(&reason(why.reason)?).await?;
-    Ok(channel.answer(StatusCode::ACCEPTED, Started { run }))
+async fn start(act: Act) -> Result<Response> {
+    let run = act.hill.start_run(&act.reason).await?;
+    Ok(act.channel.answer(StatusCode::ACCEPTED, Started { run }))
 }
 
 /// How many runs a rerun from this one would replace, and how long it would take.
 #[utoipa::path(get, path = "/runs/{run}/rerun", params(("run" = i32, Path)),
     responses((status = 200, body = RerunPreview, description = "What it would do")))]
-async fn preview(
-    State(app): State<App>,
-    channel: Channel,
-    Path(run): Path<i32>,
-) -> Result<Response> {
+async fn preview(app: App, channel: Channel, Path(run): Path<i32>) -> Result<Response> {
     channel.show(Preview { preview: app.tournament.preview_rerun(run).await? })
 }
 
@@ -77,7 +69,7 @@ async fn preview(
     request_body = Option<RerunOptions>,
     responses((status = 202, body = Rerun, description = "The rerun has begun")))]
 async fn rerun(
-    State(app): State<App>,
+    app: App,
     channel: Channel,
     Path(run): Path<i32>,
     Arguments(options): Arguments<RerunOptions>,
@@ -89,43 +81,27 @@ async fn rerun(
 /// Cancel the run or rerun under way.
 #[utoipa::path(post, path = "/cancel", request_body = Option<Why>,
     responses((status = 200, body = Done, description = "It is done, and logged")))]
-async fn cancel(
-    State(app): State<App>,
-    channel: Channel,
-    Arguments(why): Arguments<Why>,
-) -> Result<Response> {
-    Ok(channel.done(app.tournament.cancel(&reason(why.reason)?).await?))
+async fn cancel(act: Act) -> Result<Response> {
+    Ok(act.channel.done(act.hill.cancel(&act.reason).await?))
 }
 
 /// Pause the timer. A run under way goes on.
 #[utoipa::path(post, path = "/timer/pause", request_body = Option<Why>,
     responses((status = 200, body = Done, description = "It is done, and logged")))]
-async fn pause(
-    State(app): State<App>,
-    channel: Channel,
-    Arguments(why): Arguments<Why>,
-) -> Result<Response> {
-    Ok(channel.done(app.tournament.pause_timer(true, &reason(why.reason)?).await?))
+async fn pause(act: Act) -> Result<Response> {
+    Ok(act.channel.done(act.hill.pause_timer(true, &act.reason).await?))
 }
 
 /// Resume the timer.
 #[utoipa::path(post, path = "/timer/resume", request_body = Option<Why>,
     responses((status = 200, body = Done, description = "It is done, and logged")))]
-async fn resume(
-    State(app): State<App>,
-    channel: Channel,
-    Arguments(why): Arguments<Why>,
-) -> Result<Response> {
-    Ok(channel.done(app.tournament.pause_timer(false, &reason(why.reason)?).await?))
+async fn resume(act: Act) -> Result<Response> {
+    Ok(act.channel.done(act.hill.pause_timer(false, &act.reason).await?))
 }
 
 /// Try the parked batches and mails again.
 #[utoipa::path(post, path = "/retry", request_body = Option<Why>,
     responses((status = 200, body = Done, description = "It is done, and logged")))]
-async fn retry(
-    State(app): State<App>,
-    channel: Channel,
-    Arguments(why): Arguments<Why>,
-) -> Result<Response> {
-    Ok(channel.done(app.tournament.retry_parked(&reason(why.reason)?).await?))
+async fn retry(act: Act) -> Result<Response> {
+    Ok(act.channel.done(act.hill.retry_parked(&act.reason).await?))
 }

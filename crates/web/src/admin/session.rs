@@ -3,7 +3,6 @@
 use askama::Template;
 use axum::{
     Form, Router,
-    extract::State,
     http::{
         HeaderMap,
         header::{COOKIE, SET_COOKIE},
@@ -45,11 +44,7 @@ pub async fn is_signed_in(app: &App, headers: &HeaderMap) -> Result<bool> {
     Ok(app.tournament.is_signed_in(&token).await?)
 }
 
-async fn sign_in(
-    State(app): State<App>,
-    client: Client,
-    Form(attempt): Form<Attempt>,
-) -> Result<Response> {
+async fn sign_in(app: App, client: Client, Form(attempt): Form<Attempt>) -> Result<Response> {
     let error = match app.limiters.sign_ins.admit(client) {
         Err(error) => error,
         Ok(()) => {
@@ -63,7 +58,7 @@ async fn sign_in(
     Ok(error.with(render(&SignInPage { error: Some(error.clone()) })?))
 }
 
-async fn sign_out(State(app): State<App>, headers: HeaderMap) -> Result<Response> {
+async fn sign_out(app: App, headers: HeaderMap) -> Result<Response> {
     app.tournament.sign_out(&token(&headers).unwrap_or_default()).await?;
     Ok(redirect(&app, SIGN_IN, "", 0))
 }

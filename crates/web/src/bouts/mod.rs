@@ -3,7 +3,7 @@
 pub mod replay;
 
 use askama::Template;
-use axum::{Json, extract::State, routing::get};
+use axum::{Json, routing::get};
 use hill::{Bonus, Category, Format, Scoring, Series, Verdict};
 use serde::{Deserialize, Serialize};
 use store::{BoutId, ReadTx, Revision, StoredBout, WarriorId, site::Card};
@@ -87,12 +87,12 @@ pub fn routes() -> OpenApiRouter<App> {
         .routes(routes!(bout))
 }
 
-async fn page(State(app): State<App>, Path(id): Path<BoutId>) -> Rendered {
+async fn page(app: App, Path(id): Path<BoutId>) -> Rendered {
     render(&BoutPage { bout: BoutView::load(&app, id).await?, site: app.url("") })
 }
 
 async fn replay_page(
-    State(app): State<App>,
+    app: App,
     Path(id): Path<BoutId>,
     Query(choice): Query<RoundChoice>,
 ) -> Rendered {
@@ -106,7 +106,7 @@ async fn replay_page(
 /// A bout, with its verdict explained and the pMARS commands that reproduce it.
 #[utoipa::path(get, path = "/api/v1/bouts/{id}", params(("id" = i64, Path)),
     responses((status = 200, body = BoutView, description = "The bout")))]
-async fn bout(State(app): State<App>, Path(id): Path<BoutId>) -> Result<Json<BoutView>> {
+async fn bout(app: App, Path(id): Path<BoutId>) -> Result<Json<BoutView>> {
     Ok(Json(BoutView::load(&app, id).await?))
 }
 

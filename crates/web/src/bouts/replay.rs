@@ -2,7 +2,7 @@
 
 use std::io::{self, BufWriter, Write};
 
-use axum::{Json, extract::State};
+use axum::Json;
 use base64::{Engine, engine::general_purpose::STANDARD};
 use flate2::{Compression, write::GzEncoder};
 use hill::{Bout, Fighter, Format};
@@ -74,7 +74,7 @@ pub fn routes() -> OpenApiRouter<App> {
 #[utoipa::path(get, path = "/api/v1/bouts/{id}/rounds", params(("id" = i64, Path)),
     responses((status = 200, body = Vec<RoundResult>, description = "The results, in order"),
         (status = 409, body = ErrorBody, description = "Another version of the simulator fought it")))]
-async fn rounds(State(app): State<App>, Path(id): Path<BoutId>) -> Result<Json<Vec<RoundResult>>> {
+async fn rounds(app: App, Path(id): Path<BoutId>) -> Result<Json<Vec<RoundResult>>> {
     let (bout, pair) = load(&app, id).await?;
     let fight = move || {
         let mut results = Vec::new();
@@ -93,10 +93,7 @@ async fn rounds(State(app): State<App>, Path(id): Path<BoutId>) -> Result<Json<V
     params(("id" = i64, Path), ("round" = u32, Path, description = "From 1, over all series.")),
     responses((status = 200, body = Replay, description = "The round"),
         (status = 409, body = ErrorBody, description = "Another version of the simulator fought it")))]
-async fn round(
-    State(app): State<App>,
-    Path((id, round)): Path<(BoutId, u32)>,
-) -> Result<Json<Replay>> {
+async fn round(app: App, Path((id, round)): Path<(BoutId, u32)>) -> Result<Json<Replay>> {
     let (bout, pair) = load(&app, id).await?;
     Ok(Json(app.tournament.run_side_job(move || record(&bout, pair.each_ref(), round)).await??))
 }

@@ -3,7 +3,7 @@
 use axum::{
     Json,
     body::Bytes,
-    extract::{FromRequest, Request, State},
+    extract::{FromRequest, Request},
     http::{StatusCode, header::LOCATION},
     response::{IntoResponse, Response},
 };
@@ -108,8 +108,8 @@ pub async fn queue(snapshot: &mut Snapshot) -> Result<Vec<Queued>> {
 /// The waiting entries, in the order in which they will join.
 #[utoipa::path(get, path = "/api/v1/entries",
     responses((status = 200, body = Vec<Queued>, description = "The queue")))]
-async fn waiting(State(app): State<App>) -> Result<Json<Vec<Queued>>> {
-    Ok(Json(queue(&mut app.snapshot().await?).await?))
+async fn waiting(mut snapshot: Snapshot) -> Result<Json<Vec<Queued>>> {
+    Ok(Json(queue(&mut snapshot).await?))
 }
 
 /// Enter a warrior.
@@ -124,7 +124,7 @@ async fn waiting(State(app): State<App>) -> Result<Json<Vec<Queued>>> {
         (status = 409, body = Refusal, description = "It has a twin"),
         (status = 422, body = Refusal, description = "It breaks the entry rules")))]
 async fn enter(
-    State(app): State<App>,
+    app: App,
     client: Client,
     Query(extras): Query<Extras>,
     Source(source): Source,
@@ -149,7 +149,7 @@ async fn enter(
     request_body(content = String, content_type = "text/plain"),
     responses((status = 200, body = CheckBody, description = "The verdict, either way")))]
 async fn check(
-    State(app): State<App>,
+    app: App,
     Query(extras): Query<Extras>,
     Source(source): Source,
 ) -> Result<Json<CheckBody>> {
@@ -166,7 +166,7 @@ async fn check(
         (status = 409, body = Refusal, description = "The hill has no ranking yet"),
         (status = 422, body = Refusal, description = "It breaks the entry rules")))]
 async fn trial(
-    State(app): State<App>,
+    app: App,
     client: Client,
     Query(extras): Query<Extras>,
     Source(source): Source,

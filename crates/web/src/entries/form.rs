@@ -5,7 +5,6 @@ use std::collections::BTreeMap;
 use askama::Template;
 use axum::{
     body::Bytes,
-    extract::State,
     http::{HeaderMap, StatusCode},
     response::{IntoResponse, Response},
 };
@@ -54,12 +53,7 @@ pub async fn empty() -> Rendered {
     render(&SubmitPage::default())
 }
 
-pub async fn submit(
-    State(app): State<App>,
-    client: Client,
-    headers: HeaderMap,
-    body: Bytes,
-) -> Result<Response> {
+pub async fn submit(app: App, client: Client, headers: HeaderMap, body: Bytes) -> Result<Response> {
     let fields = Fields::read(&headers, body).await?;
     let mut page = SubmitPage::filled(&fields);
     match act(&app, client, &fields, &mut page).await {
@@ -96,13 +90,8 @@ async fn act(
         Some("enter") => {
             let Some(entered) = checked.enter(app, client).await? else { return Ok(None) };
             let (entry, problems) = (checked.entry()?, &checked.check.problems[..]);
-            let page = EnteredPage {
-                entry,
-                problems,
-                retire_url: retire_url(app, &entered),
-                entered,
-                has_receipt: checked.email.is_some(),
-            };
+            let (retire_url, has_receipt) = (retire_url(app, &entered), checked.email.is_some());
+            let page = EnteredPage { entry, problems, retire_url, entered, has_receipt };
             return Ok(Some((StatusCode::CREATED, render(&page)?).into_response()));
         }
         Some("trial") => page.trial = Some(checked.trial(app, client).await?),

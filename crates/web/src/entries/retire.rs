@@ -4,7 +4,6 @@ use askama::Template;
 use axum::{
     Form, Json,
     body::Bytes,
-    extract::State,
     http::header::REFERRER_POLICY,
     response::{IntoResponse, Response},
     routing::get,
@@ -53,7 +52,7 @@ pub fn routes() -> OpenApiRouter<App> {
 }
 
 async fn ask(
-    State(app): State<App>,
+    app: App,
     Path(id): Path<WarriorId>,
     Query(Secret { key }): Query<Secret>,
 ) -> Result<Response> {
@@ -64,7 +63,7 @@ async fn ask(
 }
 
 async fn confirm(
-    State(app): State<App>,
+    app: App,
     Path(id): Path<WarriorId>,
     Query(linked): Query<Secret>,
     form: Result<Form<Secret>, axum::extract::rejection::FormRejection>,
@@ -91,11 +90,7 @@ async fn confirm(
     responses(
         (status = 200, body = Retired, description = "What became of it"),
         (status = 403, body = ErrorBody, description = "The key does not fit")))]
-async fn retire(
-    State(app): State<App>,
-    Path(id): Path<WarriorId>,
-    body: Bytes,
-) -> Result<Json<Retired>> {
+async fn retire(app: App, Path(id): Path<WarriorId>, body: Bytes) -> Result<Json<Retired>> {
     let Secret { key } = serde_json::from_slice(&body)
         .map_err(|_| Error::invalid(r#"the body must be JSON such as {"key": "…"}"#))?;
     Ok(Json(Retired { id, outcome: app.tournament.retire(id, &key).await? }))

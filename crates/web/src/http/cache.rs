@@ -14,7 +14,7 @@ use std::{
 
 use axum::{
     body::{self, Bytes},
-    extract::{Request, State},
+    extract::Request,
     http::{Extensions, HeaderMap, HeaderValue, Method, StatusCode, Version, header::*},
     middleware::Next,
     response::{IntoResponse, Response},
@@ -71,7 +71,7 @@ pub fn compression() -> CompressionLayer<impl Predicate> {
 }
 
 /// A layer for public routes that only read. It also answers `If-None-Match`.
-pub async fn cached(State(app): State<App>, request: Request, next: Next) -> Result<Response> {
+pub async fn cached(app: App, request: Request, next: Next) -> Result<Response> {
     if !request.method().is_safe() {
         return Ok(next.run(request).await);
     }

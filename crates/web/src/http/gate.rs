@@ -7,7 +7,7 @@ use std::{
 
 use axum::{
     body::{self, Body, Bytes},
-    extract::{ConnectInfo, Request, State},
+    extract::{ConnectInfo, Request},
     http::{HeaderValue, StatusCode, header::*},
     middleware::Next,
     response::{IntoResponse, Response},
@@ -38,7 +38,7 @@ const HEADERS: [(HeaderName, &str); 4] = [
 
 /// Names the client, holds it to its limits, and gives the reply its headers and error form.
 pub async fn gate(
-    State(app): State<App>,
+    app: App,
     ConnectInfo(peer): ConnectInfo<SocketAddr>,
     mut request: Request,
     next: Next,

@@ -2,18 +2,14 @@
 
 use std::{
     collections::HashMap,
-    net::{IpAddr, Ipv6Addr},
+    net::IpAddr,
     sync::{Mutex, PoisonError},
     time::Duration,
 };
 
-use axum::{
-    extract::{Request, State},
-    http::StatusCode,
-    middleware::Next,
-    response::Response,
-};
+use axum::{extract::Request, http::StatusCode, middleware::Next, response::Response};
 use tokio::time::Instant;
+use tournament::network;
 
 use super::{Client, Error, Result};
 use crate::app::App;
@@ -53,7 +49,8 @@ impl Limiter {
 
     fn refund(&self, client: Client) {
         let mut allowances = self.allowances.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some((whole_at, cost)) = allowances.whole_at.get_mut(&network(client)).zip(self.cost)
+        if let Some((whole_at, cost)) =
+            allowances.whole_at.get_mut(&network(client.0)).zip(self.cost)
         {
             *whole_at -= cost;
         }
@@ -66,7 +63,7 @@ impl Limiter {
             allowances.whole_at.retain(|_, whole_at| *whole_at > now);
             allowances.swept_at = now;
         }
-        let whole_at = allowances.whole_at.entry(network(client)).or_insert(now);
+        let whole_at = allowances.whole_at.entry(network(client.0)).or_insert(now);
         let debt = *whole_at - now + cost;
         if debt > MINUTE {
             return Some(debt - MINUTE);
@@ -76,21 +73,8 @@ impl Limiter {
     }
 }
 
-/// One IPv6 subscriber has a whole /64.
-fn network(Client(address): Client) -> IpAddr {
-    match address {
-        IpAddr::V6(address) => Ipv6Addr::from_bits(address.to_bits() >> 64 << 64).into(),
-        IpAddr::V4(_) => address,
-    }
-}
-
 /// A layer for routes that cost far more than a page.
-pub async fn heavy(
-    State(app): State<App>,
-    client: Client,
-    request: Request,
-    next: Next,
-) -> Result<Response> {
+pub async fn heavy(app: App, client: Client, request: Request, next: Next) -> Result<Response> {
     app.limiters.heavy.admit(client)?;
     let response = next.run(request).await;
     // Programs poll for a run's record until it exists, and a miss costs us little.

@@ -22,7 +22,7 @@ pub use self::{
     extract::{Path, Query},
     gate::gate,
     limiter::{Limiter, heavy},
-    paging::{Page, Pager, Paging},
+    paging::{Page, Paging},
 };
 
 /// What a page's handler returns.

@@ -3,18 +3,23 @@
 use std::num::NonZeroU32;
 
 use askama::Template;
-use axum::http::Uri;
-use serde::{Deserialize, Deserializer, Serialize, de::Error};
+use axum::{extract::FromRequestParts, http::request::Parts};
+use serde::{Deserialize, Deserializer, Serialize, de::Error as _};
 use store::site::Window;
 use utoipa::{IntoParams, ToSchema};
 
-#[derive(Clone, Copy, Default, Deserialize, IntoParams)]
+use super::{Error, Query};
+
+#[derive(Default, Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
 pub struct Paging {
     /// Which page, from 1.
     #[param(value_type = Option<u32>, minimum = 1)]
     #[serde(default, deserialize_with = "page_number")]
     page: Option<NonZeroU32>,
+    /// The rest of the query, which the links to other pages keep.
+    #[serde(skip)]
+    rest: String,
 }
 
 /// One page of a list.
@@ -25,6 +30,8 @@ pub struct Page<T> {
     pub page: u32,
     /// The next page's number, if there is more.
     pub next_page: Option<u32>,
+    #[serde(skip)]
+    rest: String,
 }
 
 /// Links to the pages before and after.
@@ -41,36 +48,43 @@ fn page_number<'de, D: Deserializer<'de>>(query: D) -> Result<Option<NonZeroU32>
     String::deserialize(query)?.parse().map(Some).map_err(rule)
 }
 
+impl<S: Send + Sync> FromRequestParts<S> for Paging {
+    type Rejection = Error;
+
+    async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self, Error> {
+        let Query(paging) = Query::<Self>::from_request_parts(parts, state).await?;
+        let pairs = parts.uri.query().unwrap_or_default().split('&');
+        let rest = pairs.filter(|pair| !pair.is_empty() && !pair.starts_with("page="));
+        Ok(Self { rest: rest.flat_map(|pair| [pair, "&"]).collect(), ..paging })
+    }
+}
+
 impl Paging {
-    fn number(self) -> u32 {
+    fn number(&self) -> u32 {
         self.page.map_or(1, NonZeroU32::get)
     }
 
     /// The rows to read for pages of `size`: one more, to know whether a next page exists.
-    pub fn window(self, size: u32) -> Window {
+    pub fn window(&self, size: u32) -> Window {
         Window { skip: i64::from(self.number() - 1) * i64::from(size), take: i64::from(size) + 1 }
     }
 
     /// The page, from the rows of its [`Paging::window`].
-    pub fn cut<T>(self, size: u32, mut items: Vec<T>) -> Page<T> {
+    pub fn cut<T>(&self, size: u32, mut items: Vec<T>) -> Page<T> {
         let next_page = (items.len() > size as usize).then(|| self.number().saturating_add(1));
         items.truncate(size as usize);
-        Page { items, page: self.number(), next_page }
+        Page { items, page: self.number(), next_page, rest: self.rest.clone() }
     }
 }
 
 impl<T> Page<T> {
     /// The same page with other items.
-    pub fn with<U>(&self, items: Vec<U>) -> Page<U> {
-        Page { items, page: self.page, next_page: self.next_page }
+    pub fn with<U>(self, items: Vec<U>) -> Page<U> {
+        Page { items, page: self.page, next_page: self.next_page, rest: self.rest }
     }
 
-    /// Links that keep the rest of the query in `uri`.
-    pub fn pager(&self, uri: &Uri) -> Pager {
-        let pairs = uri.query().unwrap_or_default().split('&');
-        let kept = pairs.filter(|pair| !pair.is_empty() && !pair.starts_with("page="));
-        let kept: String = kept.flat_map(|pair| [pair, "&"]).collect();
-        let link = |page| format!("?{kept}page={page}");
+    pub fn pager(&self) -> Pager {
+        let link = |page| format!("?{}page={page}", self.rest);
         let previous = (self.page > 1).then(|| link(self.page - 1));
         Pager { page: self.page, previous, next: self.next_page.map(link) }
     }

@@ -4,7 +4,7 @@ mod revision;
 mod sheet;
 
 use askama::Template;
-use axum::{Json, extract::State, http::Uri, routing::get};
+use axum::{Json, RequestPartsExt, extract::FromRequestParts, http::request::Parts, routing::get};
 use hill::{Category, Segment};
 use serde::Deserialize;
 use utoipa::IntoParams;
@@ -16,8 +16,8 @@ pub use self::{
     sheet::{Row, Sheet, rows, sheet_url, top},
 };
 use crate::{
-    app::App,
-    http::{Error, Pager, Paging, Path, Query, Rendered, Result, render},
+    app::{App, Snapshot},
+    http::{Error, Paging, Path, Query, Rendered, Result, render},
     progress::Activity,
 };
 
@@ -33,7 +33,6 @@ struct Filter {
 struct SegmentPage {
     sheet: Sheet,
     activity: Activity,
-    pager: Pager,
     /// The run in the page's address, which is then permanent.
     run: Option<i32>,
     choice: RevisionChoice,
@@ -54,20 +53,27 @@ struct Address {
     name: String,
 }
 
-async fn page(
-    State(app): State<App>,
-    Path(Address { run, name }): Path<Address>,
-    Query(choice): Query<RevisionChoice>,
-    Query(Filter { category }): Query<Filter>,
-    Query(paging): Query<Paging>,
-    uri: Uri,
-) -> Rendered {
-    let mut snapshot = app.snapshot().await?;
-    let request = Request { run, choice, segment: parse(&name)?, category, paging };
+impl FromRequestParts<App> for Request {
+    type Rejection = Error;
+
+    async fn from_request_parts(parts: &mut Parts, _: &App) -> Result<Self> {
+        let Path(Address { run, name }) = parts.extract().await?;
+        let Query(Filter { category }) = parts.extract().await?;
+        let (Query(choice), paging) = (parts.extract().await?, parts.extract().await?);
+        let segment = Segment::parse(&name).ok_or_else(|| {
+            let names = Segment::ALL.map(Segment::name).join(", ");
+            Error::not_found(format!("there is no such segment; they are {names}"))
+        })?;
+        Ok(Self { run, choice, segment, category, paging })
+    }
+}
+
+async fn page(request: Request, mut snapshot: Snapshot) -> Rendered {
+    let Request { run, choice, category, .. } = request;
     let sheet = Sheet::load(&mut snapshot, request).await?;
-    let (activity, pager) = (Activity::from(&snapshot.status), sheet.rows.pager(&uri));
+    let activity = Activity::from(&snapshot.status);
     drop(snapshot);
-    render(&SegmentPage { sheet, activity, pager, run, choice, category })
+    render(&SegmentPage { sheet, activity, run, choice, category })
 }
 
 /// A segment now.
@@ -77,37 +83,16 @@ async fn page(
 #[utoipa::path(get, path = "/api/v1/segments/{name}",
     params(("name" = Segment, Path, description = "In any letter case."), Filter, Paging),
     responses((status = 200, body = Sheet, description = "A page of the segment")))]
-async fn segment(
-    State(app): State<App>,
-    Path(name): Path<String>,
-    Query(Filter { category }): Query<Filter>,
-    Query(paging): Query<Paging>,
-) -> Result<Json<Sheet>> {
-    let (choice, segment) = (RevisionChoice::default(), parse(&name)?);
-    let request = Request { run: None, choice, segment, category, paging };
-    Ok(Json(Sheet::load(&mut app.snapshot().await?, request).await?))
+async fn segment(request: Request, mut snapshot: Snapshot) -> Result<Json<Sheet>> {
+    Ok(Json(Sheet::load(&mut snapshot, request).await?))
 }
 
 /// A segment as it was fought in one run.
 #[utoipa::path(get, path = "/api/v1/runs/{run}/segments/{name}",
     params(("run" = i32, Path), ("name" = Segment, Path), RevisionChoice, Filter, Paging),
     responses((status = 200, body = Sheet, description = "A page of the segment")))]
-async fn run_segment(
-    State(app): State<App>,
-    Path((run, name)): Path<(i32, String)>,
-    Query(choice): Query<RevisionChoice>,
-    Query(Filter { category }): Query<Filter>,
-    Query(paging): Query<Paging>,
-) -> Result<Json<Sheet>> {
-    let request = Request { run: Some(run), choice, segment: parse(&name)?, category, paging };
-    Ok(Json(Sheet::load(&mut app.snapshot().await?, request).await?))
-}
-
-fn parse(name: &str) -> Result<Segment> {
-    Segment::parse(name).ok_or_else(|| {
-        let names = Segment::ALL.map(Segment::name).join(", ");
-        Error::not_found(format!("there is no such segment; they are {names}"))
-    })
+async fn run_segment(request: Request, snapshot: Snapshot) -> Result<Json<Sheet>> {
+    segment(request, snapshot).await
 }
 
 impl SegmentPage {

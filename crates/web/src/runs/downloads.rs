@@ -2,7 +2,6 @@
 
 use axum::{
     Json,
-    extract::State,
     http::header::{CONTENT_DISPOSITION, CONTENT_TYPE},
     response::{IntoResponse, Response},
     routing::get,
@@ -11,15 +10,15 @@ use csv::{Terminator, WriterBuilder};
 use flate2::{Compression, write::GzEncoder};
 use hill::{DAYS, Layout};
 use store::{
-    ReadTx, WarriorId,
-    site::{Card, Order, Source, Window},
+    ReadTx, Warrior, WarriorId,
+    site::{Card, Order, Window},
 };
 use tokio::task::spawn_blocking;
 use tournament::Record;
 use utoipa_axum::{router::OpenApiRouter, routes};
 
 use crate::{
-    app::App,
+    app::{App, Snapshot},
     http::{Error, Path, Query, Result},
     ranking::{RevisionChoice, public_revision},
     text::slug,
@@ -41,7 +40,7 @@ pub fn routes() -> OpenApiRouter<App> {
 #[utoipa::path(get, path = "/api/v1/runs/{run}", params(("run" = i32, Path), RevisionChoice),
     responses((status = 200, body = Record, description = "The record")))]
 async fn record(
-    State(app): State<App>,
+    app: App,
     Path(run): Path<i32>,
     Query(choice): Query<RevisionChoice>,
 ) -> Result<Response> {
@@ -52,8 +51,7 @@ async fn record(
 /// Today's whole ranking as CSV.
 #[utoipa::path(get, path = "/api/v1/ranking.csv",
     responses((status = 200, body = String, content_type = "text/csv", description = "The ranking")))]
-async fn ranking_csv(State(app): State<App>) -> Result<Response> {
-    let mut snapshot = app.snapshot().await?;
+async fn ranking_csv(mut snapshot: Snapshot) -> Result<Response> {
     let order = snapshot.latest().map_or(Order::Founding, Order::After);
     as_csv(&mut snapshot.tx, order, snapshot.layout, "ranking.csv").await
 }
@@ -63,11 +61,10 @@ async fn ranking_csv(State(app): State<App>) -> Result<Response> {
     params(("run" = i32, Path), RevisionChoice),
     responses((status = 200, body = String, content_type = "text/csv", description = "The ranking")))]
 async fn run_csv(
-    State(app): State<App>,
+    mut snapshot: Snapshot,
     Path(run): Path<i32>,
     Query(choice): Query<RevisionChoice>,
 ) -> Result<Response> {
-    let mut snapshot = app.snapshot().await?;
     let revision = public_revision(&mut snapshot, run, choice).await?;
     if revision.finished_at.is_none() {
         return Err(Error::not_found(format!("run {run} is still under way")));
@@ -103,13 +100,13 @@ fn guarded(text: String) -> String {
     if text.starts_with(['=', '+', '-', '@', '\t', '\r']) { format!("'{text}") } else { text }
 }
 
-async fn sources(State(app): State<App>) -> Result<Response> {
+async fn sources(app: App) -> Result<Response> {
     const AT_A_TIME: i64 = 250;
     let (mut tx, mut last) = (app.read().await?, WarriorId(0));
     let time = tx.hill().await?.now.timestamp() as u64;
     let mut archive = Archive::new(GzEncoder::new(Vec::new(), Compression::default()));
     loop {
-        let sources = tx.sources(last, AT_A_TIME).await?;
+        let sources = tx.published(last, AT_A_TIME).await?;
         let Some(source) = sources.last() else { break };
         last = source.id;
         let packed = spawn_blocking(move || pack(archive, sources, time)).await;
@@ -120,8 +117,8 @@ async fn sources(State(app): State<App>) -> Result<Response> {
 }
 
 /// The folders are named as `dynahill pool import` reads them.
-fn pack(mut archive: Archive, sources: Vec<Source>, time: u64) -> std::io::Result<Archive> {
-    for Source { id, name, category, source } in sources {
+fn pack(mut archive: Archive, sources: Vec<Warrior>, time: u64) -> std::io::Result<Archive> {
+    for Warrior { id, name, category, source, .. } in sources {
         let mut header = tar::Header::new_ustar();
         header.set_size(source.len() as u64);
         header.set_mode(0o644);

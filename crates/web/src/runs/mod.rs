@@ -5,13 +5,7 @@ pub mod downloads;
 use std::borrow::Borrow;
 
 use askama::Template;
-use axum::{
-    Json,
-    extract::State,
-    http::{Uri, header::CONTENT_TYPE},
-    response::IntoResponse,
-    routing::get,
-};
+use axum::{Json, http::header::CONTENT_TYPE, response::IntoResponse, routing::get};
 use serde::Serialize;
 use store::{
     ReadTx, Revision, RevisionState, Time,
@@ -22,7 +16,7 @@ use utoipa_axum::{router::OpenApiRouter, routes};
 
 use crate::{
     app::{App, Snapshot},
-    http::{Page, Pager, Paging, Path, Query, Rendered, Result, render},
+    http::{Page, Paging, Path, Query, Rendered, Result, render},
     progress::Activity,
     ranking::{RevisionChoice, RevisionInfo, Row, public_revision, rows, top},
 };
@@ -61,7 +55,6 @@ struct RunPage {
 #[template(path = "runs.html")]
 struct RunsPage {
     runs: Page<FinishedRun>,
-    pager: Pager,
     activity: Activity,
 }
 
@@ -123,28 +116,22 @@ pub async fn list(snapshot: &mut Snapshot, paging: Paging, size: u32) -> Result<
     Ok(paging.cut(size, snapshot.tx.runs_back_from(latest - window.skip, window.take).await?))
 }
 
-async fn list_page(State(app): State<App>, Query(paging): Query<Paging>, uri: Uri) -> Rendered {
-    let mut snapshot = app.snapshot().await?;
+async fn list_page(mut snapshot: Snapshot, paging: Paging) -> Rendered {
     let runs = list(&mut snapshot, paging, PAGE_SIZE).await?;
-    render(&RunsPage { pager: runs.pager(&uri), runs, activity: Activity::from(&snapshot.status) })
+    render(&RunsPage { runs, activity: Activity::from(&snapshot.status) })
 }
 
 async fn page(
-    State(app): State<App>,
+    mut snapshot: Snapshot,
     Path(run): Path<i32>,
     Query(choice): Query<RevisionChoice>,
 ) -> Rendered {
-    let mut snapshot = app.snapshot().await?;
     let revision = public_revision(&mut snapshot, run, choice).await?;
     let summary = Summary::load(&mut snapshot, &revision).await?;
-    render(&RunPage {
-        summary,
-        layout: revision.layout(),
-        activity: Activity::from(&snapshot.status),
-    })
+    render(&RunPage { summary, layout: revision.layout(), activity: (&snapshot.status).into() })
 }
 
-async fn feed(State(app): State<App>) -> Result<impl IntoResponse> {
+async fn feed(app: App) -> Result<impl IntoResponse> {
     let runs = list(&mut app.snapshot().await?, Paging::default(), PAGE_SIZE).await?.items;
     let updated = runs.iter().map(|run| run.finished_at).max().unwrap_or_default();
     let mut feed = render(&Feed { site: app.url(""), updated, runs })?.0;
@@ -158,22 +145,18 @@ async fn feed(State(app): State<App>) -> Result<impl IntoResponse> {
 /// The finished runs with their Kings, the latest first.
 #[utoipa::path(get, path = "/api/v1/runs", params(Paging),
     responses((status = 200, body = Page<FinishedRun>, description = "A page of runs")))]
-async fn runs(
-    State(app): State<App>,
-    Query(paging): Query<Paging>,
-) -> Result<Json<Page<FinishedRun>>> {
-    Ok(Json(list(&mut app.snapshot().await?, paging, PAGE_SIZE).await?))
+async fn runs(mut snapshot: Snapshot, paging: Paging) -> Result<Json<Page<FinishedRun>>> {
+    Ok(Json(list(&mut snapshot, paging, PAGE_SIZE).await?))
 }
 
 /// A run's King, segment winners, climbers and newcomers.
 #[utoipa::path(get, path = "/api/v1/runs/{run}/summary", params(("run" = i32, Path), RevisionChoice),
     responses((status = 200, body = Summary, description = "The news of the run")))]
 async fn summary(
-    State(app): State<App>,
+    mut snapshot: Snapshot,
     Path(run): Path<i32>,
     Query(choice): Query<RevisionChoice>,
 ) -> Result<Json<Summary>> {
-    let mut snapshot = app.snapshot().await?;
     let revision = public_revision(&mut snapshot, run, choice).await?;
     Ok(Json(Summary::load(&mut snapshot, &revision).await?))
 }

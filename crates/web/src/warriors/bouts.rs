@@ -3,8 +3,6 @@
 use askama::Template;
 use axum::{
     Json,
-    extract::State,
-    http::Uri,
     response::{IntoResponse, Redirect, Response},
     routing::get,
 };
@@ -20,7 +18,7 @@ use utoipa_axum::{router::OpenApiRouter, routes};
 use super::profile::public;
 use crate::{
     app::{App, Snapshot},
-    http::{Error, Page, Pager, Paging, Path, Query, Rendered, Result, render},
+    http::{Error, Page, Paging, Path, Query, Rendered, Result, render},
     ranking::{RevisionChoice, public_revision, sheet_url},
 };
 
@@ -87,7 +85,6 @@ struct HeadToHead {
 #[template(path = "versus.html")]
 struct VersusPage {
     pair: HeadToHead,
-    pager: Pager,
 }
 
 #[derive(Template)]
@@ -96,7 +93,6 @@ struct OpponentsPage {
     warrior: Card,
     words: String,
     found: Page<Ranked>,
-    pager: Pager,
 }
 
 #[derive(Deserialize)]
@@ -183,21 +179,18 @@ impl HeadToHead {
 }
 
 async fn versus_page(
-    State(app): State<App>,
+    app: App,
     Path(ids): Path<(WarriorId, WarriorId)>,
-    Query(paging): Query<Paging>,
-    uri: Uri,
+    paging: Paging,
 ) -> Rendered {
-    let pair = HeadToHead::load(&app, ids, paging).await?;
-    render(&VersusPage { pager: pair.bouts.pager(&uri), pair })
+    render(&VersusPage { pair: HeadToHead::load(&app, ids, paging).await? })
 }
 
 async fn choose_opponent(
-    State(app): State<App>,
+    app: App,
     Path(id): Path<WarriorId>,
     Query(Wanted { q: words }): Query<Wanted>,
-    Query(paging): Query<Paging>,
-    uri: Uri,
+    paging: Paging,
 ) -> Result<Response> {
     let mut snapshot = app.snapshot().await?;
     let warrior = Card::from(&public(&mut snapshot.tx, id).await?);
@@ -207,18 +200,17 @@ async fn choose_opponent(
     if let ([only], 1) = (&found.items[..], found.page) {
         return Ok(Redirect::to(&format!("/warriors/{id}/versus/{}", only.card.id)).into_response());
     }
-    Ok(render(&OpponentsPage { warrior, words, pager: found.pager(&uri), found })?.into_response())
+    Ok(render(&OpponentsPage { warrior, words, found })?.into_response())
 }
 
 /// A warrior's bouts in one run.
 #[utoipa::path(get, path = "/api/v1/warriors/{id}/bouts", params(("id" = i32, Path), RunChoice),
     responses((status = 200, body = RunOfWarrior, description = "Its run")))]
 async fn bouts(
-    State(app): State<App>,
+    mut snapshot: Snapshot,
     Path(id): Path<WarriorId>,
     Query(choice): Query<RunChoice>,
 ) -> Result<Json<RunOfWarrior>> {
-    let mut snapshot = app.snapshot().await?;
     public(&mut snapshot.tx, id).await?;
     let career = snapshot.tx.career(id).await?;
     let run = RunOfWarrior::load(&mut snapshot, id, choice, &career).await?;
@@ -230,9 +222,9 @@ async fn bouts(
     params(("id" = i32, Path), ("opponent" = i32, Path), Paging),
     responses((status = 200, body = HeadToHead, description = "Their record, and a page of bouts")))]
 async fn versus(
-    State(app): State<App>,
+    app: App,
     Path(ids): Path<(WarriorId, WarriorId)>,
-    Query(paging): Query<Paging>,
+    paging: Paging,
 ) -> Result<Json<HeadToHead>> {
     Ok(Json(HeadToHead::load(&app, ids, paging).await?))
 }

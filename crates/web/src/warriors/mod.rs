@@ -7,7 +7,7 @@ mod profile;
 use std::borrow::Borrow;
 
 use askama::Template;
-use axum::{Json, extract::State, response::Response, routing::get};
+use axum::{Json, response::Response, routing::get};
 use store::{WarriorId, site::CareerStep};
 use utoipa_axum::{router::OpenApiRouter, routes};
 
@@ -17,7 +17,7 @@ use self::{
     profile::Profile,
 };
 use crate::{
-    app::App,
+    app::{App, Snapshot},
     http::{Error, Page, Paging, Path, Query, Rendered, Result, render},
     runs::downloads::download,
     text::slug,
@@ -49,11 +49,10 @@ pub fn routes() -> OpenApiRouter<App> {
 }
 
 async fn page(
-    State(app): State<App>,
+    mut snapshot: Snapshot,
     Path(id): Path<WarriorId>,
     Query(choice): Query<RunChoice>,
 ) -> Rendered {
-    let mut snapshot = app.snapshot().await?;
     let career = snapshot.tx.career(id).await?;
     let warrior = Profile::load(&mut snapshot, id, &career).await?;
     let run = RunOfWarrior::load(&mut snapshot, id, choice, &career).await?;
@@ -73,13 +72,13 @@ async fn page(
     render(&WarriorPage { warrior, chart, run, neighbours, sheet_url })
 }
 
-async fn source(State(app): State<App>, Path(id): Path<WarriorId>) -> Result<Response> {
+async fn source(app: App, Path(id): Path<WarriorId>) -> Result<Response> {
     let warrior = profile::public(&mut app.read().await?, id).await?;
     Ok(download(TEXT, &format!("{id}-{}.red", slug(&warrior.name)), warrior.source))
 }
 
 /// `17.red`, or a nano's `17-80.red`, as `dynahill export` names them.
-async fn load_file(State(app): State<App>, Path(file): Path<String>) -> Result<Response> {
+async fn load_file(app: App, Path(file): Path<String>) -> Result<Response> {
     let missing = || Error::not_found("there is no such load file");
     let stem = file.strip_suffix(".red").ok_or_else(missing)?;
     let (number, is_nano) = stem.strip_suffix("-80").map_or((stem, false), |it| (it, true));
@@ -92,8 +91,7 @@ async fn load_file(State(app): State<App>, Path(file): Path<String>) -> Result<R
 /// A warrior: its texts, code, rank and records.
 #[utoipa::path(get, path = "/api/v1/warriors/{id}", params(("id" = i32, Path)),
     responses((status = 200, body = Profile, description = "The warrior")))]
-async fn warrior(State(app): State<App>, Path(id): Path<WarriorId>) -> Result<Json<Profile>> {
-    let mut snapshot = app.snapshot().await?;
+async fn warrior(mut snapshot: Snapshot, Path(id): Path<WarriorId>) -> Result<Json<Profile>> {
     let career = snapshot.tx.career(id).await?;
     Ok(Json(Profile::load(&mut snapshot, id, &career).await?))
 }
@@ -102,9 +100,9 @@ async fn warrior(State(app): State<App>, Path(id): Path<WarriorId>) -> Result<Js
 #[utoipa::path(get, path = "/api/v1/warriors/{id}/career", params(("id" = i32, Path), Paging),
     responses((status = 200, body = Page<CareerStep>, description = "A page of its runs")))]
 async fn career(
-    State(app): State<App>,
+    app: App,
     Path(id): Path<WarriorId>,
-    Query(paging): Query<Paging>,
+    paging: Paging,
 ) -> Result<Json<Page<CareerStep>>> {
     let mut tx = app.read().await?;
     profile::public(&mut tx, id).await?;

@@ -67,7 +67,8 @@ impl Profile {
         id: WarriorId,
         career: &[CareerStep],
     ) -> Result<Self> {
-        let warrior = snapshot.tx.warrior(id).await?.ok_or_else(|| no_warrior(id))?;
+        let warrior =
+            snapshot.tx.warrior(id).await?.ok_or_else(|| tournament::Error::no_warrior(id))?;
         let queued = match warrior.state {
             WarriorState::Waiting => queue(snapshot).await?.into_iter().find(|it| it.id == id),
             _ => None,
@@ -104,7 +105,7 @@ impl Profile {
 
 /// A warrior whose texts may be shown.
 pub async fn public(tx: &mut ReadTx, id: WarriorId) -> Result<Warrior> {
-    let warrior = tx.warrior(id).await?.ok_or_else(|| no_warrior(id))?;
+    let warrior = tx.warrior(id).await?.ok_or_else(|| tournament::Error::no_warrior(id))?;
     let gone = || Error::not_found(format!("entry {id} has left the queue, and is not published"));
     Some(warrior).filter(is_published).ok_or_else(gone)
 }
@@ -119,8 +120,4 @@ pub async fn load_files(tx: &mut ReadTx, warrior: &Warrior) -> Result<(String, O
 
 fn is_published(warrior: &Warrior) -> bool {
     !matches!(warrior.state, WarriorState::Withdrawn | WarriorState::Rejected)
-}
-
-fn no_warrior(id: WarriorId) -> Error {
-    Error::not_found(format!("there is no warrior {id}"))
 }

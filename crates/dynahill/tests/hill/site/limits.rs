@@ -203,6 +203,8 @@ fn a_run_has_999_revisions() {
 fn lists_have_their_page_sizes() {
     let (hill, database) = after_a_run();
     let server = &hill.serve();
+    let second = copies("revisions", "id = 1001", "'id', 1000 + n, 'revision', n");
+    database.query(&second.replace("{n}", "2"));
     let warriors = copies("warriors", "id = 1", "'id', n, 'md5', n");
     let runs = copies("revisions", "id = 1001", "'id', n * 1000 + 1, 'run', n")
         + "INSERT INTO runs SELECT run, id FROM revisions WHERE revision = 1 ON CONFLICT DO NOTHING;";

@@ -3,27 +3,28 @@
 use std::collections::HashMap;
 
 use serde::Serialize;
-use store::{
-    BoutId, ReadTx, Rematches, Revision, RevisionId, WarriorId,
-    site::{Meeting, Window},
-};
+use store::{BoutId, ReadTx, Rematches, Revision, RevisionId, WarriorId, site::Meeting};
 use utoipa::ToSchema;
 
-use crate::Result;
+use crate::http::{Page, Paging, Result};
 
-/// The differences between two revisions of one run, with a stretch of each list.
-#[derive(Clone, Debug)]
-pub struct RunChanges {
-    /// Those that were left out, and then by the new rank.
-    pub ranks: Vec<RankChange>,
-    /// How long that whole list is.
+const PAGE_SIZE: u32 = 100;
+
+/// How a run differs from the revision that it replaced.
+#[derive(Serialize, ToSchema)]
+pub struct Changes {
+    pub run: i32,
+    pub old_revision: i32,
+    pub new_revision: i32,
+    /// How many warriors end the run at another rank, or took part only once.
     pub changed_ranks: usize,
-    /// In the order of the new schedule.
-    pub verdicts: Vec<VerdictChange>,
-    /// How long that whole list is.
+    /// How many pairs met both times, with another verdict.
     pub changed_verdicts: usize,
-    /// How many bouts are between warriors that did not meet in the old revision.
+    /// How many pairs did not meet in the old revision.
     pub new_pairings: usize,
+    // Those that were left out come first, and then the others by their new rank.
+    pub ranks: Page<RankChange>,
+    pub verdicts: Page<VerdictChange>,
 }
 
 /// A warrior's number and name.
@@ -64,14 +65,15 @@ pub struct VerdictChange {
     pub new_winner: Option<WarriorId>,
 }
 
-impl RunChanges {
+impl Changes {
     /// Compares a finished revision with the one that it replaced.
     pub async fn between(
         tx: &mut ReadTx,
         old: RevisionId,
         new: &Revision,
-        window: Window,
+        paging: &Paging,
     ) -> Result<Self> {
+        let window = paging.window(PAGE_SIZE);
         let mut moves: HashMap<WarriorId, [Option<i32>; 2]> = HashMap::new();
         for (side, revision) in [new.plan.id, old].into_iter().enumerate() {
             for (rank, warrior) in (1..).zip(tx.order_after(Some(revision)).await?) {
@@ -103,9 +105,12 @@ impl RunChanges {
             new_rank,
         };
         Ok(Self {
-            ranks: window.of(&moves).iter().map(rank).collect(),
+            run: old.run(),
+            old_revision: old.revision(),
+            new_revision: new.plan.id.revision(),
+            ranks: paging.cut(PAGE_SIZE, window.of(&moves).iter().map(rank).collect()),
             changed_ranks: moves.len(),
-            verdicts: old_shown.iter().zip(new_shown).map(verdict).collect(),
+            verdicts: paging.cut(PAGE_SIZE, old_shown.iter().zip(new_shown).map(verdict).collect()),
             changed_verdicts: new_verdicts.len(),
             new_pairings: (i64::from(new.bouts) - pairs) as usize,
         })
