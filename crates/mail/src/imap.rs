@@ -18,7 +18,7 @@ use tokio::net::TcpStream;
 use tokio_rustls::{client::TlsStream, rustls::pki_types::ServerName};
 use tournament::Trouble;
 
-use crate::{Inbox, MAX_MESSAGE_BYTES, PostOffice, Remote, read::names_the_hill, remote::Security};
+use crate::{Inbox, MAX_MESSAGE_BYTES, Mailer, Remote, read::names_the_hill, remote::Security};
 
 /// A poll that takes longer is begun again, from its bookmark.
 const POLL_TIME: Duration = Duration::from_secs(300);
@@ -39,7 +39,7 @@ enum Outcome {
     Withheld,
 }
 
-impl PostOffice {
+impl Mailer {
     pub(crate) async fn poll(&self) {
         let Some(mailbox) = &self.settings.mailbox else { return };
         let task = format!("polling the mailbox at {}", mailbox.host);

@@ -1,8 +1,8 @@
 //! Mail in and out.
 //!
 //! A message comes by SMTP, IMAP or standard input. [`Message::read`] makes out what it asks for,
-//! without a database; [`PostOffice::receive`] hands that to `tournament`, which queues the answer;
-//! and [`PostOffice::serve`] words and sends what is queued.
+//! without a database; [`Mailer::receive`] hands that to `tournament`, which queues the answer;
+//! and [`Mailer::serve`] words and sends what is queued.
 //!
 //! ```
 //! let mail = b"From: author@example.org\nSubject: DynaHill\n\n\
@@ -73,14 +73,14 @@ impl Settings {
 
 /// The mail's door to a hill. Clones share everything.
 #[derive(Clone)]
-pub struct PostOffice {
+pub struct Mailer {
     tournament: Tournament,
     settings: Arc<Settings>,
     /// Spares the sender of this process the wait for its next look.
     wake_sender: Arc<Notify>,
 }
 
-impl PostOffice {
+impl Mailer {
     /// Starts nothing yet.
     pub fn new(tournament: Tournament, settings: Settings) -> Self {
         Self { tournament, settings: Arc::new(settings), wake_sender: Arc::default() }

@@ -5,7 +5,7 @@ use tokio::sync::Semaphore;
 use tournament::{Item, MailRequest, Result};
 
 use crate::{
-    Inbox, Message, PostOffice,
+    Inbox, Mailer, Message,
     identity::identity,
     read::{Content, Letter, MAX_KILLS, MAX_WARRIORS, Requests},
 };
@@ -13,7 +13,7 @@ use crate::{
 /// A message in hand takes memory and a core, so a flood waits its turn.
 static READING: Semaphore = Semaphore::const_new(2);
 
-impl Inbox for PostOffice {
+impl Inbox for Mailer {
     async fn read(&self, raw: Vec<u8>, envelope: Option<String>) -> Result<Message> {
         let (settings, permit) = (self.settings.clone(), READING.acquire().await);
         let read =
@@ -35,7 +35,7 @@ impl Inbox for PostOffice {
     }
 }
 
-impl PostOffice {
+impl Mailer {
     /// Takes one message. All that it causes is durable when this returns.
     pub async fn receive(&self, raw: Vec<u8>) -> Result<()> {
         self.keep(&self.read(raw, None).await?).await

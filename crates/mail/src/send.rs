@@ -10,7 +10,7 @@ use tokio::{fs, io::AsyncWriteExt, time::Instant};
 use tokio_util::sync::CancellationToken;
 use tournament::{Delivery, Outgoing, Result, Trouble};
 
-use crate::{PostOffice, Remote, remote::Security};
+use crate::{Mailer, Remote, remote::Security};
 
 const LOOK_INTERVAL: Duration = Duration::from_millis(500);
 const TIDY_INTERVAL: Duration = Duration::from_secs(3600);
@@ -18,7 +18,7 @@ const RELAY_TIME: Duration = Duration::from_secs(60);
 /// After a stop, a mail in hand gets this long, so that it is seldom sent twice.
 const GRACE: Duration = Duration::from_secs(2);
 
-impl PostOffice {
+impl Mailer {
     pub(crate) async fn send(&self, stop: &CancellationToken) {
         let sending = async {
             let (mut trouble, mut next_tidy) = (Trouble::default(), Instant::now());

@@ -13,7 +13,7 @@ use tokio::{
 use tokio_util::sync::CancellationToken;
 use tournament::{Delivery, Tournament};
 
-use crate::{PostOffice, Remote, Settings, Trust};
+use crate::{Mailer, Remote, Settings, Trust};
 
 const HEAD: &str = "From: author@example.org\nSubject: DynaHill\n";
 const ENVELOPE: &str = "HELO test\r\nMAIL FROM:<author@example.org>\r\n";
@@ -21,7 +21,7 @@ const RECIPIENT: &str = "RCPT TO:<hill@example.org>\r\n";
 
 /// An empty hill that listens for mail.
 struct Hill {
-    office: PostOffice,
+    mailer: Mailer,
     listener: SocketAddr,
     /// Its relay and its mailbox, which never say a word.
     silent: TcpListener,
@@ -51,13 +51,13 @@ async fn new_hill() -> Hill {
         trust: Trust::default(),
         daily_cap: 50,
     };
-    let office = PostOffice::new(tournament, settings);
+    let mailer = Mailer::new(tournament, settings);
     let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
-    let (address, listening) = (listener.local_addr().unwrap(), office.clone());
+    let (address, listening) = (listener.local_addr().unwrap(), mailer.clone());
     tokio::spawn(async move { listening.listen(listener).await });
     #[expect(clippy::disallowed_methods, reason = "the tests write behind the tournament's back")]
     let store = Store::open(&location, IfMissing::Fail).await.unwrap();
-    Hill { office, listener: address, silent, store, _data: data }
+    Hill { mailer, listener: address, silent, store, _data: data }
 }
 
 /// Stops the clock. While a blocking task runs it moves only when it is told to, so one runs for
@@ -81,7 +81,7 @@ async fn rows(hill: &Hill, sql: &str) -> u64 {
 }
 
 async fn receive(hill: &Hill, body: &str) {
-    hill.office.receive(format!("{HEAD}\n{body}").into()).await.unwrap();
+    hill.mailer.receive(format!("{HEAD}\n{body}").into()).await.unwrap();
 }
 
 /// The text of the answer to a message, which counts as a new one.
@@ -89,10 +89,10 @@ async fn ask(hill: &Hill, body: &str) -> String {
     receive(hill, body).await;
     let mut text = String::new();
     let read = async |mail| {
-        text = String::from_utf8(hill.office.compose(&mail).await?.unwrap().formatted()).unwrap();
+        text = String::from_utf8(hill.mailer.compose(&mail).await?.unwrap().formatted()).unwrap();
         Ok(Delivery::Dropped)
     };
-    assert!(hill.office.tournament.send_next_mail(1, read).await.unwrap());
+    assert!(hill.mailer.tournament.send_next_mail(1, read).await.unwrap());
     rows(hill, "DELETE FROM handled_messages").await;
     text
 }
@@ -130,7 +130,7 @@ async fn a_mail_with_another_password_is_another_mail() {
             [("", "wrong", 1), ("Received: by relay\n", "wrong", 0), ("", "right", 1)]
         {
             let mail = format!("{header}Date: Monday\n{HEAD}\n{request}\n;password {password}\n");
-            hill.office.receive(mail.into()).await.unwrap();
+            hill.mailer.receive(mail.into()).await.unwrap();
             assert_eq!(rows(hill, "DELETE FROM outbox").await, is_new, "{header}{request}");
         }
     }
@@ -192,7 +192,7 @@ async fn parked_mails_are_kept_30_days_and_digests_90() {
         let ago = |days| format!("now() - interval '{days} days' {sign} interval '10 minutes'");
         rows(hill, &format!("UPDATE outbox SET parked_at = {}", ago(30))).await;
         rows(hill, &format!("UPDATE handled_messages SET at = {}", ago(90))).await;
-        hill.office.tournament.forget_old_mail().await.unwrap();
+        hill.mailer.tournament.forget_old_mail().await.unwrap();
         assert_eq!(rows(hill, "SELECT FROM outbox; SELECT FROM handled_messages").await, kept);
     }
 }
@@ -202,7 +202,7 @@ async fn sending<T>(hill: &Hill, meanwhile: impl Future<Output = T>) -> T {
     let stop = CancellationToken::new();
     tokio::select! {
         outcome = meanwhile => outcome,
-        () = hill.office.send(&stop) => panic!("the sender has stopped"),
+        () = hill.mailer.send(&stop) => panic!("the sender has stopped"),
     }
 }
 
@@ -284,7 +284,7 @@ async fn a_mailbox_has_30_seconds_for_the_login() {
     let (hill, _paused) = (&new_hill().await, pause_clock());
     tokio::select! {
         heard = heard_after(hill, 30) => assert_eq!(heard, ""),
-        () = hill.office.poll() => panic!("the polling has stopped"),
+        () = hill.mailer.poll() => panic!("the polling has stopped"),
     }
 }
 
@@ -316,7 +316,7 @@ async fn a_poll_has_5_minutes() {
         };
         tokio::select! {
             has_connected = has_connected => assert_eq!(has_connected, goes_on),
-            () = hill.office.poll() => panic!("the polling has stopped"),
+            () = hill.mailer.poll() => panic!("the polling has stopped"),
         }
     }
 }

@@ -28,7 +28,7 @@ const ADMIN_ERRORS: [(&str, &str); 2] = [
 
 #[derive(OpenApi)]
 #[openapi(components(schemas(ErrorBody, hill::Category, hill::Segment)))]
-struct Shared;
+struct CommonSchemas;
 
 #[derive(Template)]
 #[template(path = "api.html")]
@@ -59,7 +59,7 @@ struct Field {
 /// Adds the document and the page that describe `routes`.
 pub fn with_reference(routes: OpenApiRouter<App>) -> Router<App> {
     let (router, mut described) = routes.split_for_parts();
-    described.merge(Shared::openapi());
+    described.merge(CommonSchemas::openapi());
     described.info = InfoBuilder::new()
         .title("DynaHill")
         .version(env!("CARGO_PKG_VERSION"))

@@ -20,7 +20,7 @@ const LISTED: usize = 50;
 
 #[derive(Clone, Copy, Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
-struct Question {
+struct OptimaQuery {
     /// The core size; by default 8000.
     core: Option<u32>,
     /// List the steps that hit every so many cells; by default 4, or 1 if that does not fit.
@@ -57,7 +57,7 @@ struct ScoredStep {
 #[derive(Template)]
 #[template(path = "optima.html")]
 struct OptimaPage {
-    question: Question,
+    question: OptimaQuery,
     answer: Result<Optima>,
 }
 
@@ -65,7 +65,7 @@ pub fn routes() -> OpenApiRouter<App> {
     OpenApiRouter::new().route("/optima", get(page)).routes(routes!(steps))
 }
 
-async fn page(app: App, Query(question): Query<Question>) -> Result<Response> {
+async fn page(app: App, Query(question): Query<OptimaQuery>) -> Result<Response> {
     let page = OptimaPage { question, answer: answer(&app, question).await };
     Ok(match &page.answer {
         Ok(_) => render(&page)?.into_response(),
@@ -74,17 +74,17 @@ async fn page(app: App, Query(question): Query<Question>) -> Result<Response> {
 }
 
 /// The bombing steps that leave the smallest gaps.
-#[utoipa::path(get, path = "/api/v1/optima", params(Question),
+#[utoipa::path(get, path = "/api/v1/optima", params(OptimaQuery),
     responses((status = 200, body = Optima, description = "The steps")))]
-async fn steps(app: App, Query(question): Query<Question>) -> Result<Json<Optima>> {
+async fn steps(app: App, Query(question): Query<OptimaQuery>) -> Result<Json<Optima>> {
     Ok(Json(answer(&app, question).await?))
 }
 
-async fn answer(app: &App, question: Question) -> Result<Optima> {
+async fn answer(app: &App, question: OptimaQuery) -> Result<Optima> {
     app.tournament.run_side_job(move || solve(question)).await?.map_err(Error::invalid)
 }
 
-fn solve(question: Question) -> Result<Optima, optima::Error> {
+fn solve(question: OptimaQuery) -> Result<Optima, optima::Error> {
     let core = question.core.unwrap_or(hill::CORE_SIZE);
     let step = question.step.map(|step| Step::new(core, step)).transpose()?;
     let usual = if core > 4 && core.is_multiple_of(4) { 4 } else { 1 };

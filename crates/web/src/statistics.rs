@@ -44,7 +44,7 @@ struct Reign {
 }
 
 /// A part of a whole, for a table's cell.
-struct Part {
+struct Fraction {
     count: i64,
     of: i64,
 }
@@ -83,17 +83,17 @@ impl Statistics {
     }
 
     /// A category's warriors among those of a segment, or of the whole hill.
-    fn share(&self, segment: Option<&Segment>, category: &Category) -> Part {
+    fn share(&self, segment: Option<&Segment>, category: &Category) -> Fraction {
         let all = self.shares.iter().filter(|it| segment.is_none_or(|&one| one == it.segment));
         let sum = |sum, share: &Share| sum + i64::from(share.warriors);
-        Part {
+        Fraction {
             count: all.clone().filter(|it| it.category == *category).fold(0, sum),
             of: all.fold(0, sum),
         }
     }
 
     /// A category's victories among its decided bouts against one other, or against all others.
-    fn victories(&self, category: &Category, against: Option<&Category>) -> Part {
+    fn victories(&self, category: &Category, against: Option<&Category>) -> Fraction {
         let wins = |of: Category, over: Category| {
             let found =
                 self.results.iter().find(|it| (it.category, it.opponent_category) == (of, over));
@@ -103,17 +103,17 @@ impl Statistics {
             |other: &Category| other != category && against.is_none_or(|one| one == other);
         let others = Category::ALL.into_iter().filter(is_meant);
         let count = others.clone().map(|other| wins(*category, other)).sum();
-        Part { count, of: count + others.map(|other| wins(other, *category)).sum::<i64>() }
+        Fraction { count, of: count + others.map(|other| wins(other, *category)).sum::<i64>() }
     }
 }
 
-impl Part {
+impl Fraction {
     fn percent(&self) -> i64 {
         (200 * self.count + self.of) / (2 * self.of).max(1)
     }
 
     /// A CSS class for how far a share of victories lies from a half.
-    fn tilt(&self) -> &'static str {
+    fn css_class(&self) -> &'static str {
         match self.percent() {
             ..35 => "far below",
             35..45 => "below",

@@ -19,15 +19,15 @@ pub enum Command {
     /// Print the public log, the newest act first
     Log(Flags),
     /// Start a run now, under this command's settings, for the server's workers to fight
-    Start(Why),
+    Start(ReasonArgs),
     /// Cancel the run or rerun under way; a run's intake goes back to the queue
-    Cancel(Why),
+    Cancel(ReasonArgs),
     /// Pause the timer; a run under way goes on
-    Pause(Why),
+    Pause(ReasonArgs),
     /// Resume the timer
-    Resume(Why),
+    Resume(ReasonArgs),
     /// Try the parked batches and mails again
-    Retry(Why),
+    Retry(ReasonArgs),
     /// Take a waiting entry out of the queue
     Reject(Ruling),
     /// Bar a warrior from the next intake on, and from reruns
@@ -53,14 +53,14 @@ pub enum Command {
         /// The one to keep
         author: String,
         #[command(flatten)]
-        why: Why,
+        why: ReasonArgs,
     },
     /// Forget everything about a mail address; its warriors stay
     EraseAddress {
         /// The address, which the log will not name
         address: String,
         #[command(flatten)]
-        why: Why,
+        why: ReasonArgs,
     },
     /// Make and print a new password for /admin, which signs every browser out
     ResetPassword {
@@ -73,7 +73,7 @@ pub enum Command {
 }
 
 #[derive(clap::Args)]
-pub struct Why {
+pub struct ReasonArgs {
     /// Why, for the public log
     #[arg(long, value_name = "TEXT")]
     reason: Reason,
@@ -86,7 +86,7 @@ pub struct Ruling {
     /// The warrior's number
     id: WarriorId,
     #[command(flatten)]
-    why: Why,
+    why: ReasonArgs,
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]

@@ -6,7 +6,7 @@ use std::{
 };
 
 use anyhow::{Context, Result};
-use mail::{MAX_MESSAGE_BYTES, Message, PostOffice};
+use mail::{MAX_MESSAGE_BYTES, Mailer, Message};
 use store::IfMissing;
 
 use crate::{runtime, settings::Flags, terminal};
@@ -53,7 +53,7 @@ fn ingest(flags: &Flags) -> Result<()> {
     settings.logging.quieter().start();
     runtime::block_on(async {
         let tournament = runtime::open(&settings, IfMissing::Fail).await?;
-        Ok(PostOffice::new(tournament, settings.mail.for_ingest()).receive(raw).await?)
+        Ok(Mailer::new(tournament, settings.mail.for_ingest()).receive(raw).await?)
     })
 }
 

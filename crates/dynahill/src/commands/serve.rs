@@ -6,7 +6,7 @@ use std::{
 };
 
 use anyhow::{Context, Result};
-use mail::PostOffice;
+use mail::Mailer;
 use store::IfMissing;
 use tokio::net::TcpListener;
 use tokio_util::sync::CancellationToken;
@@ -47,17 +47,19 @@ async fn serve(settings: &Settings, stop: CancellationToken) -> Result<()> {
     tournament.stock_pool().await?;
 
     tracing::info!(hill = %settings.location, %listening, "serving");
-    let mut news = format!("DynaHill is at {}/\n", local_url(listening));
-    news += &settings.mail.news(mail_listener.as_ref().map(TcpListener::local_addr).transpose()?);
+    let mut announcement = format!("DynaHill is at {}/\n", local_url(listening));
+    announcement += &settings
+        .mail
+        .announcement(mail_listener.as_ref().map(TcpListener::local_addr).transpose()?);
     if let Some(password) = tournament.first_admin_password().await? {
-        news += &format!("The password for /admin, shown only this once: {password}\n");
+        announcement += &format!("The password for /admin, shown only this once: {password}\n");
     }
     // A server goes on when nobody reads its output.
-    let _ = io::stdout().write_all(news.as_bytes());
+    let _ = io::stdout().write_all(announcement.as_bytes());
 
     let site = web::serve(listener, tournament.clone(), settings.web(listening), stop.clone());
-    let post_office = PostOffice::new(tournament.clone(), mail_settings);
-    let mail = post_office.serve(mail_listener, stop.clone());
+    let mailer = Mailer::new(tournament.clone(), mail_settings);
+    let mail = mailer.serve(mail_listener, stop.clone());
     tokio::join!(site, mail, tournament.conduct(stop));
     Ok(())
 }

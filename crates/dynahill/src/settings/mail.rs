@@ -109,18 +109,19 @@ impl Mail {
     }
 
     /// Where mail comes in and goes out, in lines for the operator.
-    pub fn news(&self, listening: Option<SocketAddr>) -> String {
-        let mut news = String::new();
+    pub fn announcement(&self, listening: Option<SocketAddr>) -> String {
+        let mut announcement = String::new();
         if let Some(listening) = listening {
             let protocol = if self.lmtp { "LMTP" } else { "SMTP" };
             let address = &self.mail_address[0];
-            news += &format!("Mail to {address} is taken by {protocol} on {listening}\n");
+            announcement += &format!("Mail to {address} is taken by {protocol} on {listening}\n");
         }
         if self.relay_url.is_none() {
             let folder = self.outbox.display();
-            news += &format!("There is no mail relay, so answers are written into {folder}\n");
+            announcement +=
+                &format!("There is no mail relay, so answers are written into {folder}\n");
         }
-        news
+        announcement
     }
 }
 

@@ -11,7 +11,7 @@ use lettre::message::{
 use store::WarriorId;
 use tournament::{Error, Event, Item, MailAddress, Outgoing, Result};
 
-use crate::PostOffice;
+use crate::Mailer;
 
 /// SMTP's limit on a line, less its end.
 const LONGEST_LINE: usize = 998;
@@ -33,7 +33,7 @@ impl Context<'_> {
     }
 }
 
-impl PostOffice {
+impl Mailer {
     /// Nothing, if the mail is no longer wanted.
     pub(crate) async fn compose(&self, mail: &Outgoing) -> Result<Option<lettre::Message>> {
         let (site, hill_address) = (&*self.settings.public_url, self.settings.address());

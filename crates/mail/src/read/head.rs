@@ -18,7 +18,7 @@ const ROBOT_SUBJECTS: [&str; 7] = [
     "auto-reply",
     "autoreply",
     "automatic reply",
-    "out of office",
+    "out of mailer",
     "undeliverable:",
     "undelivered mail",
 ];

@@ -1,23 +1,23 @@
 //! The built-in SMTP and LMTP listener. It takes mail for the hill's addresses, and nothing else.
 
+mod connection;
 mod session;
 #[cfg(test)]
 mod tests;
-mod wire;
 
 use std::{collections::HashMap, net::IpAddr, time::Duration};
 
 use tokio::{io::AsyncWriteExt, net::TcpListener, task::JoinSet};
 
 pub use self::session::{Inbox, converse};
-use crate::PostOffice;
+use crate::Mailer;
 
 /// With the limit on a message's size, this bounds the memory that clients can take.
 const MAX_CONNECTIONS: usize = 32;
 /// This machine is exempt, since its mail server speaks for everyone.
 const MAX_CONNECTIONS_PER_CLIENT: usize = 4;
 
-impl PostOffice {
+impl Mailer {
     /// Dropping the future ends every session.
     pub(crate) async fn listen(&self, listener: TcpListener) {
         let (mut sessions, mut clients) = (JoinSet::new(), HashMap::new());
@@ -41,8 +41,8 @@ impl PostOffice {
                 continue;
             }
             let _ = stream.set_nodelay(true);
-            let office = self.clone();
-            let session = async move { converse(&office.settings, &office, stream).await };
+            let mailer = self.clone();
+            let session = async move { converse(&mailer.settings, &mailer, stream).await };
             clients.insert(sessions.spawn(session).id(), client);
         }
     }

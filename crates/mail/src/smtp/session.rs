@@ -5,7 +5,7 @@ use std::time::Duration;
 use tokio::io::{AsyncRead, AsyncWrite};
 use tokio_rustls::TlsAcceptor;
 
-use super::wire::{Hangup, Wire};
+use super::connection::{Connection, Hangup};
 use crate::{
     Identity, MAX_MESSAGE_BYTES, Message, Settings,
     read::{Content, Excess, Letter, Silence},
@@ -48,23 +48,23 @@ pub async fn converse(
     inbox: &impl Inbox,
     stream: impl AsyncRead + AsyncWrite + Unpin + Send + 'static,
 ) {
-    let mut wire = Wire::new(stream, settings.client_timeout);
+    let mut connection = Connection::new(stream, settings.client_timeout);
     let protocol = if settings.lmtp { "LMTP" } else { "ESMTP" };
-    if wire.say(&format!("220 {} {protocol} DynaHill", settings.host())).await.is_err() {
+    if connection.say(&format!("220 {} {protocol} DynaHill", settings.host())).await.is_err() {
         return;
     }
     let mut is_encrypted = false;
     loop {
         let (is_greeted, sender, recipients) = (false, None, 0);
         let session = Session { settings, inbox, is_greeted, is_encrypted, sender, recipients };
-        match session.run(&mut wire).await {
-            Ok(acceptor) => match wire.start_tls(acceptor).await {
-                Ok(encrypted) => (wire, is_encrypted) = (encrypted, true),
+        match session.run(&mut connection).await {
+            Ok(acceptor) => match connection.start_tls(acceptor).await {
+                Ok(encrypted) => (connection, is_encrypted) = (encrypted, true),
                 Err(_) => return,
             },
             Err(Hangup::Say(last_words)) => {
-                let _ = wire.say(last_words).await;
-                return wire.close().await;
+                let _ = connection.say(last_words).await;
+                return connection.close().await;
             }
             Err(Hangup::Gone) => return,
         }
@@ -73,10 +73,10 @@ pub async fn converse(
 
 impl<I: Inbox> Session<'_, I> {
     /// Goes on until the connection ends, or STARTTLS makes both sides begin again.
-    async fn run(mut self, wire: &mut Wire) -> Result<TlsAcceptor, Hangup> {
+    async fn run(mut self, connection: &mut Connection) -> Result<TlsAcceptor, Hangup> {
         let (settings, mut refusals) = (self.settings, 0);
         for _ in 0..MAX_COMMANDS {
-            let line = wire.command().await?;
+            let line = connection.command().await?;
             let (verb, argument) = line.split_once(' ').unwrap_or((&line, ""));
             let reply = match (verb.to_ascii_uppercase().as_str(), settings.lmtp) {
                 ("EHLO", false) | ("LHLO", true) => self.hello(true),
@@ -85,11 +85,11 @@ impl<I: Inbox> Session<'_, I> {
                 ("MAIL", _) => self.mail(argument).to_owned(),
                 ("RCPT", _) => self.recipient(argument).to_owned(),
                 ("DATA", _) if self.recipients == 0 => "503 5.5.1 There is no recipient".to_owned(),
-                ("DATA", _) => self.data(wire).await?,
+                ("DATA", _) => self.data(connection).await?,
                 ("STARTTLS", _) => match self.tls_on_offer().map(Identity::acceptor) {
                     None => "502 5.5.1 STARTTLS is not on offer".to_owned(),
                     Some(Ok(acceptor)) => {
-                        return wire.say("220 2.0.0 Go on").await.map(|()| acceptor);
+                        return connection.say("220 2.0.0 Go on").await.map(|()| acceptor);
                     }
                     Some(Err(cause)) => {
                         tracing::warn!("STARTTLS is out of order: {cause:#}");
@@ -106,7 +106,7 @@ impl<I: Inbox> Session<'_, I> {
                 ("QUIT", _) => return Err(Hangup::Say("221 2.0.0 Bye")),
                 _ => "500 5.5.2 Unknown command".to_owned(),
             };
-            wire.say(&reply).await?;
+            connection.say(&reply).await?;
             refusals += usize::from(reply.starts_with('5'));
             if refusals >= MAX_REFUSALS {
                 return Err(Hangup::Say("421 4.7.0 Too many errors"));
@@ -169,10 +169,10 @@ impl<I: Inbox> Session<'_, I> {
         }
     }
 
-    async fn data(&mut self, wire: &mut Wire) -> Result<String, Hangup> {
+    async fn data(&mut self, connection: &mut Connection) -> Result<String, Hangup> {
         let (sender, recipients) = (self.sender.take(), std::mem::take(&mut self.recipients));
-        wire.say("354 End with a line that holds one dot").await?;
-        let reply = match wire.message().await? {
+        connection.say("354 End with a line that holds one dot").await?;
+        let reply = match connection.message().await? {
             Some(raw) => {
                 let taken = tokio::time::timeout(COMMIT_TIME, self.take(raw, sender)).await;
                 let taken = taken.map_err(|_| "the database does not answer".to_owned());

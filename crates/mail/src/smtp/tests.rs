@@ -8,14 +8,14 @@ use tokio::{
 };
 
 use super::{
+    connection::{Connection, Hangup},
     has_room, network,
-    wire::{Hangup, Wire},
 };
 
 /// How many of the lines are heard, each sent after a pause of so many milliseconds.
 async fn heard(pauses: Vec<u64>) -> usize {
     let (ours, mut theirs) = duplex(64);
-    let mut wire = Wire::new(ours, Duration::from_secs(30));
+    let mut connection = Connection::new(ours, Duration::from_secs(30));
     tokio::spawn(async move {
         for pause in pauses {
             sleep(Duration::from_millis(pause)).await;
@@ -25,7 +25,7 @@ async fn heard(pauses: Vec<u64>) -> usize {
     });
     let mut lines = 0;
     loop {
-        match wire.command().await {
+        match connection.command().await {
             Ok(_) => lines += 1,
             Err(Hangup::Say("421 4.4.2 Timed out")) => return lines,
             Err(_) => panic!("the connection did not time out"),

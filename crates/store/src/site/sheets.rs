@@ -34,7 +34,7 @@ pub struct Line {
 
 /// The least that can be said of a bout.
 #[derive(Clone, Copy, Debug)]
-pub struct Meeting {
+pub struct BoutSummary {
     pub id: BoutId,
     /// From 1 to 15.
     pub day: i16,
@@ -137,9 +137,9 @@ impl ReadTx {
     }
 
     /// Those of these bouts that have been fought, in no order.
-    pub async fn meetings(&mut self, ids: &[BoutId]) -> Result<Vec<Meeting>> {
+    pub async fn bout_summaries(&mut self, ids: &[BoutId]) -> Result<Vec<BoutSummary>> {
         let select = sqlx::query_as!(
-            Meeting,
+            BoutSummary,
             r#"SELECT id, day, first, second,
                 CASE winner WHEN 0 THEN first WHEN 1 THEN second END AS "winner: WarriorId"
              FROM bouts WHERE id = ANY($1)"#,

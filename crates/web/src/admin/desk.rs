@@ -44,14 +44,14 @@ struct Desk {
 }
 
 #[derive(Deserialize)]
-pub struct Arrival {
+pub struct DeskQuery {
     #[serde(default)]
     done: bool,
 }
 
 /// What a form without JavaScript cannot put into a path.
 #[derive(Deserialize)]
-pub struct Wanted {
+pub struct FindQuery {
     run: Option<i32>,
     warrior: Option<WarriorId>,
 }
@@ -63,11 +63,11 @@ pub async fn status(app: App) -> Result<Json<Overview>> {
     Ok(Json(load(&app).await?.hill))
 }
 
-pub async fn page(app: App, Query(arrival): Query<Arrival>) -> Rendered {
-    render(&Desk { has_acted: arrival.done, ..load(&app).await? })
+pub async fn page(app: App, Query(query): Query<DeskQuery>) -> Rendered {
+    render(&Desk { has_acted: query.done, ..load(&app).await? })
 }
 
-pub async fn find(Query(wanted): Query<Wanted>) -> Redirect {
+pub async fn find(Query(wanted): Query<FindQuery>) -> Redirect {
     Redirect::to(&match (wanted.run, wanted.warrior) {
         (Some(run), _) => format!("{PAGES}/runs/{run}/rerun"),
         (_, Some(id)) => format!("{PAGES}/warriors/{id}"),

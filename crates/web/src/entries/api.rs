@@ -15,7 +15,7 @@ use utoipa::ToSchema;
 use utoipa_axum::{router::OpenApiRouter, routes};
 
 use super::{
-    CheckBody, Checked, Extras, check_source,
+    CheckBody, Checked, EntryOptions, check_source,
     fields::{Fields, is_multipart},
     retire_url,
 };
@@ -116,7 +116,7 @@ async fn waiting(mut snapshot: Snapshot) -> Result<Json<Vec<Queued>>> {
 ///
 /// The body is the source, which will be published. To enter a retired warrior's code again, give
 /// its key as the `;password`.
-#[utoipa::path(post, path = "/api/v1/entries", params(Extras),
+#[utoipa::path(post, path = "/api/v1/entries", params(EntryOptions),
     request_body(content = String, content_type = "text/plain"),
     responses(
         (status = 201, body = Receipt, description = "It is in the queue"),
@@ -126,10 +126,10 @@ async fn waiting(mut snapshot: Snapshot) -> Result<Json<Vec<Queued>>> {
 async fn enter(
     app: App,
     client: Client,
-    Query(extras): Query<Extras>,
+    Query(options): Query<EntryOptions>,
     Source(source): Source,
 ) -> Result<Response> {
-    let mut checked = check_source(&app, source, extras).await?;
+    let mut checked = check_source(&app, source, options).await?;
     Ok(match checked.enter(&app, client).await {
         Ok(Some(entered)) => {
             let url = app.url(&format!("/warriors/{}", entered.id));
@@ -145,21 +145,21 @@ async fn enter(
 }
 
 /// Check a source against the entry rules, without entering it.
-#[utoipa::path(post, path = "/api/v1/check", params(Extras),
+#[utoipa::path(post, path = "/api/v1/check", params(EntryOptions),
     request_body(content = String, content_type = "text/plain"),
     responses((status = 200, body = CheckBody, description = "The verdict, either way")))]
 async fn check(
     app: App,
-    Query(extras): Query<Extras>,
+    Query(options): Query<EntryOptions>,
     Source(source): Source,
 ) -> Result<Json<CheckBody>> {
-    Ok(Json(check_source(&app, source, extras).await?.body()))
+    Ok(Json(check_source(&app, source, options).await?.body()))
 }
 
 /// Try a source against opponents from every segment.
 ///
 /// Nothing is ranked or stored. The same ranking gives the same answer.
-#[utoipa::path(post, path = "/api/v1/trial", params(Extras),
+#[utoipa::path(post, path = "/api/v1/trial", params(EntryOptions),
     request_body(content = String, content_type = "text/plain"),
     responses(
         (status = 200, body = Trial, description = "How it fared"),
@@ -168,10 +168,10 @@ async fn check(
 async fn trial(
     app: App,
     client: Client,
-    Query(extras): Query<Extras>,
+    Query(options): Query<EntryOptions>,
     Source(source): Source,
 ) -> Result<Response> {
-    let checked = check_source(&app, source, extras).await?;
+    let checked = check_source(&app, source, options).await?;
     Ok(match checked.trial(&app, client).await {
         Ok(trial) => Json(trial).into_response(),
         Err(error) => refusal(&error, &checked),

@@ -14,7 +14,7 @@ use hill::{
 };
 use tournament::{Entered, Trial};
 
-use super::{Checked, Extras, check_source, fields::Fields, retire_url};
+use super::{Checked, EntryOptions, check_source, fields::Fields, retire_url};
 use crate::{
     app::App,
     http::{Client, Error, Rendered, Result, render},
@@ -24,7 +24,7 @@ use crate::{
 #[template(path = "submit.html")]
 struct SubmitPage {
     source: String,
-    extras: Extras,
+    options: EntryOptions,
     checked: Option<Checked>,
     trial: Option<Trial>,
     error: Option<Error>,
@@ -85,7 +85,7 @@ async fn act(
     page: &mut SubmitPage,
 ) -> Result<Option<Response>> {
     let source = fields.source().unwrap_or_default();
-    let checked = page.checked.insert(check_source(app, source, page.extras.clone()).await?);
+    let checked = page.checked.insert(check_source(app, source, page.options.clone()).await?);
     match fields.text("action").as_deref() {
         Some("enter") => {
             let Some(entered) = checked.enter(app, client).await? else { return Ok(None) };
@@ -102,13 +102,13 @@ async fn act(
 
 impl SubmitPage {
     fn filled(fields: &Fields) -> Self {
-        let extras = Extras {
+        let options = EntryOptions {
             category: fields.text("category").and_then(|code| code.parse().ok()),
             name: fields.text("name"),
             author: fields.text("author"),
             email: fields.text("email"),
         };
-        Self { source: fields.editable().unwrap_or_default(), extras, ..Self::default() }
+        Self { source: fields.editable().unwrap_or_default(), options, ..Self::default() }
     }
 
     fn refuse(self, error: Error) -> Result<Response> {

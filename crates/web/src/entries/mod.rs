@@ -35,7 +35,7 @@ static ASSEMBLING: Semaphore = Semaphore::const_new(1);
 /// What comes with a source.
 #[derive(Clone, Default, Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
-struct Extras {
+struct EntryOptions {
     /// Used if the source has no tag of this hill.
     category: Option<Category>,
     /// Used if the source has no `;name`.
@@ -92,14 +92,15 @@ pub fn routes() -> OpenApiRouter<App> {
     api::routes().merge(retire::routes()).route(FORM, get(form::empty).post(form::submit))
 }
 
-async fn check_source(app: &App, source: Vec<u8>, extras: Extras) -> Result<Checked> {
+async fn check_source(app: &App, source: Vec<u8>, options: EntryOptions) -> Result<Checked> {
     if source.len() > MAX_SOURCE_BYTES {
         let message = format!("the source is over the limit of {} KiB", MAX_SOURCE_BYTES / 1024);
         return Err(Error::new(StatusCode::PAYLOAD_TOO_LARGE, "too_large", message));
     }
-    let email = extras.email.filter(|text| !text.trim().is_empty());
+    let email = options.email.filter(|text| !text.trim().is_empty());
     let email = email.map(|text| text.parse::<MailAddress>()).transpose()?;
-    let supplied = Supplied { category: extras.category, name: extras.name, author: extras.author };
+    let supplied =
+        Supplied { category: options.category, name: options.name, author: options.author };
     let turn = ASSEMBLING.acquire().await;
     let check = tokio::task::spawn_blocking(move || (entry::check(&source, &supplied), turn).0);
     let check = check.await.map_err(Error::fault)?;

@@ -151,7 +151,7 @@ pub async fn rows(
     indexes.sort_unstable();
     indexes.dedup();
     let ids: Vec<_> = indexes.into_iter().map(|index| BoutId::new(revision, index)).collect();
-    let meetings = tx.meetings(&ids).await?;
+    let meetings = tx.bout_summaries(&ids).await?;
     let met: HashSet<_> = meetings.iter().flat_map(|bout| [bout.first, bout.second]).collect();
     let cards = tx.cards(&Vec::from_iter(met)).await?;
     let names: HashMap<_, _> = cards.into_iter().map(|card| (card.id, card.name)).collect();

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use serde::Serialize;
-use store::{BoutId, ReadTx, Rematches, Revision, RevisionId, WarriorId, site::Meeting};
+use store::{BoutId, ReadTx, Rematches, Revision, RevisionId, WarriorId, site::BoutSummary};
 use utoipa::ToSchema;
 
 use crate::http::{Page, Paging, Result};
@@ -86,7 +86,7 @@ impl Changes {
         let Rematches { pairs, old_verdicts, new_verdicts } =
             tx.rematches(old, new.plan.id).await?;
         let (old_shown, new_shown) = (window.of(&old_verdicts), window.of(&new_verdicts));
-        let meetings = tx.meetings(&[old_shown, new_shown].concat()).await?;
+        let meetings = tx.bout_summaries(&[old_shown, new_shown].concat()).await?;
         let mut shown: Vec<_> = window.of(&moves).iter().map(|&(warrior, _)| warrior).collect();
         shown.extend(meetings.iter().flat_map(|bout| [bout.first, bout.second]));
         let names: HashMap<_, _> =
@@ -95,7 +95,7 @@ impl Changes {
 
         let meetings: HashMap<_, _> = meetings.into_iter().map(|bout| (bout.id, bout)).collect();
         let verdict = |(&old_bout, &new_bout)| {
-            let Meeting { first, second, winner: new_winner, .. } = meetings[&new_bout];
+            let BoutSummary { first, second, winner: new_winner, .. } = meetings[&new_bout];
             let (warriors, old_winner) = ([first, second].map(named), meetings[&old_bout].winner);
             VerdictChange { warriors, old_bout, old_winner, new_bout, new_winner }
         };

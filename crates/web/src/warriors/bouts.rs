@@ -96,7 +96,7 @@ struct OpponentsPage {
 }
 
 #[derive(Deserialize)]
-struct Wanted {
+struct OpponentQuery {
     #[serde(default)]
     q: String,
 }
@@ -189,7 +189,7 @@ async fn versus_page(
 async fn choose_opponent(
     app: App,
     Path(id): Path<WarriorId>,
-    Query(Wanted { q: words }): Query<Wanted>,
+    Query(OpponentQuery { q: words }): Query<OpponentQuery>,
     paging: Paging,
 ) -> Result<Response> {
     let mut snapshot = app.snapshot().await?;

@@ -26,13 +26,13 @@ pub(super) enum Hangup {
     Say(&'static str),
 }
 
-pub(super) struct Wire {
+pub(super) struct Connection {
     stream: BufReader<Box<dyn Stream>>,
     timeout: Duration,
     end: Instant,
 }
 
-impl Wire {
+impl Connection {
     pub fn new(stream: impl Stream + 'static, timeout: Duration) -> Self {
         let end = Instant::now() + timeout * TIMEOUTS_PER_CONNECTION;
         Self { stream: BufReader::new(Box::new(stream)), timeout, end }
