@@ -63,11 +63,13 @@ fn a_backup_of_another_version_stops_no_server_or_worker() {
     let hill = Hill::new().with("BUILTIN_POOL", "0");
     let (_server, database) = (hill.serve(), hill.database());
     let _worker = hill.spawn(&["worker"]);
+    let both_are_at_work = "(SELECT count(*) = 2 FROM workers)";
+    database.wait_for(both_are_at_work);
     hill.ok(&["restore", old.path("old.backup").to_str().unwrap()]);
     let version = database.query("SELECT behaviour_version FROM hill");
     assert_eq!(version, hill::BEHAVIOUR_VERSION.to_string());
     database.query("DELETE FROM workers");
-    database.wait_for("(SELECT count(*) = 2 FROM workers)");
+    database.wait_for(both_are_at_work);
 }
 
 #[test]
