@@ -40,7 +40,8 @@ enum Outcome {
 }
 
 impl Mailer {
-    pub(crate) async fn poll(&self) {
+    /// Polls the mailbox, if there is one, until the future is dropped.
+    pub async fn poll(&self) {
         let Some(mailbox) = &self.settings.mailbox else { return };
         let task = format!("polling the mailbox at {}", mailbox.host);
         let mut trouble = Trouble::default();

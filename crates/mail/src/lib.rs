@@ -19,8 +19,6 @@ mod receive;
 mod remote;
 mod send;
 mod smtp;
-#[cfg(test)]
-mod tests;
 mod tls;
 
 use std::{path::PathBuf, sync::Arc, time::Duration};

@@ -19,7 +19,8 @@ const RELAY_TIME: Duration = Duration::from_secs(60);
 const GRACE: Duration = Duration::from_secs(2);
 
 impl Mailer {
-    pub(crate) async fn send(&self, stop: &CancellationToken) {
+    /// Sends what is queued until `stop`.
+    pub async fn send(&self, stop: &CancellationToken) {
         let sending = async {
             let (mut trouble, mut next_tidy) = (Trouble::default(), Instant::now());
             while !stop.is_cancelled() {

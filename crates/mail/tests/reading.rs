@@ -176,8 +176,56 @@ fn what_was_not_encoded_does_not_spoil_what_was() {
 
 #[test]
 fn a_boundary_may_begin_with_that_of_its_parent() {
-    let forms = format!("--b.ALT\n\n{PEBBLE}\n--b.ALT\n\n{PEBBLE}\n--b.ALT--\n");
+    let other = PEBBLE.replace("2364", "3044");
+    let forms = format!(
+        "--b.ALT\n\n{PEBBLE}\n--b.ALT\nContent-Type: text/html\n\n<pre>{other}</pre>\n--b.ALT--\n"
+    );
     yields_pebble(&parts("mixed", &[("multipart/alternative; boundary=b.ALT", &forms)]));
+}
+
+/// The source that is published from a message's only warrior.
+fn source(message: &[u8]) -> String {
+    read(message).checks()[0].entry.as_ref().unwrap().source.clone()
+}
+
+#[test]
+fn a_boundary_in_the_middle_of_a_line_is_text() {
+    let warrior = PEBBLE.replace("\nloop", " ; imp --bomber\nloop");
+    let message = parts("mixed", &[("text/plain", &warrior)]);
+    assert_eq!(source(message.as_bytes()).trim(), warrior.trim());
+}
+
+#[test]
+fn a_footer_of_plain_words_is_not_read_as_base64() {
+    // No padding marks the end of this one.
+    let encoded =
+        "O3JlZGNvZGUtOTQKO25hbWUgSW1wCjthdXRob3IgQS4gSy4gRGV3ZG5leQo7YXNzZXJ0IDEKbW92IDAsIDEK";
+    let kind = "text/plain\nContent-Transfer-Encoding: base64";
+    let message = typed(kind, &format!("{encoded}\n\nSent from my phone\n"));
+    let imp = ";redcode-94\n;name Imp\n;author A. K. Dewdney\n;assert 1\nmov 0, 1";
+    assert_eq!(source(message.as_bytes()).trim(), imp);
+}
+
+#[test]
+fn base64_without_its_padding_loses_no_byte() {
+    let encoded =
+        "O3JlZGNvZGUtOTQKO25hbWUgSW1wCjthdXRob3IgQS4gSy4gRGV3ZG5leQo7YXNzZXJ0IDEKbW92IDAsIDI2Njc";
+    let message = typed("text/plain\nContent-Transfer-Encoding: base64", encoded);
+    assert_eq!(source(message.as_bytes()).lines().last(), Some("mov 0, 2667"));
+}
+
+#[test]
+fn what_quoted_printable_left_unescaped_stands_for_itself() {
+    let kind = "text/plain; charset=utf-8\nContent-Transfer-Encoding: quoted-printable";
+    for (sent, meant) in [
+        (";assert MAXLENGTH >= 80", ";assert MAXLENGTH >= 80"),
+        (";assert CORESIZE==8000 =\n&& 1", ";assert CORESIZE==8000 && 1"),
+        ("; x=1", "; x=1"),
+        ("; Zürich =3D Z=C3=BCrich", "; Zürich = Zürich"),
+    ] {
+        let with = |line| PEBBLE.replace("top spl", &format!("{line}\ntop spl"));
+        assert_eq!(source(typed(kind, &with(sent)).as_bytes()).trim(), with(meant).trim());
+    }
 }
 
 #[test]

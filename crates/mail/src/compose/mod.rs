@@ -34,8 +34,8 @@ impl Context<'_> {
 }
 
 impl Mailer {
-    /// Nothing, if the mail is no longer wanted.
-    pub(crate) async fn compose(&self, mail: &Outgoing) -> Result<Option<lettre::Message>> {
+    /// Words a queued mail, unless it is no longer wanted.
+    pub async fn compose(&self, mail: &Outgoing) -> Result<Option<lettre::Message>> {
         let (site, hill_address) = (&*self.settings.public_url, self.settings.address());
         let context = Context { site, hill_address, mail };
         let mut tx = self.tournament.read().await?;

@@ -1,18 +1,16 @@
 //! The tree of a message's parts, as text.
 //!
-//! mail-parser splits and decodes, but one part at a time. Its `parse` has no limits, so that nested
-//! messages overflow the stack, and it drops the bytes of a file whose charset is not declared.
+//! mail-parser reads headers and decodes, one part at a time. Its `parse` will not do: it has no
+//! limits, drops the bytes of a file whose charset is not declared, and ends a part at a boundary in
+//! the middle of a line. Its quoted-printable reads a stray `>= 80` as an escape.
 
-use std::{borrow::Cow, iter};
+use std::borrow::Cow;
 
 use mail_parser::{
     MessageParser, MimeHeaders,
-    decoders::{
-        base64::base64_decode, charsets::map::charset_decoder,
-        quoted_printable::quoted_printable_decode,
-    },
-    parsers::MessageStream,
+    decoders::{base64::base64_decode, charsets::map::charset_decoder},
 };
+use quoted_printable::ParseMode;
 
 use super::{body, html};
 
@@ -24,8 +22,6 @@ const MAX_DEPTH: usize = 12;
 const MAX_HEADER_BYTES: usize = 128 * 1024;
 /// For all parts together, since mail-parser's time grows with the square of a header's length.
 const MAX_ALL_HEADER_BYTES: usize = 2 * MAX_HEADER_BYTES;
-/// The standard allows 70. A boundary is compared at every `--`, so a long one would be slow.
-const MAX_BOUNDARY_BYTES: usize = 256;
 
 /// A limit that a message passes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -119,7 +115,7 @@ impl<'a> Part<'a> {
         let is_multipart = media_type.starts_with("multipart/");
         let boundary = self.parameter("boundary").filter(|_| is_multipart);
         if let Some(parts) = boundary.and_then(|boundary| split(&bytes, boundary.as_bytes())) {
-            let parts = parts.map(|part| Part::new(part).walk(depth + 1, totals));
+            let parts = parts.into_iter().map(|part| Part::new(part).walk(depth + 1, totals));
             let join = if media_type == "multipart/alternative" { Tree::OneOf } else { Tree::All };
             return Ok(join(parts.collect::<Result<_, _>>()?));
         }
@@ -151,13 +147,15 @@ impl<'a> Part<'a> {
         let encoding = self.header("Content-Transfer-Encoding").unwrap_or_default().to_lowercase();
         if encoding.contains("base64") {
             // A footer may have been added on the way.
-            let encoded = lines(self.content).take_while(|line| base64_decode(line).is_some());
+            let is_digit = |byte: &u8| byte.is_ascii_alphanumeric() || b"+/=".contains(byte);
+            let encoded = lines(self.content).take_while(|it| it.trim_ascii().iter().all(is_digit));
             let bytes = base64_decode(&self.content[..encoded.map(<[u8]>::len).sum()]);
             bytes.filter(|bytes| !bytes.is_empty()).map_or(self.content.into(), Cow::Owned)
         } else if encoding.contains("quoted-printable") {
-            // A line with a bad escape stands for itself, as a hand-made `CORESIZE==8000` does.
-            let decode = |line| quoted_printable_decode(line).unwrap_or_else(|| line.to_vec());
-            lines(self.content).flat_map(decode).collect()
+            // The decoder would drop the bytes that the sender should have escaped.
+            let escape = |&byte| if byte > b'~' { format!("={byte:X}").into() } else { vec![byte] };
+            let escaped: Vec<u8> = self.content.iter().flat_map(escape).collect();
+            quoted_printable::decode(escaped, ParseMode::Robust).unwrap_or_default().into()
         } else {
             self.content.into()
         }
@@ -179,15 +177,25 @@ fn lines(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
     bytes.split_inclusive(|&byte| byte == b'\n')
 }
 
-/// The parts between the boundaries, if there is a boundary.
-fn split<'a>(content: &'a [u8], boundary: &[u8]) -> Option<impl Iterator<Item = &'a [u8]>> {
-    let mut stream = MessageStream::new(content);
-    let is_found = boundary.len() <= MAX_BOUNDARY_BYTES && stream.seek_next_part(boundary);
-    is_found.then_some(iter::from_fn(move || {
-        if stream.is_eof() || stream.is_multipart_end() {
-            return None;
+/// The parts between the boundaries, and no more than one past the limit.
+fn split<'a>(content: &'a [u8], boundary: &[u8]) -> Option<Vec<&'a [u8]>> {
+    let (mut parts, mut start, mut at) = (Vec::new(), None, 0);
+    for line in lines(content) {
+        let rest = line.strip_prefix(b"--").and_then(|line| line.strip_prefix(boundary));
+        if let Some(rest @ (b"" | b"--")) = rest.map(<[u8]>::trim_ascii) {
+            // The line break before a boundary belongs to the boundary.
+            parts.extend(start.map(|start| without_line_end(&content[start..at])));
+            if rest == b"--" || parts.len() > MAX_PARTS {
+                return Some(parts);
+            }
+            start = Some(at + line.len());
         }
-        let start = stream.offset();
-        content.get(start..stream.seek_part_end(Some(boundary)).0)
-    }))
+        at += line.len();
+    }
+    parts.push(&content[start?..]);
+    Some(parts)
+}
+
+fn without_line_end(line: &[u8]) -> &[u8] {
+    line.strip_suffix(b"\r\n").or_else(|| line.strip_suffix(b"\n")).unwrap_or(line)
 }

@@ -67,16 +67,6 @@ fn the_headers_of_all_parts_have_256_kib() {
 }
 
 #[test]
-fn a_boundary_has_256_bytes() {
-    let bounded = |size: usize| {
-        let boundary = "b".repeat(size);
-        let part = format!("--{boundary}\nContent-Type: text/html\n\n<p>;help</p>");
-        format!("{HEAD}Content-Type: multipart/mixed; boundary={boundary}\n\n{part}")
-    };
-    assert_eq!([256, 257].map(bounded).map(|raw| requests(&raw).unwrap().help), [true, false]);
-}
-
-#[test]
 fn an_answer_repeats_200_characters_of_the_subject() {
     let subject = |length: usize| format!("DynaHill{}", "x".repeat(length - 8));
     for length in [200, 201] {

@@ -18,8 +18,8 @@ const MAX_CONNECTIONS: usize = 32;
 const MAX_CONNECTIONS_PER_CLIENT: usize = 4;
 
 impl Mailer {
-    /// Dropping the future ends every session.
-    pub(crate) async fn listen(&self, listener: TcpListener) {
+    /// Takes mail by SMTP or LMTP. Dropping the future ends every session.
+    pub async fn listen(&self, listener: TcpListener) {
         let (mut sessions, mut clients) = (JoinSet::new(), HashMap::new());
         loop {
             let (mut stream, peer) = match listener.accept().await {

@@ -77,7 +77,8 @@ pub async fn cached(app: App, request: Request, next: Next) -> Result<Response> 
     }
     let now = app.read().await?.freshness().await?;
     let (cache, condition) = (app.cache, request.headers().typed_get::<IfNoneMatch>());
-    let key = format!("{} {:?}", request.uri(), request.headers().get_all(ACCEPT_ENCODING));
+    let encodings = Vec::from_iter(request.headers().get_all(ACCEPT_ENCODING));
+    let key = format!("{} {encodings:?}", request.uri());
     let reply = match cache.replies.get(&key).await.filter(|reply| reply.is_usable(now)) {
         Some(reply)
             if !reply.lags(now) || reply.is_being_replaced.swap(true, Ordering::Relaxed) =>

@@ -23,6 +23,19 @@ fn an_unchanged_page_is_not_sent_again_and_a_change_shows_at_once() {
 }
 
 #[test]
+fn different_browsers_share_a_cached_page() {
+    let hill = after_a_run();
+    let server = hill.serve();
+    let page_for =
+        |browser, path| server.request("GET", path, &[("user-agent", browser)], b"").unwrap().text;
+    let first = page_for("one", "/warriors/1");
+    // This does not raise the edition, so only a page that is built anew shows it.
+    hill.database().query("UPDATE warriors SET name = 'Renamed'");
+    assert_eq!(page_for("another", "/warriors/1"), first);
+    assert_says(&page_for("another", "/warriors/2"), "Renamed");
+}
+
+#[test]
 fn a_tag_is_known_in_every_form() {
     let hill = after_a_run();
     let server = hill.serve();

@@ -3,6 +3,7 @@
 use std::{net::SocketAddr, sync::mpsc, time::Duration};
 
 use futures_util::FutureExt;
+use mail::{Mailer, Remote, Settings, Trust};
 use store::{IfMissing, Location, MailKind, Store};
 use tempfile::TempDir;
 use tokio::{
@@ -13,8 +14,6 @@ use tokio::{
 use tokio_util::sync::CancellationToken;
 use tournament::{Delivery, Tournament};
 
-use crate::{Mailer, Remote, Settings, Trust};
-
 const HEAD: &str = "From: author@example.org\nSubject: DynaHill\n";
 const ENVELOPE: &str = "HELO test\r\nMAIL FROM:<author@example.org>\r\n";
 const RECIPIENT: &str = "RCPT TO:<hill@example.org>\r\n";
@@ -22,6 +21,7 @@ const RECIPIENT: &str = "RCPT TO:<hill@example.org>\r\n";
 /// An empty hill that listens for mail.
 struct Hill {
     mailer: Mailer,
+    tournament: Tournament,
     listener: SocketAddr,
     /// Its relay and its mailbox, which never say a word.
     silent: TcpListener,
@@ -51,13 +51,13 @@ async fn new_hill() -> Hill {
         trust: Trust::default(),
         daily_cap: 50,
     };
-    let mailer = Mailer::new(tournament, settings);
+    let mailer = Mailer::new(tournament.clone(), settings);
     let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
     let (address, listening) = (listener.local_addr().unwrap(), mailer.clone());
     tokio::spawn(async move { listening.listen(listener).await });
     #[expect(clippy::disallowed_methods, reason = "the tests write behind the tournament's back")]
     let store = Store::open(&location, IfMissing::Fail).await.unwrap();
-    Hill { mailer, listener: address, silent, store, _data: data }
+    Hill { mailer, tournament, listener: address, silent, store, _data: data }
 }
 
 /// Stops the clock. While a blocking task runs it moves only when it is told to, so one runs for
@@ -92,7 +92,7 @@ async fn ask(hill: &Hill, body: &str) -> String {
         text = String::from_utf8(hill.mailer.compose(&mail).await?.unwrap().formatted()).unwrap();
         Ok(Delivery::Dropped)
     };
-    assert!(hill.mailer.tournament.send_next_mail(1, read).await.unwrap());
+    assert!(hill.tournament.send_next_mail(1, read).await.unwrap());
     rows(hill, "DELETE FROM handled_messages").await;
     text
 }
@@ -192,7 +192,7 @@ async fn parked_mails_are_kept_30_days_and_digests_90() {
         let ago = |days| format!("now() - interval '{days} days' {sign} interval '10 minutes'");
         rows(hill, &format!("UPDATE outbox SET parked_at = {}", ago(30))).await;
         rows(hill, &format!("UPDATE handled_messages SET at = {}", ago(90))).await;
-        hill.mailer.tournament.forget_old_mail().await.unwrap();
+        hill.tournament.forget_old_mail().await.unwrap();
         assert_eq!(rows(hill, "SELECT FROM outbox; SELECT FROM handled_messages").await, kept);
     }
 }
