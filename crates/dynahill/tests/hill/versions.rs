@@ -54,6 +54,16 @@ fn a_server_leaves_another_releases_run_alone_and_fights_the_next() {
 }
 
 #[test]
+fn a_worker_parks_no_batch_of_another_releases_run() {
+    let (hill, database) = with_a_planned_run();
+    database.query("UPDATE revisions SET behaviour_version = 99 WHERE run = 2");
+    assert_ne!(database.query("SELECT count(*) FROM graphile_worker.jobs"), "0");
+    let _worker = hill.spawn(&["worker"]);
+    database.wait_for("NOT EXISTS (SELECT FROM graphile_worker.jobs)");
+    assert_eq!(database.query("SELECT bouts_done FROM revisions WHERE run = 2"), "0");
+}
+
+#[test]
 fn a_backup_of_another_version_stops_no_server_or_worker() {
     let old = Hill::new().with("BUILTIN_POOL", "16").with("ROUNDS", "2");
     old.ok(&["run"]);

@@ -52,12 +52,12 @@ impl Tournament {
             Phase::Idle => return Ok(()),
             Phase::Running(progress) => &progress.revision,
         };
+        check_version(revision)?;
         // With this lock, no batch is stored between the looks at batches and at jobs.
         if let Some((mut tx, _)) = self.store.lock_run().await? {
             tx.queue_batches().await?;
             tx.commit().await?;
         }
-        check_version(revision)?;
         if status.behaviour_version != revision.behaviour_version {
             self.claim_version().await?;
         }

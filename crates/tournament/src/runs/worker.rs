@@ -142,16 +142,11 @@ impl Worker {
 
     async fn do_job(&self, job: FightBatch) -> Result<()> {
         let mut tx = self.tournament.store.read().await?;
-        let (hill, batch) = (tx.hill().await?, tx.batch(job.revision, job.first_index).await?);
-        let (Some(batch), Some(revision)) = (batch, tx.revision(job.revision).await?) else {
-            return Ok(());
-        };
+        let batch = tx.batch(job.revision, job.first_index).await?;
+        // Another release queues its batches again, so they are dropped here and never parked.
+        let revision = tx.revision(job.revision).await?.filter(|it| check_version(it).is_ok());
+        let (Some(batch), Some(revision)) = (batch, revision) else { return Ok(()) };
         drop(tx);
-        // The release that is in charge queues the batch again, for its own workers.
-        if hill.behaviour_version != hill::BEHAVIOUR_VERSION as i32 {
-            return Ok(());
-        }
-        check_version(&revision)?;
         let bouts = self.tournament.fight(revision.plan, &batch).await?;
         if retry_while_away(|| self.store(revision.plan, &batch, &bouts)).await? == Some(0) {
             self.tournament.finish_if_complete().await?;
