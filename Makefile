@@ -1,7 +1,7 @@
 # `make run ARGS='--rounds 50'` passes flags on to the server.
 ARGS ?=
 
-.PHONY: run demo test lint sql fuzz store-release package bench bench-site bench-scale
+.PHONY: run demo test lint sql fuzz store-release package bench bench-site bench-shares bench-scale
 
 run:
 	@scripts/install-packages run
@@ -48,6 +48,11 @@ bench-site:
 	@scripts/install-packages bench
 	cargo build --release --locked
 	scripts/bench-site target/release/dynahill
+
+# It takes five minutes. `ARGS=Trials` runs one flood.
+bench-shares:
+	@scripts/install-packages run
+	cargo bench --locked -p dynahill --bench shares -- $(ARGS)
 
 # It takes over half an hour, 5 GB of memory and 15 GB of disk. `ARGS=size` or `ARGS=history` runs one part.
 bench-scale:

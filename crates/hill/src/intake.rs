@@ -11,26 +11,25 @@ pub const INTAKE: usize = 4;
 /// How many entries one submitter may have waiting.
 pub const MAX_WAITING_PER_SUBMITTER: usize = 8;
 
-/// How many entries the whole queue holds.
+/// Once this many entries wait, only a submitter who has none waiting may add one.
 pub const MAX_WAITING: usize = 200;
+
+/// How many entries the whole queue holds.
+pub const MAX_WAITING_FIRST_ENTRIES: usize = 2000;
 
 /// The order in which waiting entries will join, if no more arrive. `waiting` is oldest first.
 ///
-/// Each intake takes the oldest entries, but one per submitter in turn: nobody gets a second
-/// place in it while another submitter has none.
+/// Each submitter's first entry goes ahead of everyone's later ones, and so on for the second.
 pub fn queue_order<T>(waiting: Vec<T>, submitter: impl Fn(&T) -> &[u8]) -> Vec<T> {
-    let mut waiting = waiting;
-    let mut order = Vec::with_capacity(waiting.len());
-    while !waiting.is_empty() {
-        let mut places: HashMap<Vec<u8>, usize> = HashMap::new();
-        for _ in 0..INTAKE.min(waiting.len()) {
-            let taken = |index: &usize| places.get(submitter(&waiting[*index])).copied();
-            let next = waiting.remove((0..waiting.len()).min_by_key(taken).unwrap_or_default());
-            *places.entry(submitter(&next).to_vec()).or_default() += 1;
-            order.push(next);
-        }
-    }
-    order
+    let mut counts: HashMap<Vec<u8>, usize> = HashMap::new();
+    let number = |entry: T| {
+        let count = counts.entry(submitter(&entry).to_vec()).or_default();
+        *count += 1;
+        (*count, entry)
+    };
+    let mut numbered: Vec<_> = waiting.into_iter().map(number).collect();
+    numbered.sort_by_key(|(number, _)| *number);
+    numbered.into_iter().map(|(_, entry)| entry).collect()
 }
 
 /// A warrior that joins the hill.

@@ -27,7 +27,10 @@ pub use bout::{Bout, Fighter, Length, Series};
 pub use category::Category;
 pub use dice::{Dice, Seed, keyed_hash};
 pub use format::{CORE_SIZE, Format, NANO_CORE_SIZE};
-pub use intake::{INTAKE, MAX_WAITING, MAX_WAITING_PER_SUBMITTER, Newcomer, line_up, queue_order};
+pub use intake::{
+    INTAKE, MAX_WAITING, MAX_WAITING_FIRST_ENTRIES, MAX_WAITING_PER_SUBMITTER, Newcomer, line_up,
+    queue_order,
+};
 pub use pairing::{DAYS, Pairing, schedule};
 pub use ranking::next_ranks;
 pub use rules::{BadRule, Rules};

@@ -52,6 +52,7 @@ impl Mailer {
             }
         };
         let request = MailRequest {
+            client: &tournament::Client::LOCAL,
             identity: identity(letter),
             sender: &head.sender,
             aliases: &head.aliases,

@@ -2,10 +2,13 @@
 
 use std::time::Duration;
 
-use hill::{BEHAVIOUR_VERSION, MAX_WAITING, MAX_WAITING_PER_SUBMITTER, MIN_WARRIORS};
+use hill::{
+    BEHAVIOUR_VERSION, MAX_WAITING, MAX_WAITING_FIRST_ENTRIES, MAX_WAITING_PER_SUBMITTER,
+    MIN_WARRIORS,
+};
 use store::{Warrior, WarriorState};
 
-use crate::in_words;
+use crate::{entries::MAX_WITHDRAWN_A_DAY, in_words};
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -21,9 +24,26 @@ pub enum Error {
         in_words(*.0)
     )]
     TooManyWaiting(Duration),
+    /// The queue takes only first entries. It holds the time until it takes this submitter's next.
+    #[error(
+        "{MAX_WAITING} entries or more are waiting, and one is yours, so the queue is full for \
+         you; try again in {}",
+        in_words(*.0)
+    )]
+    QueueLong(Duration),
     /// The queue is full. It holds the time until the next intake.
-    #[error("the queue is full, with {MAX_WAITING} entries; try again in {}", in_words(*.0))]
+    #[error(
+        "the queue is full, with {MAX_WAITING_FIRST_ENTRIES} entries; try again in {}",
+        in_words(*.0)
+    )]
     QueueFull(Duration),
+    /// It holds the time until the oldest of those entries no longer counts.
+    #[error(
+        "you have entered and withdrawn {MAX_WITHDRAWN_A_DAY} warriors within a day, which is the \
+         limit; try again in {}",
+        in_words(*.0)
+    )]
+    TooManyWithdrawn(Duration),
     #[error("that is neither the warrior's key nor its password")]
     WrongSecret,
     #[error("{0}")]
@@ -32,8 +52,8 @@ pub enum Error {
     Busy(String),
     /// A run would have this many warriors, which is too few.
     #[error(
-        "a run needs at least {MIN_WARRIORS} warriors, and would have {0}; \
-         `dynahill pool import --seat` adds more"
+        "a run needs at least {MIN_WARRIORS} warriors, and would have {0}; before the founding \
+         every entry counts, and `dynahill pool import --seat FILE…` adds others at any time"
     )]
     TooFewWarriors(u32),
     /// It makes no sense as things stand, such as cancelling when nothing runs.
@@ -41,7 +61,8 @@ pub enum Error {
     Conflict(String),
     #[error("{0}")]
     Invalid(String),
-    #[error("too many trials and replays are under way; try again in a few seconds")]
+    /// The client has too much waiting for its turn, or has waited too long.
+    #[error("too much of your work is waiting for its turn; try again in a few seconds")]
     Overloaded,
     /// This process would not fight as the hill does.
     #[error(
@@ -62,9 +83,10 @@ impl Error {
         !matches!(self, Self::OtherBehaviour(_) | Self::Fault(_) | Self::Store(_))
     }
 
-    /// Whether the database is away, busy or out of space, so that a later try may succeed.
+    /// Whether the hill is busy, or its database away or out of space, so that a later try may succeed.
     pub fn is_temporary(&self) -> bool {
-        matches!(self, Self::Store(error) if error.is_temporary())
+        matches!(self, Self::Overloaded)
+            || matches!(self, Self::Store(error) if error.is_temporary())
     }
 
     pub fn no_warrior(id: store::WarriorId) -> Self {

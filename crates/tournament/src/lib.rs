@@ -11,6 +11,7 @@ mod entries;
 mod error;
 mod notifications;
 mod runs;
+mod scheduler;
 pub mod secrets;
 #[cfg(test)]
 mod tests;
@@ -22,10 +23,12 @@ use std::{sync::Arc, time::Duration};
 
 use hill::{Rules, Seed};
 use store::{HillState, IfMissing, Location, ReadTx, Store};
-use tokio::sync::{Notify, Semaphore};
+use tokio::sync::Notify;
 
-pub use self::{admin::*, entries::*, error::*, notifications::*, runs::*, trouble::*, words::*};
-use self::{secrets::Hasher, threads::Threads};
+use self::threads::{Priority, Threads};
+pub use self::{
+    admin::*, entries::*, error::*, notifications::*, runs::*, scheduler::*, trouble::*, words::*,
+};
 
 /// How this process runs the hill.
 #[derive(Clone)]
@@ -48,12 +51,15 @@ pub struct Tournament {
     store: Store,
     settings: Arc<Settings>,
     threads: Arc<Threads>,
-    hasher: Hasher,
+    scheduler: Arc<Scheduler>,
     /// Spares the conductor of this process the wait for its next look.
     wake_conductor: Arc<Notify>,
-    /// A flood of entries and retirements waits here for the hill's lock, and not with a
-    /// connection each.
-    entry_permits: Arc<Semaphore>,
+    last_step: Arc<LastStep>,
+}
+
+/// Repeats a step of a command's start while the database is away, for up to two minutes.
+pub async fn at_start<T, F: Future<Output = Result<T>>>(step: impl Fn() -> F) -> Result<T> {
+    store::outlast(step, Error::is_temporary).await
 }
 
 impl Tournament {
@@ -67,16 +73,19 @@ impl Tournament {
         let store = Store::open(location, if_missing).await?;
         let secret =
             settings.seed.clone().map_or_else(|| secrets::random().to_vec(), String::into_bytes);
-        let mut tx = store.write().await?;
-        tx.create_hill(&secret, &secrets::random()).await?;
-        tx.commit().await?;
+        at_start(|| async {
+            let mut tx = store.write().await?;
+            tx.create_hill(&secret, &secrets::random()).await?;
+            Ok(tx.commit().await?)
+        })
+        .await?;
         Ok(Self {
             store,
-            threads: Arc::new(Threads::new(settings.threads)),
+            threads: Arc::new(Threads::new(settings.threads, Priority::Low)),
+            scheduler: Arc::new(Scheduler::new(settings.threads)),
             settings: Arc::new(settings),
-            hasher: Hasher::new(),
             wake_conductor: Arc::default(),
-            entry_permits: Arc::new(Semaphore::new(2)),
+            last_step: Arc::default(),
         })
     }
 

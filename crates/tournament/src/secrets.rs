@@ -1,22 +1,19 @@
 //! Keys and passwords, which are only ever stored as hashes.
 
-use std::sync::Arc;
-
 use anyhow::Context;
 use argon2::{Argon2, PasswordHasher, PasswordVerifier, password_hash::phc::PasswordHash};
 use sha2::{Digest, Sha256};
 use store::Credentials;
-use tokio::sync::Semaphore;
 
-use crate::Result;
+use crate::{Client, Result, Tournament, Work};
 
-/// Makes argon2 hashes one at a time, since each takes 19 MB and a core.
+/// Makes argon2 hashes for one client, each in a turn of its own.
 ///
 /// The wait may be long, so a caller must hold no transaction: it hashes first, and checks under
 /// the lock that what it compared with is unchanged.
-#[derive(Clone)]
-pub(crate) struct Hasher {
-    pub permit: Arc<Semaphore>,
+pub(crate) struct Hasher<'a> {
+    tournament: &'a Tournament,
+    client: &'a Client,
 }
 
 pub(crate) fn random() -> [u8; 32] {
@@ -35,11 +32,18 @@ pub fn hash_key(key: &str) -> Vec<u8> {
     Sha256::digest(key).to_vec()
 }
 
-impl Hasher {
-    pub fn new() -> Self {
-        Self { permit: Arc::new(Semaphore::new(1)) }
-    }
+/// Whether `secret` is a warrior's key, which takes no slow hash to tell.
+pub(crate) fn is_key(credentials: &Credentials, secret: &str) -> bool {
+    credentials.key_hash == Some(hash_key(&secret.trim().to_ascii_lowercase()))
+}
 
+impl Tournament {
+    pub(crate) fn hasher<'a>(&'a self, client: &'a Client) -> Hasher<'a> {
+        Hasher { tournament: self, client }
+    }
+}
+
+impl Hasher<'_> {
     pub async fn hash_password(&self, password: &str) -> Result<String> {
         let hash = self.run(password, |password| Argon2::default().hash_password(password)).await?;
         Ok(hash.context("cannot hash a password")?.to_string())
@@ -53,7 +57,7 @@ impl Hasher {
     /// Whether one of `secrets` is a warrior's key or its password.
     pub async fn fits(&self, credentials: &Credentials, secrets: &[String]) -> Result<bool> {
         for secret in secrets.iter().map(|secret| secret.trim()) {
-            if credentials.key_hash == Some(hash_key(&secret.to_ascii_lowercase()))
+            if is_key(credentials, secret)
                 || self.is_password(secret, credentials.password_hash.as_deref()).await?
             {
                 return Ok(true);
@@ -76,8 +80,7 @@ impl Hasher {
         secret: &str,
         work: impl FnOnce(&[u8]) -> T + Send + 'static,
     ) -> Result<T> {
-        let (permit, secret) = (self.permit.clone().acquire_owned().await, secret.to_owned());
-        let done = tokio::task::spawn_blocking(move || (work(secret.as_bytes()), permit).0);
-        Ok(done.await.context("hashing a password panicked")?)
+        let secret = secret.to_owned();
+        self.tournament.run_job(self.client, Work::Hash, move || work(secret.as_bytes())).await
     }
 }

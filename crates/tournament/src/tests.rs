@@ -8,8 +8,8 @@ use tempfile::TempDir;
 use tokio::{sync::RwLock, task::JoinSet, time};
 
 use crate::{
-    Error, Kill, MailAddress, MailRequest, MessageIdentity, Reason, Result, Retirement, Settings,
-    Thread, Tournament,
+    Client, Error, Kill, MailAddress, MailRequest, MessageIdentity, Reason, Result, Retirement,
+    Settings, Thread, Tournament, Work,
     runs::planning::{check_size, next_revision},
 };
 
@@ -78,18 +78,21 @@ async fn a_merged_author_has_100_characters() {
 }
 
 #[tokio::test]
-async fn eight_trials_or_replays_wait_at_once() {
+async fn a_client_has_eight_trials_or_replays_waiting_and_holds_up_nobody_else() {
     let (_data, hill) = new_hill().await;
-    let (gate, mut visitors) = (Arc::new(RwLock::new(())), JoinSet::new());
+    let (gate, mut jobs) = (Arc::new(RwLock::new(())), JoinSet::new());
     let shut = gate.write().await;
     for _ in 0..9 {
         let (hill, gate) = (hill.clone(), gate.clone());
-        visitors.spawn(async move { hill.run_side_job(move || drop(gate.blocking_read())).await });
+        let job = move || drop(gate.blocking_read());
+        jobs.spawn(async move { hill.run_job(&Client::LOCAL, Work::Fight, job).await });
     }
-    let first = time::timeout(Duration::from_secs(180), visitors.join_next()).await;
+    let first = time::timeout(Duration::from_secs(180), jobs.join_next()).await;
     assert!(matches!(first, Ok(Some(Ok(Err(Error::Overloaded))))));
+    let other = Client::visitor([192, 0, 2, 1].into());
+    assert_eq!(hill.run_job(&other, Work::Fight, || "done").await.unwrap(), "done");
     drop(shut);
-    assert_eq!(visitors.join_all().await.into_iter().flatten().count(), 8);
+    assert_eq!(jobs.join_all().await.into_iter().flatten().count(), 8);
 }
 
 #[tokio::test]
@@ -124,7 +127,7 @@ async fn hashes_of<T>(hill: &Tournament, work: impl Future<Output = T>) -> (T, u
     loop {
         let permit = tokio::select! {
             biased;
-            permit = hill.hasher.permit.acquire() => permit,
+            permit = hill.scheduler.places(Work::Hash).acquire() => permit,
             outcome = &mut work => return (outcome, hashes),
         };
         // A waiter is handed the permit as it is dropped, so a free one means that none has come.
@@ -134,7 +137,7 @@ async fn hashes_of<T>(hill: &Tournament, work: impl Future<Output = T>) -> (T, u
                 return (outcome, hashes);
             }
             drop(permit);
-            permit = hill.hasher.permit.try_acquire().ok();
+            permit = hill.scheduler.places(Work::Hash).try_acquire().ok();
         }
         hashes += 1;
         let is_open = async || sqlx::query(OPEN).fetch_optional(hill.store.pool()).await.unwrap();
@@ -149,6 +152,7 @@ async fn a_mail_holds_no_connection_while_it_hashes() {
     let old = enter(&hill, &with_password("Old", 1)).await;
     let secrets = vec!["word".to_owned()];
     let mail = MailRequest {
+        client: &Client::LOCAL,
         identity: MessageIdentity { name: None, parts: vec![], secrets: secrets.clone() },
         sender: &"author@example.org".parse().unwrap(),
         aliases: &[],
@@ -165,12 +169,40 @@ async fn a_mail_holds_no_connection_while_it_hashes() {
 }
 
 #[tokio::test]
+async fn a_mails_kills_try_32_passwords_and_every_key() {
+    let (_data, hill) = new_hill().await;
+    let mut last = None;
+    for step in 1..=8 {
+        let check = with_password("Namesake", step);
+        last = Some(hill.enter(&check, [192, 0, 2, 1].into(), None).await.unwrap());
+    }
+    let kill = |secrets| Kill { name: "Namesake".to_owned(), secrets, test: false };
+    let guesses = |round| kill((0..4).map(|guess| format!("{round} {guess}")).collect());
+    let mut kills: Vec<_> = (0..7).map(guesses).collect();
+    kills.push(kill(vec![last.unwrap().key]));
+    let mail = MailRequest {
+        client: &Client::LOCAL,
+        identity: MessageIdentity { name: None, parts: vec![], secrets: vec![] },
+        sender: &"author@example.org".parse().unwrap(),
+        aliases: &[],
+        thread: &Thread::default(),
+        kills: &kills,
+        warriors: &[],
+        key: None,
+        closing: vec![],
+    };
+    let (outcome, hashes) = hashes_of(&hill, hill.answer_mail(mail)).await;
+    outcome.unwrap();
+    assert_eq!((hashes, hill.read().await.unwrap().queue().await.unwrap().len()), (32, 7));
+}
+
+#[tokio::test]
 async fn retiring_and_entering_again_hold_no_connection_while_they_hash() {
     let (_data, hill) = new_hill().await;
     let check = with_password("Phoenix", 1);
     let id = enter(&hill, &check).await;
     sqlx::query("UPDATE warriors SET state = 'fighting'").execute(hill.store.pool()).await.unwrap();
-    let (outcome, hashes) = hashes_of(&hill, hill.retire(id, "word")).await;
+    let (outcome, hashes) = hashes_of(&hill, hill.retire(&Client::LOCAL, id, "word")).await;
     assert_eq!((outcome.unwrap(), hashes), (Retirement::Retired, 1));
     assert_eq!(hashes_of(&hill, enter(&hill, &check)).await, (WarriorId(2), 2));
 }
@@ -179,7 +211,8 @@ async fn retiring_and_entering_again_hold_no_connection_while_they_hash() {
 async fn the_admins_password_holds_no_connection_while_it_is_hashed() {
     let (_data, hill) = new_hill().await;
     let (password, made) = hashes_of(&hill, hill.first_admin_password()).await;
-    let (token, checked) = hashes_of(&hill, hill.sign_in(&password.unwrap().unwrap())).await;
+    let (token, checked) =
+        hashes_of(&hill, hill.sign_in(&Client::LOCAL, &password.unwrap().unwrap())).await;
     assert_eq!((made, checked, token.unwrap().is_some()), (1, 1, true));
 }
 
@@ -187,8 +220,8 @@ async fn the_admins_password_holds_no_connection_while_it_is_hashed() {
 async fn a_password_that_is_replaced_while_it_is_checked_retires_nothing() {
     let (_data, hill) = new_hill().await;
     let id = enter(&hill, &with_password("Stolen", 1)).await;
-    let mut retiring = pin!(hill.retire(id, "word"));
-    while let Ok(permit) = hill.hasher.permit.try_acquire() {
+    let mut retiring = pin!(hill.retire(&Client::LOCAL, id, "word"));
+    while let Ok(permit) = hill.scheduler.places(Work::Hash).try_acquire() {
         assert!(time::timeout(Duration::from_millis(10), &mut retiring).await.is_err());
         drop(permit);
     }

@@ -1,4 +1,4 @@
-//! The threads that fight, apart from those that serve.
+//! The threads that compute, apart from those that serve.
 
 use std::{
     panic::{AssertUnwindSafe, catch_unwind},
@@ -7,28 +7,28 @@ use std::{
 
 use anyhow::Context;
 use rayon::{ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder, prelude::*};
-use tokio::sync::{Semaphore, oneshot};
+use tokio::sync::oneshot;
 use tokio_util::sync::CancellationToken;
 
-use crate::{Error, Result, Tournament};
+use crate::{Error, Result};
 
-/// Trials and replays that may run or wait at once.
-const SIDE_QUEUE: usize = 8;
-
-type Pool = Result<ThreadPool, Arc<ThreadPoolBuildError>>;
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Priority {
+    Usual,
+    /// Pages and the database go first.
+    Low,
+}
 
 /// Threads start on first use, so that a command that only reads starts none.
 pub(crate) struct Threads {
     count: usize,
-    main: OnceLock<Pool>,
-    side: OnceLock<Pool>,
-    side_places: Arc<Semaphore>,
+    priority: Priority,
+    pool: OnceLock<Result<ThreadPool, Arc<ThreadPoolBuildError>>>,
 }
 
 impl Threads {
-    pub(crate) fn new(count: usize) -> Self {
-        let side_places = Arc::new(Semaphore::new(SIDE_QUEUE));
-        Self { count, main: OnceLock::new(), side: OnceLock::new(), side_places }
+    pub(crate) fn new(count: usize, priority: Priority) -> Self {
+        Self { count, priority, pool: OnceLock::new() }
     }
 
     /// Does `work` for each item on all threads, and keeps the order. Dropping the future stops it.
@@ -42,47 +42,37 @@ impl Threads {
         let each =
             move |item| if dropped.is_cancelled() { Err(Error::Overloaded) } else { work(item) };
         // Bouts differ a thousandfold in length, so each is its own unit of work.
-        let all = move || items.into_par_iter().with_max_len(1).map(each).collect();
-        run(self.main.get_or_init(|| start(self.count)), all).await?
+        self.run(move || items.into_par_iter().with_max_len(1).map(each).collect()).await?
     }
-}
 
-impl Tournament {
-    /// Runs a visitor's work, such as a trial or a replay, on a small share of the machine.
-    /// It is refused with [`Error::Overloaded`] when too much is waiting.
-    pub async fn run_side_job<R: Send + 'static>(
+    /// A panic ends no more than this one piece of work.
+    pub(crate) async fn run<R: Send + 'static>(
         &self,
         work: impl FnOnce() -> R + Send + 'static,
     ) -> Result<R> {
-        let Threads { count, side, side_places, .. } = &*self.threads;
-        let place = side_places.clone().try_acquire_owned().map_err(|_| Error::Overloaded)?;
-        run(side.get_or_init(|| start(count.div_ceil(8))), move || (work(), place).0).await
+        let (sender, receiver) = oneshot::channel();
+        let pool = self.pool.get_or_init(|| self.start().map_err(Arc::new));
+        let pool = pool.as_ref().map_err(Arc::clone).context("cannot start threads")?;
+        pool.spawn_fifo(move || {
+            if !sender.is_closed()
+                && let Ok(result) = catch_unwind(AssertUnwindSafe(work))
+            {
+                let _ = sender.send(result);
+            }
+        });
+        Ok(receiver.await.context("a thread panicked; see the log")?)
     }
-}
 
-fn start(threads: usize) -> Pool {
-    let pool = ThreadPoolBuilder::new().num_threads(threads).thread_name(|n| format!("fight-{n}"));
-    let pool = pool.start_handler(|_| {
-        // Pages and the database go first. Only Linux keeps a priority for each thread.
-        if cfg!(target_os = "linux") {
-            let _ = rustix::process::nice(5);
-        }
-    });
-    pool.build().map_err(Arc::new)
-}
-
-async fn run<R: Send + 'static>(
-    pool: &Pool,
-    work: impl FnOnce() -> R + Send + 'static,
-) -> Result<R> {
-    let (sender, receiver) = oneshot::channel();
-    let pool = pool.as_ref().map_err(Arc::clone).context("cannot start the fighting threads")?;
-    pool.spawn_fifo(move || {
-        if !sender.is_closed()
-            && let Ok(result) = catch_unwind(AssertUnwindSafe(work))
-        {
-            let _ = sender.send(result);
-        }
-    });
-    Ok(receiver.await.context("a fighting thread panicked; see the log")?)
+    fn start(&self) -> Result<ThreadPool, ThreadPoolBuildError> {
+        let is_low = self.priority == Priority::Low;
+        let name = move |number| format!("{}-{number}", if is_low { "fight" } else { "job" });
+        let pool = ThreadPoolBuilder::new().num_threads(self.count).thread_name(name);
+        let pool = pool.start_handler(move |_| {
+            // Only Linux keeps a priority for each thread.
+            if is_low && cfg!(target_os = "linux") {
+                let _ = rustix::process::nice(5);
+            }
+        });
+        pool.build()
+    }
 }

@@ -9,7 +9,7 @@ use tournament::{Status, Tournament};
 
 use crate::{
     Settings,
-    http::{Cache, Error, Limiter, Result},
+    http::{Cache, Error, InHand, Limiter, Result},
 };
 
 const SIGN_INS_A_MINUTE: usize = 5;
@@ -21,6 +21,7 @@ pub struct App {
     pub tournament: Tournament,
     pub settings: Arc<Settings>,
     pub limiters: Arc<Limiters>,
+    pub in_hand: InHand,
     pub cache: Cache,
 }
 
@@ -52,7 +53,7 @@ impl App {
             returns: Limiter::per_minute(RETURNS_A_MINUTE, "refused forms"),
         };
         let (settings, limiters) = (Arc::new(settings), Arc::new(limiters));
-        Self { tournament, settings, limiters, cache: Cache::new() }
+        Self { tournament, settings, limiters, in_hand: InHand::default(), cache: Cache::new() }
     }
 
     pub async fn read(&self) -> Result<ReadTx> {

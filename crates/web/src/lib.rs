@@ -66,7 +66,8 @@ pub async fn serve(
     settings: Settings,
     stop: CancellationToken,
 ) {
-    http::accept(listener, router(App::new(tournament, settings)), stop).await;
+    let proxies = settings.limits.trusted_proxies.clone();
+    http::accept(listener, router(App::new(tournament, settings)), proxies, stop).await;
 }
 
 fn router(app: App) -> Router {

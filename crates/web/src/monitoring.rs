@@ -21,6 +21,9 @@ pub fn routes() -> OpenApiRouter<App> {
 
 async fn health(app: App) -> (StatusCode, &'static str) {
     match app.tournament.status().await {
+        Ok(_) if app.tournament.is_conductor_stuck() => {
+            (StatusCode::SERVICE_UNAVAILABLE, "the conductor is stuck, so no run moves on\n")
+        }
         Ok(_) => (StatusCode::OK, "ok\n"),
         Err(_) => (StatusCode::SERVICE_UNAVAILABLE, "the database is away\n"),
     }

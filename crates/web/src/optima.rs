@@ -8,12 +8,13 @@ use axum::{
 };
 use forge::optima::{self, Step};
 use serde::{Deserialize, Serialize};
+use tournament::Work;
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::{router::OpenApiRouter, routes};
 
 use crate::{
     app::App,
-    http::{Error, Query, Result, render},
+    http::{Client, Error, Query, Result, render},
 };
 
 const LISTED: usize = 50;
@@ -65,8 +66,8 @@ pub fn routes() -> OpenApiRouter<App> {
     OpenApiRouter::new().route("/optima", get(page)).routes(routes!(steps))
 }
 
-async fn page(app: App, Query(question): Query<OptimaQuery>) -> Result<Response> {
-    let page = OptimaPage { question, answer: answer(&app, question).await };
+async fn page(app: App, client: Client, Query(question): Query<OptimaQuery>) -> Result<Response> {
+    let page = OptimaPage { question, answer: answer(&app, client, question).await };
     Ok(match &page.answer {
         Ok(_) => render(&page)?.into_response(),
         Err(error) => error.with(render(&page)?),
@@ -76,12 +77,18 @@ async fn page(app: App, Query(question): Query<OptimaQuery>) -> Result<Response>
 /// The bombing steps that leave the smallest gaps.
 #[utoipa::path(get, path = "/api/v1/optima", params(OptimaQuery),
     responses((status = 200, body = Optima, description = "The steps")))]
-async fn steps(app: App, Query(question): Query<OptimaQuery>) -> Result<Json<Optima>> {
-    Ok(Json(answer(&app, question).await?))
+async fn steps(
+    app: App,
+    client: Client,
+    Query(question): Query<OptimaQuery>,
+) -> Result<Json<Optima>> {
+    Ok(Json(answer(&app, client, question).await?))
 }
 
-async fn answer(app: &App, question: OptimaQuery) -> Result<Optima> {
-    app.tournament.run_side_job(move || solve(question)).await?.map_err(Error::invalid)
+async fn answer(app: &App, client: Client, question: OptimaQuery) -> Result<Optima> {
+    let solved =
+        app.tournament.run_job(&client.visitor(), Work::Fight, move || solve(question)).await;
+    solved?.map_err(Error::invalid)
 }
 
 fn solve(question: OptimaQuery) -> Result<Optima, optima::Error> {

@@ -4,6 +4,8 @@
 //! `DATA` names a folder that keeps it for next time.
 
 mod history;
+#[path = "../common/memory.rs"]
+mod memory;
 mod pages;
 mod size;
 #[allow(dead_code, unused_imports, reason = "the tests use more of it")]

@@ -1,7 +1,6 @@
 //! How a run's time and memory, and the segments' pages, grow with the hill.
 
 use std::{
-    fs,
     process::Stdio,
     time::{Duration, Instant},
 };
@@ -39,12 +38,7 @@ fn run(hill: &Hill) -> Result<(Duration, u64)> {
             ensure!(status.success(), "the run failed: {status}");
             return Ok((start.elapsed(), peak_kb));
         }
-        peak_kb = peak_so_far(run.id()).unwrap_or(peak_kb);
+        peak_kb = crate::memory::peak_kilobytes(run.id()).unwrap_or(peak_kb);
         std::thread::sleep(Duration::from_millis(10));
     }
-}
-
-fn peak_so_far(process: u32) -> Option<u64> {
-    let status = fs::read_to_string(format!("/proc/{process}/status")).ok()?;
-    status.split_once("VmHWM:")?.1.split_whitespace().next()?.parse().ok()
 }

@@ -29,7 +29,13 @@ pub enum Command {
     /// Try the parked batches and mails again
     Retry(ReasonArgs),
     /// Take a waiting entry out of the queue
-    Reject(Ruling),
+    Reject {
+        /// Also reject every other waiting entry of its submitter
+        #[arg(long)]
+        all: bool,
+        #[command(flatten)]
+        ruling: Ruling,
+    },
     /// Bar a warrior from the next intake on, and from reruns
     Disqualify(Ruling),
     /// Lift a disqualification
@@ -118,7 +124,7 @@ impl Command {
             | Self::Retry(why)
             | Self::EraseAddress { why, .. }
             | Self::MergeAuthors { why, .. } => &why.flags,
-            Self::Reject(ruling)
+            Self::Reject { ruling, .. }
             | Self::Disqualify(ruling)
             | Self::Reinstate(ruling)
             | Self::Show(ruling)
@@ -140,7 +146,10 @@ impl Command {
             Self::Pause(why) => hill.pause_timer(true, &why.reason).await,
             Self::Resume(why) => hill.pause_timer(false, &why.reason).await,
             Self::Retry(why) => hill.retry_parked(&why.reason).await,
-            Self::Reject(Ruling { id, why }) => hill.reject(*id, &why.reason).await,
+            Self::Reject { all: false, ruling } => hill.reject(ruling.id, &ruling.why.reason).await,
+            Self::Reject { ruling, .. } => {
+                hill.reject_submitter(ruling.id, &ruling.why.reason).await
+            }
             Self::Disqualify(Ruling { id, why }) => hill.disqualify(*id, &why.reason).await,
             Self::Reinstate(Ruling { id, why }) => hill.reinstate(*id, &why.reason).await,
             Self::Show(Ruling { id, why }) => hill.hide(*id, Hidden::default(), &why.reason).await,

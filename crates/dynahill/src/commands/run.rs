@@ -13,7 +13,7 @@ use store::{
     jobs::Parked,
     site::{Line, Order, Window},
 };
-use tournament::{Error, Phase, Reason, Status, Tournament, check_version, in_words};
+use tournament::{Error, Phase, Reason, Status, Tournament, at_start, check_version, in_words};
 
 use crate::{
     runtime,
@@ -63,7 +63,7 @@ enum Goal {
 
 pub fn run(args: Args) -> Result<ExitCode> {
     fight(&args.flags, IfMissing::Create, async |tournament| {
-        tournament.stock_pool().await?;
+        at_start(|| tournament.stock_pool()).await?;
         loop {
             if let Some(goal) = under_way(&tournament.status().await?) {
                 eprintln!("Resuming what is under way.");

@@ -10,6 +10,7 @@ use mail::Mailer;
 use store::IfMissing;
 use tokio::net::TcpListener;
 use tokio_util::sync::CancellationToken;
+use tournament::at_start;
 
 use crate::{
     runtime,
@@ -43,15 +44,16 @@ async fn serve(settings: &Settings, stop: CancellationToken) -> Result<()> {
     let mail_settings = settings.mail.for_server(settings.public_url(listening))?;
     let mail_listener = settings.mail.bind().await?;
     let tournament = runtime::open(settings, IfMissing::Create).await?;
-    tournament.claim_version().await?;
-    tournament.stock_pool().await?;
+    at_start(|| tournament.claim_version()).await?;
+    at_start(|| tournament.stock_pool()).await?;
+    let password = at_start(|| tournament.first_admin_password()).await?;
 
     tracing::info!(hill = %settings.location, %listening, "serving");
     let mut announcement = format!("DynaHill is at {}/\n", local_url(listening));
     announcement += &settings
         .mail
         .announcement(mail_listener.as_ref().map(TcpListener::local_addr).transpose()?);
-    if let Some(password) = tournament.first_admin_password().await? {
+    if let Some(password) = password {
         announcement += &format!("The password for /admin, shown only this once: {password}\n");
     }
     // A server goes on when nobody reads its output.

@@ -3,6 +3,8 @@
 use std::{
     fs,
     io::{Read, Write},
+    sync::atomic::{AtomicBool, Ordering},
+    thread,
 };
 
 use flate2::{Compression, read::GzDecoder, write::GzEncoder};
@@ -21,6 +23,18 @@ fn contents(database: &Database) -> String {
             true, false, '')::text), E'\\n' ORDER BY tablename)
          FROM pg_tables WHERE schemaname = 'public' AND tablename NOT IN ('_sqlx_migrations', 'workers')",
     )
+}
+
+fn unpacked(bytes: &[u8]) -> String {
+    let mut text = String::new();
+    GzDecoder::new(bytes).read_to_string(&mut text).unwrap();
+    text
+}
+
+fn packed(text: &str) -> Vec<u8> {
+    let mut packer = GzEncoder::new(Vec::new(), Compression::fast());
+    packer.write_all(text.as_bytes()).unwrap();
+    packer.finish().unwrap()
 }
 
 #[test]
@@ -77,6 +91,73 @@ fn a_hill_is_overwritten_only_on_request_and_then_even_while_it_is_served() {
 }
 
 #[test]
+fn restores_get_past_entries_and_pages_without_a_deadlock_or_a_fault() {
+    let hill = small_hill().with("REQUESTS_PER_MINUTE", "0").with("POSTS_PER_MINUTE", "0");
+    hill.ok(&["run"]);
+    hill.ok(&["backup", "one.backup"]);
+    let (server, is_over) = (hill.serve(), AtomicBool::new(false));
+    let ask = |first: u32| {
+        let mut statuses = Vec::new();
+        for step in (first..).step_by(3).take_while(|_| !is_over.load(Ordering::Relaxed)) {
+            let source = warrior("Meanwhile", step % 8000);
+            let entered = server.request("POST", "/api/v1/entries", &[], source.as_bytes());
+            statuses.extend([entered.unwrap().status, server.get(&format!("/?x={step}")).status]);
+        }
+        statuses
+    };
+    let (restores, mut statuses) = thread::scope(|scope| {
+        let visitors = [1000, 1001, 1002].map(|first| scope.spawn(move || ask(first)));
+        let restore = || hill.command(&["restore", "one.backup", "--replace"]).output().unwrap();
+        let restores = [(); 5].map(|()| restore());
+        is_over.store(true, Ordering::Relaxed);
+        (restores, visitors.map(|visitor| visitor.join().unwrap()).concat())
+    });
+    assert!(restores.iter().all(|it| it.status.success()), "{restores:?}");
+    assert!(statuses.contains(&201));
+    statuses.retain(|status| ![200, 201, 409, 429, 503].contains(status));
+    assert_eq!(statuses, [0; 0]);
+    let log = fs::read_to_string(hill.path("data/postgres/server.log")).unwrap();
+    assert!(!log.contains("deadlock"), "{log}");
+}
+
+#[test]
+fn an_operators_tables_stay_out_of_a_backup_and_through_a_restore() {
+    let hill = small_hill();
+    let database = hill.database();
+    hill.ok(&["run"]);
+    database.query(
+        "CREATE TABLE prizes (id integer PRIMARY KEY, warrior integer REFERENCES warriors, gift integer);
+         CREATE TABLE gifts (id integer PRIMARY KEY, prize integer REFERENCES prizes);
+         ALTER TABLE prizes ADD FOREIGN KEY (gift) REFERENCES gifts;
+         INSERT INTO prizes VALUES (1, 7)",
+    );
+    hill.ok(&["backup", "file"]);
+    assert!(!unpacked(&fs::read(hill.path("file")).unwrap()).contains("table prizes"));
+    let before = contents(&database);
+    hill.ok(&["restore", "file", "--replace"]);
+    assert_eq!(contents(&database), before);
+    let stray = database.try_query("INSERT INTO prizes VALUES (2, 9000)").unwrap_err();
+    assert_says(&stray.to_string(), "prizes_warrior_fkey");
+}
+
+#[test]
+fn an_operators_tables_and_columns_in_a_backup_are_left_out_and_named() {
+    let hill = small_hill();
+    let database = hill.database();
+    hill.ok(&["run"]);
+    let before = contents(&database);
+    database.query("ALTER TABLE warriors ADD note text DEFAULT E'a\\tb'");
+    hill.ok(&["backup", "file"]);
+    // Release 0.1.0 wrote such tables.
+    let text = unpacked(&fs::read(hill.path("file")).unwrap());
+    let text = text.replace("table bouts ", "table prizes \"id\"\n1\n\\.\ntable bouts ");
+    hill.write("file", packed(&text));
+    let (status, _, log) = hill.spawn(&["restore", "file", "--replace"]).finish();
+    assert!(status.success() && log.contains("prizes") && log.contains("warriors.note"), "{log}");
+    assert_eq!(contents(&database), before);
+}
+
+#[test]
 fn a_damaged_backup_changes_nothing() {
     let hill = small_hill();
     hill.ok(&["run"]);
@@ -84,13 +165,7 @@ fn a_damaged_backup_changes_nothing() {
     let database = hill.database();
     let before = contents(&database);
     let good = fs::read(hill.path("good")).unwrap();
-    let mut text = String::new();
-    GzDecoder::new(&good[..]).read_to_string(&mut text).unwrap();
-    let packed = |text: &str| {
-        let mut packer = GzEncoder::new(Vec::new(), Compression::fast());
-        packer.write_all(text.as_bytes()).unwrap();
-        packer.finish().unwrap()
-    };
+    let text = unpacked(&good);
     let mut bad_checksum = good.clone();
     bad_checksum[good.len() - 6] ^= 1;
 

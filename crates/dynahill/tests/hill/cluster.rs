@@ -31,6 +31,43 @@ fn it_stops_with_its_last_user_however_that_ends() {
     assert_eq!(hill.postmaster(), None);
 }
 
+/// A server that is recovering from a crash may hang in the same way.
+#[test]
+fn it_stops_even_if_its_orderly_stop_hangs() {
+    let hill = Hill::new();
+    let database = hill.database();
+    let find = "SELECT pid FROM pg_stat_activity WHERE backend_type = 'checkpointer'";
+    let (checkpointer, postmaster) = (database.query(find), hill.postmaster().unwrap());
+    kill(Pid::from_raw(checkpointer.parse().unwrap()), Signal::SIGSTOP).unwrap();
+    drop(database);
+    wait_for("PostgreSQL to stop", || (!is_alive(postmaster)).then_some(()));
+    assert_says(&hill.ok(&["admin", "log"]), "The log is empty");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn it_keeps_nothing_in_the_shared_memory_that_logind_clears() {
+    let hill = Hill::new();
+    let database = hill.database();
+    let maps = database.query("SELECT pg_read_file('/proc/self/maps')");
+    assert!(maps.contains("pg_dynshmem") && !maps.contains("/dev/shm"), "{maps}");
+}
+
+#[test]
+fn a_backup_outlasts_the_service_that_started_the_database() {
+    // In any other mode, systemd would end the database together with the server.
+    assert_says(include_str!("../../../../packaging/dynahill.service"), "\nKillMode=process\n");
+    let hill = Hill::new().with("BUILTIN_POOL", "16");
+    let (mut server, database) = (hill.serve(), hill.database());
+    let lock = database.begin("LOCK admin_sessions");
+    let mut backup = hill.spawn(&["backup", "file"]);
+    database.wait_for("EXISTS (SELECT FROM pg_locks WHERE NOT granted)");
+    assert!(server.stop().success());
+    drop(lock);
+    drop(database);
+    assert_says(&backup.finish().2, "Saved the hill");
+}
+
 #[test]
 fn it_outlives_the_user_that_started_it() {
     let hill = Hill::new();

@@ -1,4 +1,4 @@
-//! The rules of the queue: twins, limits, keys and passwords.
+//! The rules for an entry: twins, keys and passwords.
 
 use std::thread;
 
@@ -6,12 +6,12 @@ use serde_json::{Value, json};
 
 use crate::support::{Hill, Server, assert_says, warrior};
 
-fn small_hill() -> Hill {
+pub fn small_hill() -> Hill {
     let hill = Hill::new().with("BUILTIN_POOL", "16").with("ROUNDS", "2");
     hill.with("TRUSTED_PROXIES", "127.0.0.1").with("POSTS_PER_MINUTE", "0")
 }
 
-fn enter_from(server: &Server, client: &str, source: &str) -> (u16, Value) {
+pub fn enter_from(server: &Server, client: &str, source: &str) -> (u16, Value) {
     let reply = server.request(
         "POST",
         "/api/v1/entries",
@@ -27,7 +27,7 @@ fn enter(server: &Server, source: &str) -> (u16, Value) {
     enter_from(server, "192.0.2.1", source)
 }
 
-fn retire(server: &Server, entry: &Value, key: &Value) -> Value {
+pub fn retire(server: &Server, entry: &Value, key: &Value) -> Value {
     let (path, body) = (format!("/api/v1/warriors/{}/retire", entry["id"]), json!({"key": key}));
     let reply = server.request("POST", &path, &[], body.to_string().as_bytes()).unwrap();
     serde_json::from_str::<Value>(&reply.text).unwrap()["outcome"].clone()
@@ -73,29 +73,6 @@ fn a_pool_warrior_is_a_twin_under_any_name() {
 }
 
 #[test]
-fn a_submitter_may_have_8_waiting_and_the_queue_holds_200() {
-    let hill = small_hill();
-    let server = hill.serve();
-    let mut steps = 1000..;
-    let mut send =
-        |client: &str| enter_from(&server, client, &warrior("Many", steps.next().unwrap()));
-    // All of an IPv6 /64 is one submitter.
-    for host in 1..=8 {
-        assert_eq!(send(&format!("2001:db8::{host}")).0, 201);
-    }
-    let (status, refusal) = send("2001:db8::9");
-    assert_eq!((status, &refusal["code"]), (429, &json!("too_many_waiting")));
-    assert_says(refusal["message"].as_str().unwrap(), "try again in");
-    assert_eq!(send("2001:db8:0:1::1").1["place"], 2, "submitters take turns");
-    for client in 10..=200 {
-        assert_eq!(send(&format!("192.0.2.{client}")).0, 201);
-    }
-    assert_eq!(send("192.0.2.201").1["code"], "queue_full");
-    hill.ok(&["run"]);
-    assert_eq!(send("2001:db8::9").0, 201);
-}
-
-#[test]
 fn only_its_author_may_enter_a_retired_warriors_code_again() {
     let hill = small_hill();
     let server = hill.serve();
@@ -137,8 +114,8 @@ fn only_its_author_may_enter_a_retired_warriors_code_again() {
     }
 }
 
-#[test]
-fn a_cancelled_run_does_not_free_a_disqualified_warriors_code() {
+/// Entry 17, which joined a run, was disqualified, and is waiting again since that was cancelled.
+fn with_a_disqualified_entry() -> (Hill, Server, Value) {
     let hill = small_hill();
     let (server, database) = (hill.serve(), hill.database());
     hill.ok(&["run"]);
@@ -147,8 +124,24 @@ fn a_cancelled_run_does_not_free_a_disqualified_warriors_code() {
     for act in [&["start"][..], &["disqualify", "17"], &["cancel"]] {
         hill.ok(&[&["admin"], act, &["--reason", "A copy"]].concat());
     }
+    (hill, server, entry)
+}
+
+#[test]
+fn withdrawing_does_not_free_a_disqualified_warriors_code() {
+    let (_hill, server, entry) = with_a_disqualified_entry();
     assert_eq!(retire(&server, &entry, &entry["key"]), "retired");
     assert_eq!(enter(&server, &with_password(&warrior("Cheat", 2364), &entry["key"])).0, 409);
+}
+
+#[test]
+fn rejecting_frees_a_disqualified_warriors_code_only_once_it_is_reinstated() {
+    let (hill, server, _) = with_a_disqualified_entry();
+    hill.ok(&["admin", "reject", "17", "--reason", "Its name too"]);
+    let (status, refusal) = enter(&server, &warrior("Again", 2364));
+    assert_eq!((status, refusal.to_string().contains("Cheat")), (409, false));
+    hill.ok(&["admin", "reinstate", "17", "--reason", "No copy after all"]);
+    assert_eq!(enter(&server, &warrior("Again", 2364)).0, 201);
 }
 
 #[test]

@@ -1,6 +1,9 @@
 //! More processes on one hill: workers that come, go, freeze and fail, and a second server.
 
-use nix::sys::signal::Signal;
+use nix::{
+    sys::signal::{Signal, kill},
+    unistd::Pid,
+};
 
 use crate::support::{Database, Hill, Process, Server, assert_says, wait_for};
 
@@ -11,6 +14,17 @@ pub fn with_a_planned_run() -> (Hill, Database) {
     hill.ok(&["run"]);
     hill.ok(&["admin", "start", "--reason", "For the workers"]);
     (hill, database)
+}
+
+/// Returns what `admin status` then says.
+fn wait_until_parked(hill: &Hill, database: &Database) -> String {
+    wait_for("the batch to be parked", || {
+        // The growing delays between attempts would only make the test slow.
+        database.query(
+            "UPDATE graphile_worker._private_jobs SET run_at = now() WHERE locked_at IS NULL",
+        );
+        Some(hill.ok(&["admin", "status"])).filter(|status| status.contains("Parked"))
+    })
 }
 
 #[test]
@@ -43,13 +57,7 @@ fn a_batch_that_keeps_failing_is_parked_reported_and_retried() {
     database
         .query("UPDATE batches SET first_warriors[1] = -first_warriors[1] WHERE first_index = 0");
     let _server = hill.serve();
-    let status = wait_for("the batch to be parked", || {
-        // The growing delays between attempts would only make the test slow.
-        database.query(
-            "UPDATE graphile_worker._private_jobs SET run_at = now() WHERE locked_at IS NULL",
-        );
-        Some(hill.ok(&["admin", "status"])).filter(|status| status.contains("Parked"))
-    });
+    let status = wait_until_parked(&hill, &database);
     assert_says(&status, "Parked: run 2 from bout 0: ");
     assert_says(&status, "cannot be read");
     assert_says(&hill.fails(&["run"]), "a batch of run 2 keeps failing");
@@ -58,6 +66,41 @@ fn a_batch_that_keeps_failing_is_parked_reported_and_retried() {
         .query("UPDATE batches SET first_warriors[1] = -first_warriors[1] WHERE first_index = 0");
     hill.ok(&["admin", "retry", "--reason", "Mended"]);
     database.wait_for_run(2);
+}
+
+#[test]
+fn a_batch_is_parked_when_four_processes_have_died_with_it() {
+    let (hill, database) = with_a_planned_run();
+    database.hold_bouts("NEW.day = 1");
+    let hurry =
+        "UPDATE graphile_worker._private_workers SET last_heartbeat_at = now() - interval '1m'";
+    let holders = "(SELECT cardinality(holders) FROM batches WHERE first_index = 0)";
+    // One that is stopped in good order does not count.
+    for (count, signal) in
+        [1, 1, 2, 3, 4].into_iter().zip([Signal::SIGTERM].into_iter().chain([Signal::SIGKILL; 4]))
+    {
+        let mut worker = hill.spawn(&["worker"]);
+        database.wait_for(&format!("{holders} = {count}"));
+        worker.signal(signal);
+        worker.finish();
+        database.query(hurry);
+    }
+    database.release_bouts();
+    let _server = hill.serve();
+    assert_says(&wait_until_parked(&hill, &database), "4 processes have died while they had it");
+    hill.ok(&["admin", "retry", "--reason", "Mended"]);
+    database.wait_for_run(2);
+}
+
+#[test]
+fn a_worker_outlasts_a_database_that_dies_during_its_start() {
+    let (hill, database) = with_a_planned_run();
+    let _migrating = database.begin("LOCK _sqlx_migrations");
+    let worker = hill.spawn(&["worker"]);
+    database.wait_for("EXISTS (SELECT FROM pg_locks WHERE NOT granted)");
+    kill(Pid::from_raw(hill.postmaster().unwrap()), Signal::SIGQUIT).unwrap();
+    database.wait_for_run(2);
+    assert_says(&worker.log(), "the start is held up");
 }
 
 #[test]

@@ -8,10 +8,10 @@ fn order(waiting: &str) -> String {
 }
 
 #[test]
-fn each_intake_takes_one_entry_per_submitter_in_turn() {
+fn a_submitters_first_entry_goes_ahead_of_everyones_later_ones() {
     assert_eq!(order("a1 b1 c1 d1 e1"), "a1 b1 c1 d1 e1");
     assert_eq!(order("a1 a2 a3 a4 a5 b1 b2 b3"), "a1 b1 a2 b2 a3 b3 a4 a5");
-    assert_eq!(order("a1 a2 b1 c1 d1 e1"), "a1 b1 c1 d1 a2 e1");
+    assert_eq!(order("a1 a2 b1 c1 d1 e1"), "a1 b1 c1 d1 e1 a2");
 }
 
 #[test]

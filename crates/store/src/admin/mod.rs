@@ -3,6 +3,7 @@
 mod backup;
 mod log;
 mod moderation;
+mod restore;
 mod sessions;
 
-pub use self::{backup::*, log::*, moderation::*};
+pub use self::{log::*, moderation::*, restore::*};

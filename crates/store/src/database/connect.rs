@@ -9,15 +9,20 @@ use std::{
 };
 
 use sqlx::{
-    ConnectOptions, Connection, PgConnection, PgPool,
+    ConnectOptions, Connection as _, PgPool,
     postgres::{PgConnectOptions, PgPoolOptions},
 };
 
-use super::{cluster::Cluster, migrations::migrate};
+use super::{
+    cluster::Cluster,
+    connection::{Connection, set_limits},
+    suitability::{check_encoding, refuse_transaction_pooling},
+};
 use crate::{Error, Result, error::is_temporary};
 
-/// The private server may have a long recovery to do. Another's is up or not.
-const PRIVATE_TIMEOUT: Duration = Duration::from_secs(120);
+/// The private server may have a long recovery to do, and so may any that fails during a start.
+const START_TIME: Duration = Duration::from_secs(120);
+/// An operator's own server is up or not.
 const REMOTE_TIMEOUT: Duration = Duration::from_secs(5);
 const MAX_CONNECTIONS: u32 = 12;
 
@@ -51,11 +56,10 @@ pub struct Store {
 impl Store {
     /// Connects, and brings the tables up to date.
     pub async fn open(location: &Location, if_missing: IfMissing) -> Result<Self> {
-        let no_hill = || Error::NoHill(location.to_string());
         let (options, cluster) = match location {
             Location::Url(url) => (parse_url(url)?, None),
             Location::Private(data) if if_missing == IfMissing::Fail && !Cluster::exists(data)? => {
-                return Err(no_hill());
+                return Err(Error::NoHill(location.to_string()));
             }
             Location::Private(data) => {
                 let data = data.clone();
@@ -64,28 +68,59 @@ impl Store {
                 (cluster.connect_options(), Some(Arc::new(cluster)))
             }
         };
-        let options = options.application_name("dynahill").disable_statement_logging();
+        // PgBouncer refuses `extra_float_digits`, and PostgreSQL's default is exact already.
+        let options = options.application_name("dynahill").extra_float_digits(None);
+        let options = options.disable_statement_logging();
+        first_connection(&options, location, cluster.as_deref()).await?;
+        cluster.iter().for_each(|cluster| cluster.log_troubles());
         let pool = PgPoolOptions::new()
             .max_connections(MAX_CONNECTIONS)
             .acquire_timeout(REMOTE_TIMEOUT)
-            .connect_lazy_with(options.clone());
-
-        let mut connection = first_connection(&options, location, cluster.as_deref()).await?;
-        cluster.iter().for_each(|cluster| cluster.log_troubles());
-        let hill: Option<String> = sqlx::query_scalar("SELECT to_regclass('hill')::text")
-            .fetch_one(&mut connection)
-            .await?;
-        if hill.is_none() && if_missing == IfMissing::Fail {
-            return Err(no_hill());
-        }
-        migrate(&mut connection, &pool).await?;
-        connection.close().await?;
-        Ok(Self { pool, _cluster: cluster })
+            .after_connect(|connection, _| Box::pin(set_limits(connection)))
+            .connect_lazy_with(options);
+        let store = Self { pool, _cluster: cluster };
+        outlast(|| store.prepare(location, if_missing), Error::is_temporary).await?;
+        Ok(store)
     }
 
-    /// The connections, for the job queue's own use.
+    /// The connections, for tests that go behind the hill's back.
     pub fn pool(&self) -> &PgPool {
         &self.pool
+    }
+
+    async fn prepare(&self, location: &Location, if_missing: IfMissing) -> Result<()> {
+        let is_operators = matches!(location, Location::Url(_));
+        if is_operators {
+            refuse_transaction_pooling(&self.pool).await?;
+        }
+        let find = sqlx::query_scalar("SELECT to_regclass('hill') IS NOT NULL");
+        let has_hill: bool = find.fetch_one(&mut Connection::acquire(&self.pool).await?).await?;
+        if !has_hill && if_missing == IfMissing::Fail {
+            return Err(Error::NoHill(location.to_string()));
+        }
+        if is_operators {
+            check_encoding(&self.pool, has_hill).await?;
+        }
+        self.migrate(has_hill).await
+    }
+}
+
+/// Repeats a step of a command's start while the database is away, for up to two minutes.
+pub async fn outlast<T, E: fmt::Display, F: Future<Output = Result<T, E>>>(
+    step: impl Fn() -> F,
+    is_temporary: fn(&E) -> bool,
+) -> Result<T, E> {
+    let (deadline, mut is_logged) = (Instant::now() + START_TIME, false);
+    loop {
+        match step().await {
+            Err(error) if is_temporary(&error) && Instant::now() < deadline => {
+                if !std::mem::replace(&mut is_logged, true) {
+                    tracing::warn!("the start is held up: {error}");
+                }
+            }
+            outcome => return outcome,
+        }
+        tokio::time::sleep(Duration::from_millis(250)).await;
     }
 }
 
@@ -110,16 +145,18 @@ fn parse_url(url: &str) -> Result<PgConnectOptions> {
     url.parse().ok().filter(|_| is_postgres).ok_or(Error::BadUrl)
 }
 
+/// Waits for one connection. The pool would not tell why none comes.
 async fn first_connection(
     options: &PgConnectOptions,
     location: &Location,
     cluster: Option<&Cluster>,
-) -> Result<PgConnection> {
-    let deadline = Instant::now() + cluster.map_or(REMOTE_TIMEOUT, |_| PRIVATE_TIMEOUT);
+) -> Result<()> {
+    let deadline = Instant::now() + cluster.map_or(REMOTE_TIMEOUT, |_| START_TIME);
     let unreachable = |cause| Error::Unreachable { place: location.to_string(), cause };
     loop {
-        let cause = match tokio::time::timeout_at(deadline.into(), options.connect()).await {
-            Ok(Ok(connection)) => return Ok(connection),
+        let attempt = async { options.connect().await?.close().await };
+        let cause = match tokio::time::timeout_at(deadline.into(), attempt).await {
+            Ok(Ok(())) => return Ok(()),
             Ok(Err(cause)) => cause,
             Err(_) => return Err(unreachable(io::Error::other("it does not answer").into())),
         };

@@ -3,7 +3,10 @@
 mod cluster;
 mod column;
 mod connect;
+pub(crate) mod connection;
+mod job_queue;
 pub(crate) mod migrations;
+mod suitability;
 mod transactions;
 
 pub(crate) use self::column::Column;

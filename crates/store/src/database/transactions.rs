@@ -2,15 +2,29 @@
 //!
 //! Each type also has the methods of the one that it wraps. Dropping any without a commit undoes it.
 
-use std::ops::{Deref, DerefMut};
+use std::{
+    ops::{Deref, DerefMut},
+    time::Duration,
+};
 
-use sqlx::{PgConnection, Postgres, Transaction, postgres::PgArguments, query, query::Query};
+use sqlx::{Postgres, postgres::PgArguments, query, query::Query};
 
-use super::Store;
+use super::{
+    Store,
+    connection::{Connection, STATEMENT_TIME},
+};
 use crate::{Result, Revision};
 
+/// Every transaction begins with this lock, which only a restore stands against. So none holds
+/// another lock while it waits for a restore, and none has looked at the tables that it replaces.
+macro_rules! begin {
+    ($mode:literal) => {
+        concat!("BEGIN ", $mode, "; LOCK hill IN ACCESS SHARE MODE")
+    };
+}
+
 /// May only read. To write takes a [`WriteTx`], a [`HillTx`] or a [`RunTx`].
-pub struct ReadTx(Transaction<'static, Postgres>);
+pub struct ReadTx(Connection);
 
 /// May also write what no ranking depends on, such as mail, sessions and jobs.
 pub struct WriteTx(ReadTx);
@@ -52,12 +66,13 @@ wraps!(WriteTx => ReadTx, HillTx => WriteTx, RunTx => WriteTx);
 impl Store {
     /// Begins a transaction that sees one moment of the hill, and so never half of a change.
     pub async fn read(&self) -> Result<ReadTx> {
-        Ok(ReadTx(self.pool().begin_with("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY").await?))
+        let begin = begin!("ISOLATION LEVEL REPEATABLE READ READ ONLY");
+        Ok(ReadTx(Connection::begin(self.pool(), begin).await?))
     }
 
     /// Begins a transaction that holds no lock.
     pub async fn write(&self) -> Result<WriteTx> {
-        Ok(WriteTx(ReadTx(self.pool().begin().await?)))
+        Ok(WriteTx(ReadTx(Connection::begin(self.pool(), begin!("READ WRITE")).await?)))
     }
 
     /// Begins a transaction that holds the hill's lock.
@@ -72,9 +87,28 @@ impl Store {
     }
 }
 
+impl HillTx {
+    /// For a restore, which has locked every table.
+    pub(crate) fn holding_all(connection: Connection) -> Self {
+        Self(WriteTx(ReadTx(connection)))
+    }
+}
+
 impl ReadTx {
-    pub(crate) fn db(&mut self) -> &mut PgConnection {
+    pub(crate) fn db(&mut self) -> &mut Connection {
         &mut self.0
+    }
+
+    /// Gives each further statement the time to go through a whole run of so many warriors.
+    pub async fn allow_time_for(&mut self, warriors: usize) -> Result<()> {
+        let time = STATEMENT_TIME + Duration::from_millis(20 * warriors as u64);
+        Ok(self.0.set_statement_time(time).await?)
+    }
+
+    /// Has the database end this transaction after this long without a statement, in place of the
+    /// usual minute. That frees its locks if its process freezes or drops off the network.
+    pub async fn end_when_silent_for(&mut self, time: Duration) -> Result<()> {
+        Ok(self.0.set_silence(time).await?)
     }
 
     async fn commit(self) -> Result<()> {
@@ -85,7 +119,7 @@ impl ReadTx {
 impl WriteTx {
     /// Waits for this transaction's turn to change the hill, and raises the edition.
     pub async fn lock_hill(mut self) -> Result<HillTx> {
-        self.end_when_silent_for("60s").await?;
+        self.end_when_silent_for(STATEMENT_TIME).await?;
         self.run(query!("UPDATE hill SET edition = edition + 1")).await?;
         Ok(HillTx(self))
     }
@@ -97,15 +131,6 @@ impl WriteTx {
 
     pub(crate) async fn run(&mut self, query: Query<'_, Postgres, PgArguments>) -> Result<()> {
         self.count(query).await.map(drop)
-    }
-
-    /// Has the database end this transaction if its process freezes or its machine drops off the
-    /// network, so that the locks that it holds do not stop everyone else.
-    pub(crate) async fn end_when_silent_for(&mut self, time: &str) -> Result<()> {
-        let set =
-            query!("SELECT set_config('idle_in_transaction_session_timeout', $1, true)", time);
-        set.fetch_one(self.db()).await?;
-        Ok(())
     }
 }
 

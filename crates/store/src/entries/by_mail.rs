@@ -45,8 +45,8 @@ impl ReadTx {
         Ok(select.fetch_all(self.db()).await?)
     }
 
-    /// The newest warriors that an address has sent or is told about, each with the rank that
-    /// `latest` gave it.
+    /// The newest warriors that an address has sent, also with a `+tag`, or is told about, each
+    /// with the rank that `latest` gave it.
     pub async fn warriors_of_address(
         &mut self,
         address_hash: &[u8],
@@ -55,7 +55,7 @@ impl ReadTx {
     ) -> Result<Vec<(WarriorId, Option<i32>)>> {
         let select = query! {
             r#"SELECT id AS "id!", next_rank FROM (
-                SELECT id FROM warriors WHERE submitter = $1
+                SELECT id FROM warriors WHERE submitter = $1 OR untagged_submitter = $1
                 UNION SELECT warrior FROM subscriptions WHERE address_hash = $1
              ) AS own LEFT JOIN standings ON warrior = id AND revision_id = $2
              ORDER BY id DESC LIMIT $3"#,

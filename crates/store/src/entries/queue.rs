@@ -1,9 +1,9 @@
 //! The waiting entries, and what lets their authors take them back.
 
 use hill::Category;
-use sqlx::{query, query_as};
+use sqlx::{query, query_as, query_scalar};
 
-use crate::{HillTx, ReadTx, Result, Time, WarriorId, WarriorState};
+use crate::{HillTx, ReadTx, Result, Time, WarriorId};
 
 /// An entry in the queue.
 #[derive(Clone, Debug)]
@@ -13,9 +13,25 @@ pub struct Waiting {
     pub author: String,
     pub category: Category,
     pub md5: String,
-    /// The keyed hash of its submitter, which is not for publishing.
+    /// The keyed hash of its submitter, which is not for publishing. It is empty once erased.
     pub submitter: Vec<u8>,
     pub entered_at: Time,
+}
+
+/// The keyed hashes that say whose an entry is.
+#[derive(Clone, Copy)]
+pub struct Submitter {
+    /// Of a client, or of a mail address as it was written.
+    pub hash: [u8; 32],
+    /// Of a mail address that has a `+tag`, without it.
+    pub untagged: Option<[u8; 32]>,
+}
+
+impl Submitter {
+    /// What [`Waiting::submitter`] holds for its entries.
+    pub fn in_queue(&self) -> &[u8] {
+        self.untagged.as_ref().unwrap_or(&self.hash)
+    }
 }
 
 /// The hashes of what withdraws or retires a warrior.
@@ -33,11 +49,38 @@ impl ReadTx {
     pub async fn queue(&mut self) -> Result<Vec<Waiting>> {
         let select = query_as!(
             Waiting,
-            r#"SELECT id, name, author, category, md5, coalesce(submitter, '') AS "submitter!",
-                entered_at
-             FROM warriors WHERE state = 'waiting' AND NOT disqualified ORDER BY id"#
+            r#"SELECT id, name, author, category, md5,
+                coalesce(untagged_submitter, submitter, '') AS "submitter!", entered_at
+             FROM warriors WHERE state = 'waiting' AND NOT disqualified
+             ORDER BY coalesce(waits_behind, id), waits_behind NULLS FIRST, id"#
         );
         Ok(hill::queue_order(select.fetch_all(self.db()).await?, |entry| &entry.submitter))
+    }
+
+    /// The other waiting entries of this one's submitter, by number.
+    pub async fn fellow_entries(&mut self, id: WarriorId) -> Result<Vec<WarriorId>> {
+        let select = query_scalar!(
+            "SELECT id FROM warriors WHERE state = 'waiting' AND id <> $1
+                AND coalesce(untagged_submitter, submitter)
+                    = (SELECT coalesce(untagged_submitter, submitter) FROM warriors WHERE id = $1)
+             ORDER BY id",
+            id.0
+        );
+        Ok(select.fetch_all(self.db()).await?)
+    }
+
+    /// When the entries came that a submitter has sent since `time` and withdrawn, the newest first.
+    pub async fn withdrawn_since(
+        &mut self,
+        submitter: &Submitter,
+        time: Time,
+    ) -> Result<Vec<Time>> {
+        let select = query_scalar! {
+            "SELECT entered_at FROM warriors WHERE (submitter = $1 OR untagged_submitter = $1)
+                AND state = 'withdrawn' AND entered_at BETWEEN $2 AND now() ORDER BY entered_at DESC",
+            submitter.in_queue(), time,
+        };
+        Ok(select.fetch_all(self.db()).await?)
     }
 
     /// What withdraws or retires this warrior.
@@ -79,15 +122,37 @@ impl HillTx {
         self.run(query!("UPDATE warriors SET holds_md5 = false WHERE id = $1", id.0)).await
     }
 
-    /// Takes an entry out of the queue and frees its fingerprint. If it entered a retired
+    /// Frees the fingerprint of an entry that has left the queue. If it entered a retired
     /// warrior's code again, that warrior holds the fingerprint once more.
-    pub async fn leave_queue(&mut self, id: WarriorId, state: WarriorState) -> Result<()> {
-        self.set_state(&[id], state).await?;
+    pub async fn return_fingerprint(&mut self, id: WarriorId) -> Result<()> {
         self.free_fingerprint(id).await?;
         let update = query!(
             "UPDATE warriors SET holds_md5 = true
              WHERE id = (SELECT predecessor FROM warriors WHERE id = $1)",
             id.0
+        );
+        self.run(update).await
+    }
+
+    /// Takes an entry out of the queue for its author. Its long texts go, as nothing shows them.
+    pub async fn withdraw(&mut self, id: WarriorId) -> Result<()> {
+        let update = query!(
+            "UPDATE warriors SET state = 'withdrawn', source = '', strategy = '', evolver = NULL,
+                url = NULL, hidden = hidden - '{source,strategy,evolver,url}'::text[]
+             WHERE id = $1",
+            id.0
+        );
+        self.run(update).await?;
+        self.return_fingerprint(id).await
+    }
+
+    /// Has the other entries of these warriors' submitters wait behind all that are there now.
+    pub(crate) async fn end_turns(&mut self, joiners: &[WarriorId]) -> Result<()> {
+        let update = query!(
+            "UPDATE warriors SET waits_behind = (SELECT max(id) FROM warriors)
+             WHERE state = 'waiting' AND coalesce(untagged_submitter, submitter) IN
+                (SELECT coalesce(untagged_submitter, submitter) FROM warriors WHERE id = ANY($1))",
+            joiners as _
         );
         self.run(update).await
     }

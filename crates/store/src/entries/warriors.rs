@@ -9,7 +9,7 @@ use hill::{
 use serde::Serialize;
 use sqlx::{query, query_as, query_scalar};
 
-use crate::{Error, HillTx, ReadTx, Result, Time, WarriorId};
+use crate::{Error, HillTx, ReadTx, Result, Submitter, Time, WarriorId};
 
 /// Where a warrior came from. All but entries belong to the pool.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, sqlx::Type, utoipa::ToSchema)]
@@ -82,8 +82,8 @@ pub struct NewWarrior<'a> {
     pub reserve_place: Option<i32>,
     /// The gauntlet score of an import that is to be seated.
     pub seat_score: Option<i32>,
-    /// The keyed hash of an entry's submitter.
-    pub submitter: Option<&'a [u8]>,
+    /// Whose an entry is.
+    pub submitter: Option<&'a Submitter>,
     /// The retired warrior whose code this one enters again.
     pub predecessor: Option<WarriorId>,
 }
@@ -104,9 +104,16 @@ impl ReadTx {
         Ok(select_warrior!("id = $1", id.0).fetch_optional(self.db()).await?)
     }
 
-    /// The warrior that holds this fingerprint.
+    /// The warrior that holds this fingerprint. The names of a rejected one are not public.
     pub async fn twin(&mut self, md5: &str) -> Result<Option<Warrior>> {
-        Ok(select_warrior!("md5 = $1 AND holds_md5", md5).fetch_optional(self.db()).await?)
+        let twin = select_warrior!("md5 = $1 AND holds_md5", md5).fetch_optional(self.db()).await?;
+        Ok(twin.map(|twin| match twin.state {
+            WarriorState::Rejected => {
+                let (name, author) = (format!("Warrior {}", twin.id), "Anonymous".to_owned());
+                Warrior { name, author, ..twin }
+            }
+            _ => twin,
+        }))
     }
 
     /// The next published warriors after `after`, by number.
@@ -175,17 +182,18 @@ impl HillTx {
         let insert = query_scalar! {
             "INSERT INTO warriors (id, origin, state, category, name, author, strategy, evolver,
                 url, source, code, nano_code, length, md5, predecessor, reserve_place, seat_score,
-                submitter, verbosity)
+                submitter, untagged_submitter, verbosity)
              VALUES ((SELECT coalesce(max(id), 0) + 1 FROM warriors), $1, $2, $3, $4,
                 coalesce((SELECT author FROM author_spellings WHERE spelling = $5), $5),
-                $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18)
+                $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19)
              ON CONFLICT (md5) WHERE holds_md5 DO NOTHING
              RETURNING id",
             new.origin as _, state as _, entry.category.code(), entry.name, entry.author,
             entry.strategy, entry.evolver, entry.url, entry.source, entry.warrior.canonical(),
             entry.nano.as_ref().map(redcode::Warrior::canonical), entry.warrior.code.len() as i32,
             entry.md5, new.predecessor.map(|id| id.0), new.reserve_place, new.seat_score,
-            new.submitter, verbosity,
+            new.submitter.map(|it| &it.hash[..]),
+            new.submitter.and_then(|it| it.untagged.as_ref()).map(|hash| &hash[..]), verbosity,
         };
         Ok(insert.fetch_optional(self.db()).await?)
     }

@@ -89,7 +89,11 @@ impl HillTx {
             query!("DELETE FROM outbox WHERE address_hash = $1", address_hash),
             query!("DELETE FROM sent_counts WHERE address_hash = $1", address_hash),
             query!("DELETE FROM subscribers WHERE address_hash = $1", address_hash),
-            query!("UPDATE warriors SET submitter = NULL WHERE submitter = $1", address_hash),
+            query!(
+                "UPDATE warriors SET submitter = NULL, untagged_submitter = NULL
+                 WHERE submitter = $1 OR untagged_submitter = $1",
+                address_hash
+            ),
         ] {
             rows += self.count(erase).await?;
         }

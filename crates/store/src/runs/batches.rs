@@ -2,7 +2,7 @@
 
 use sqlx::{query, query_scalar};
 
-use crate::{HillTx, ReadTx, Result, RevisionId, RunTx, WarriorId};
+use crate::{HillTx, ReadTx, Result, RevisionId, RunTx, WarriorId, WriteTx};
 
 /// A stretch of a revision's schedule, fought and stored as one.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -52,6 +52,27 @@ impl ReadTx {
             revision.0
         );
         Ok(select.fetch_optional(self.db()).await?.flatten())
+    }
+}
+
+impl WriteTx {
+    /// Notes that a process has taken a batch, and counts the others that never gave it back.
+    pub async fn hold_batch(&mut self, batch: &Batch, process: &str) -> Result<i32> {
+        let others = query_scalar! {
+            "UPDATE batches SET holders = array_remove(holders, $3) || $3
+             WHERE revision_id = $1 AND first_index = $2 RETURNING cardinality(holders) - 1",
+            batch.revision.0, batch.first_index, process,
+        };
+        Ok(others.fetch_optional(self.db()).await?.flatten().unwrap_or(0))
+    }
+
+    /// Notes that a process has outlived the batches that it took.
+    pub async fn give_batches_back(&mut self, process: &str) -> Result<()> {
+        let update = query!(
+            "UPDATE batches SET holders = array_remove(holders, $1) WHERE $1 = ANY(holders)",
+            process
+        );
+        self.run(update).await
     }
 }
 

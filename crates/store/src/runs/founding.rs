@@ -3,7 +3,10 @@
 use hill::Seed;
 use sqlx::{query, query_as, query_scalar};
 
-use crate::{HillTx, Lock, ReadTx, Result, WarriorId, WarriorState, WriteTx};
+use crate::{
+    HillTx, Lock, ReadTx, Result, Store, WarriorId, WarriorState, WriteTx,
+    database::connection::{Connection, SILENCE},
+};
 
 /// A warrior of the founding order.
 #[derive(Clone, Copy, Debug)]
@@ -29,24 +32,38 @@ impl ReadTx {
     }
 }
 
-impl WriteTx {
-    /// Whether this transaction is now the only one that founds the hill.
-    pub async fn try_lock_founding(&mut self) -> Result<bool> {
-        let lock = query_scalar!("SELECT pg_try_advisory_xact_lock($1)", Lock::Founding as i64);
-        Ok(lock.fetch_one(self.db()).await? == Some(true))
-    }
+/// Makes its holder the only one that founds the hill. It holds no table, and so holds up nothing else.
+pub struct FoundingLock(Connection);
 
-    /// Notes how far the gauntlet has got. It fails rather than wait long: a restore may hold the
-    /// row while it waits for the founding's other transaction, a cycle that PostgreSQL cannot see.
-    pub async fn set_founding_progress(&mut self, done: i32, total: i32) -> Result<()> {
-        self.run(query!("SET LOCAL lock_timeout = '3s'")).await?;
-        self.run(query!("UPDATE hill SET founding_done = $1, founding_total = $2", done, total))
-            .await
+impl Store {
+    /// Nothing, if another process has the lock.
+    pub async fn try_lock_founding(&self) -> Result<Option<FoundingLock>> {
+        let mut tx = Connection::begin(self.pool(), "BEGIN").await?;
+        let lock = query_scalar!("SELECT pg_try_advisory_xact_lock($1)", Lock::Founding as i64);
+        Ok((lock.fetch_one(&mut tx).await? == Some(true)).then_some(FoundingLock(tx)))
+    }
+}
+
+impl FoundingLock {
+    /// Keeps the lock for as long again as a transaction may be silent.
+    pub async fn renew(&mut self) -> Result<()> {
+        Ok(self.0.set_silence(SILENCE).await?)
+    }
+}
+
+impl WriteTx {
+    /// Notes how far the gauntlet has got, and says whether the hill still waits for its founding.
+    pub async fn set_founding_progress(&mut self, done: i32, total: i32) -> Result<bool> {
+        let update = query! {
+            "UPDATE hill SET founding_done = $1, founding_total = $2 WHERE founding_seed IS NULL",
+            done, total,
+        };
+        Ok(self.count(update).await? == 1)
     }
 }
 
 impl HillTx {
-    /// Stores the founding order, from the top, and takes its warriors out of the reserve.
+    /// Stores the founding order, from the top, and puts its warriors on the hill.
     pub async fn found(&mut self, seed: Seed, founders: &[Founder]) -> Result<()> {
         let warriors: Vec<_> = founders.iter().map(|founder| founder.warrior).collect();
         let insert = query! {
@@ -66,7 +83,7 @@ impl HillTx {
         let undo = query!(
             "WITH founders AS (DELETE FROM founding RETURNING warrior),
              forgotten AS (UPDATE hill SET founding_seed = NULL, founding_done = 0, founding_total = 0)
-             UPDATE warriors SET state = 'reserve'
+             UPDATE warriors SET state = CASE origin WHEN 'entry' THEN 'waiting' ELSE 'reserve' END
              WHERE state = 'fighting' AND id IN (SELECT warrior FROM founders)"
         );
         self.run(undo).await

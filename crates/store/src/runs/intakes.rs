@@ -25,6 +25,16 @@ pub struct Joiner {
     pub seat: Option<i32>,
 }
 
+/// Who could take part in the next run. The first two are counted only up to a run's minimum.
+#[derive(Clone, Copy, Debug)]
+pub struct Headcount {
+    /// On the hill, or to be seated.
+    pub standing: i64,
+    /// In the reserve.
+    pub pool: i64,
+    pub waiting: i64,
+}
+
 impl ReadTx {
     /// Everyone who belongs on the hill, by number.
     pub async fn in_good_standing(&mut self) -> Result<Vec<WarriorId>> {
@@ -34,25 +44,20 @@ impl ReadTx {
         Ok(select.fetch_all(self.db()).await?)
     }
 
-    /// How many warriors the next run would have, if that is too few.
-    pub async fn shortfall(&mut self) -> Result<Option<u32>> {
+    pub async fn headcount(&mut self) -> Result<Headcount> {
         // Counting stops at the minimum, so that a large hill answers as fast as a small one.
-        let select = query!(
+        let select = query_as!(
+            Headcount,
             r#"WITH eligible AS NOT MATERIALIZED
                 (SELECT state, seat_score FROM warriors WHERE NOT disqualified)
              SELECT (SELECT count(*) FROM (SELECT FROM eligible WHERE state = 'fighting'
                     OR state = 'reserve' AND seat_score IS NOT NULL LIMIT $1) AS few) AS "standing!",
                 (SELECT count(*) FROM (SELECT FROM eligible
                     WHERE state = 'reserve' AND seat_score IS NULL LIMIT $1) AS few) AS "pool!",
-                (SELECT count(*) FROM eligible WHERE state = 'waiting') AS "waiting!",
-                founding_seed IS NOT NULL AS "is_founded!"
-             FROM hill"#,
+                (SELECT count(*) FROM eligible WHERE state = 'waiting') AS "waiting!""#,
             i64::from(hill::MIN_WARRIORS)
         );
-        let row = select.fetch_one(self.db()).await?;
-        let (founders, reserve) = if row.is_founded { (0, row.pool) } else { (row.pool, 0) };
-        let warriors = row.standing + founders + (row.waiting + reserve).min(hill::INTAKE as i64);
-        Ok(Some(warriors as u32).filter(|&warriors| warriors < hill::MIN_WARRIORS))
+        Ok(select.fetch_one(self.db()).await?)
     }
 
     /// Retired warriors that no intake has seen off yet.
@@ -98,7 +103,8 @@ impl HillTx {
             &intake.retired as _, &intake.disqualified as _,
         };
         self.run(insert).await?;
-        self.set_state(&joiners, WarriorState::Fighting).await
+        self.set_state(&joiners, WarriorState::Fighting).await?;
+        self.end_turns(&joiners).await
     }
 
     /// Sends a cancelled run's joiners back to where they came from. Its leavers leave next time.

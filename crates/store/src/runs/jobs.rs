@@ -4,6 +4,8 @@
 //! again, and backups leave the queue's schema out. graphile_worker makes that schema at run time,
 //! so these queries are checked by the tests, and not at compile time.
 
+use std::time::Duration;
+
 use serde::Serialize;
 use sqlx::{query, query_as, query_scalar};
 
@@ -15,8 +17,11 @@ pub const SCHEMA: &str = "graphile_worker";
 /// The task that fights one batch. Its payload is `{"revision", "first_index"}`.
 pub const FIGHT_BATCH: &str = "fight_batch";
 
+/// A worker that is silent for this long counts as dead, and loses its batches and its locks.
+pub const DEAD_AFTER: Duration = Duration::from_secs(8);
+
 /// A batch is parked after failing this often, which takes about half a minute.
-const MAX_ATTEMPTS: i32 = 4;
+pub const MAX_ATTEMPTS: i32 = 4;
 
 /// The batches that have jobs: all of a full-size run, and the next of a larger one. Adding a job
 /// takes a lock until the commit, and PostgreSQL has room for only some thousands of those.
@@ -93,6 +98,7 @@ impl WriteTx {
 
     /// Gives each parked batch new attempts, and returns how many there were.
     pub async fn retry_parked_batches(&mut self) -> Result<i64> {
+        self.run(query!("UPDATE batches SET holders = '{}' WHERE holders <> '{}'")).await?;
         let retry = query_scalar(
             "SELECT count(*) FROM graphile_worker.reschedule_jobs(
                 ARRAY(SELECT id FROM graphile_worker.jobs

@@ -146,7 +146,7 @@ impl ReadTx {
 
 impl WriteTx {
     pub(crate) async fn select_running_for_update(&mut self) -> Result<Option<Revision>> {
-        self.end_when_silent_for("8s").await?;
+        self.end_when_silent_for(crate::jobs::DEAD_AFTER).await?;
         let select = select_revisions!("state = 'running' FOR NO KEY UPDATE");
         Ok(select.fetch_optional(self.db()).await?)
     }

@@ -10,14 +10,16 @@ impl Tournament {
     /// Loads a backup, all or nothing, and returns the number of its last run. Only with `replace`
     /// may the hill hold warriors.
     pub async fn restore(&self, backup: Backup<impl BufRead + Send>, replace: bool) -> Result<i32> {
-        let mut tx = self.store.lock_hill().await?;
+        let mut tx = self.store.lock_everything().await?;
         for origin in [Origin::BuiltIn, Origin::Import, Origin::Entry] {
             if !replace && tx.count_warriors(origin).await? > 0 {
                 let cause = "there is a hill here already; --replace overwrites it with the backup";
                 return Err(Error::Conflict(cause.to_owned()));
             }
         }
-        tx.restore(backup).await?;
+        for name in tx.restore(backup).await? {
+            tracing::warn!("the backup's {name:?} is not the hill's own, and is left out");
+        }
         let runs = tx.latest_revision().await?.map_or(0, |latest| latest.plan.id.run());
         tx.commit().await?;
         Ok(runs)

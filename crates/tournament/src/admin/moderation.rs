@@ -20,13 +20,25 @@ impl Tournament {
     /// Takes a waiting entry out of the queue, and frees its fingerprint.
     pub async fn reject(&self, id: WarriorId, reason: &Reason) -> Result<String> {
         let (mut tx, warrior) = self.lock_for(id).await?;
-        if warrior.state != WarriorState::Waiting {
-            return Err(Error::Conflict(format!(
-                "warrior {id} is not waiting, and can only be disqualified"
-            )));
-        }
-        tx.leave_queue(id, WarriorState::Rejected).await?;
+        reject_in(&mut tx, &warrior).await?;
         log_ruling(tx, id, act("reject", format!("Rejected entry {id}"), reason)).await
+    }
+
+    /// Rejects a waiting entry, and all others of its submitter.
+    pub async fn reject_submitter(&self, id: WarriorId, reason: &Reason) -> Result<String> {
+        let (mut tx, warrior) = self.lock_for(id).await?;
+        let others = tx.fellow_entries(id).await?;
+        reject_in(&mut tx, &warrior).await?;
+        for &other in &others {
+            let other = tx.warrior(other).await?.ok_or_else(|| Error::no_warrior(other))?;
+            reject_in(&mut tx, &other).await?;
+        }
+        let numbers: Vec<_> = others.iter().map(WarriorId::to_string).collect();
+        let summary = match others.is_empty() {
+            true => format!("Rejected entry {id}"),
+            false => format!("Rejected entries {id}, {} of one submitter", numbers.join(", ")),
+        };
+        log_ruling(tx, id, act("reject", summary, reason)).await
     }
 
     /// Bars a warrior from the next intake on, and from every later rerun.
@@ -53,6 +65,11 @@ impl Tournament {
             return Err(Error::Conflict(format!("warrior {id} is not disqualified")));
         }
         tx.set_disqualified(id, false).await?;
+        if warrior.state == WarriorState::Rejected
+            && tx.twin(&warrior.md5).await?.is_some_and(|it| it.id == id)
+        {
+            tx.return_fingerprint(id).await?;
+        }
         log_ruling(tx, id, act("reinstate", format!("Reinstated warrior {id}"), reason)).await
     }
 
@@ -146,6 +163,20 @@ impl Tournament {
         let warrior = tx.warrior(id).await?.ok_or_else(|| Error::no_warrior(id))?;
         Ok((tx, warrior))
     }
+}
+
+async fn reject_in(tx: &mut HillTx, warrior: &Warrior) -> Result<()> {
+    let id = warrior.id;
+    if warrior.state != WarriorState::Waiting {
+        let cause = format!("warrior {id} is not waiting, and can only be disqualified");
+        return Err(Error::Conflict(cause));
+    }
+    tx.set_state(&[id], WarriorState::Rejected).await?;
+    // A cancelled run can put a disqualified warrior back, and its code must stay barred.
+    if !warrior.disqualified {
+        tx.return_fingerprint(id).await?;
+    }
+    Ok(())
 }
 
 async fn log_ruling(tx: HillTx, warrior: WarriorId, act: Act) -> Result<String> {

@@ -50,7 +50,9 @@ impl Tournament {
     pub async fn cancel(&self, reason: &Reason) -> Result<String> {
         let mut tx = self.store.lock_hill().await?;
         let hill = tx.hill().await?;
-        let running = tx.lock_running_revision().await?.map(|revision| revision.plan);
+        let running = tx.lock_running_revision().await?;
+        tx.allow_time_for(running.as_ref().map_or(0, |it| it.warriors as usize)).await?;
+        let running = running.map(|revision| revision.plan);
         let summary = match running {
             Some(Plan { rerun: Some(rerun), .. }) => cancel_rerun(&mut tx, rerun).await?,
             Some(plan) => {

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use store::HillState;
 
-use crate::{Error, Result, Tournament, secrets};
+use crate::{Client, Error, Result, Tournament, secrets};
 
 /// How long a sign-in lasts.
 pub const SESSION_LIFETIME: Duration = Duration::from_secs(12 * 3600);
@@ -18,7 +18,7 @@ impl Tournament {
             return Ok(None);
         }
         let password = secrets::new_key();
-        let hash = self.hasher.hash_password(&password).await?;
+        let hash = self.hasher(&Client::LOCAL).hash_password(&password).await?;
         let mut tx = self.store.lock_hill().await?;
         if tx.hill().await?.admin_password_hash.is_some() {
             return Ok(None);
@@ -35,16 +35,20 @@ impl Tournament {
             let rule = format!("a password needs {SHORTEST_PASSWORD} characters or more");
             return Err(Error::Invalid(rule));
         }
-        let hash = self.hasher.hash_password(password).await?;
+        let hash = self.hasher(&Client::LOCAL).hash_password(password).await?;
         let mut tx = self.store.lock_hill().await?;
         tx.set_admin_password_hash(&hash).await?;
         Ok(tx.commit().await?)
     }
 
     /// Begins a session and returns its token, if this is the admin's password.
-    pub async fn sign_in(&self, password: &str) -> Result<Option<String>> {
+    pub async fn sign_in(&self, client: &Client, password: &str) -> Result<Option<String>> {
         let hill = self.store.read().await?.hill().await?;
-        if !self.hasher.is_password(password.trim(), hill.admin_password_hash.as_deref()).await? {
+        if !self
+            .hasher(client)
+            .is_password(password.trim(), hill.admin_password_hash.as_deref())
+            .await?
+        {
             return Ok(None);
         }
         let token = secrets::new_key();

@@ -6,16 +6,18 @@ use hill::entry::{Check, Entry};
 use store::{Bookmark, Credentials, HillState, HillTx};
 use tokio::time::{Instant, timeout_at};
 
-use super::{enter::Submission, retire::retire_in};
-use crate::{Compiled, Error, Event, Item, MailAddress, Result, Thread, Tournament, secrets};
+use super::{Kill, enter::Submission, kills::Search, retire::retire_in, submitter};
+use crate::{
+    Client, Compiled, Error, Event, Item, MailAddress, Resource, Result, Thread, Tournament,
+};
 
 /// A sender waits for its 250 meanwhile, so all of a message's trials get this long.
 const TRIAL_TIME: Duration = Duration::from_secs(25);
-/// Each password costs a slow hash for each warrior of the name, so only so many are tried.
-const MOST_NAMESAKES: i64 = 8;
 
 /// What one mail asks for.
 pub struct MailRequest<'a> {
+    /// Who has delivered it.
+    pub client: &'a Client,
     /// What tells it from other mails.
     pub identity: MessageIdentity,
     /// Who gets the answer, and counts as the submitter.
@@ -43,15 +45,6 @@ pub struct MessageIdentity {
     pub secrets: Vec<String>,
 }
 
-#[derive(PartialEq)]
-pub struct Kill {
-    /// The exact name of the warriors to take back.
-    pub name: String,
-    pub secrets: Vec<String>,
-    /// Whether it is part of a test, which changes nothing.
-    pub test: bool,
-}
-
 /// One thing that a mail asks for, with all that is slow done before any lock is taken.
 enum Step<'a> {
     Tell(Item),
@@ -63,9 +56,11 @@ impl Tournament {
     /// All that the mail causes is durable when this returns.
     pub async fn answer_mail(&self, mail: MailRequest<'_>) -> Result<()> {
         let hill = self.store.read().await?.hill().await?;
-        let mut steps = Vec::new();
+        let client = &mail.client.for_sender(mail.sender);
+        let (mut steps, mut search) =
+            (Vec::new(), Search::new(self, client, mail.sender.hash(&hill)));
         for kill in mail.kills {
-            steps.push(match or_refusal(self.find_killed(kill, &mail.sender.hash(&hill)).await)? {
+            steps.push(match or_refusal(search.find(kill).await)? {
                 Ok(fitted) => Step::Kill(&kill.name, fitted),
                 Err(why) => Step::Tell(Item::Kill { name: kill.name.clone(), outcome: Err(why) }),
             });
@@ -74,14 +69,17 @@ impl Tournament {
         for check in mail.warriors {
             steps.push(match &check.entry {
                 None => Step::Tell(refused(check, check.render("warrior"))),
-                Some(entry) if check.test => Step::Tell(self.test(entry, check, deadline).await?),
-                Some(_) => Step::Enter(self.prepare(check, mail.aliases, mail.key).await?.into()),
+                Some(entry) if check.test => {
+                    Step::Tell(self.test(client, entry, check, deadline).await?)
+                }
+                Some(_) => {
+                    Step::Enter(self.prepare(client, check, mail.aliases, mail.key).await?.into())
+                }
             });
         }
-        let digest = self.digest(&hill, mail.identity).await?;
+        let digest = self.digest(client, &hill, mail.identity).await?;
 
-        let changes_hill = steps.iter().any(|step| !matches!(step, Step::Tell(_)));
-        let _permit = if changes_hill { Some(self.entry_permits.acquire().await) } else { None };
+        let _turn = self.turn(client, Resource::Change).await?;
         let mut tx = self.store.write().await?;
         if !tx.claim_message(&digest).await? {
             tracing::info!("a mail was delivered again, and counts once");
@@ -118,34 +116,17 @@ impl Tournament {
         Ok(tx.commit().await?)
     }
 
-    /// The entries of the kill's name that its secrets fit. The sender only decides which are
-    /// tried first.
-    async fn find_killed(&self, kill: &Kill, sender: &[u8]) -> Result<Vec<Credentials>> {
-        let refusal = |cause: &str| Err(Error::Invalid(cause.to_owned()));
-        if kill.test {
-            return refusal("it came with a test, and a test changes nothing");
-        } else if kill.secrets.is_empty() {
-            return refusal("it needs a ;password line with the warrior's password or key");
-        }
-        let hash = |secret: &String| secrets::hash_key(&secret.to_ascii_lowercase());
-        let keys: Vec<_> = kill.secrets.iter().map(hash).collect();
-        let namesakes = self
-            .store
-            .read()
-            .await?
-            .entries_named(&kill.name, &keys, sender, MOST_NAMESAKES)
-            .await?;
-        if namesakes.is_empty() {
-            return refusal("no waiting or fighting entry has exactly that name");
-        }
-        let fitted = self.those_that_fit(namesakes, &kill.secrets).await?;
-        if fitted.is_empty() { Err(Error::WrongSecret) } else { Ok(fitted) }
-    }
-
-    async fn test(&self, entry: &Entry, check: &Check, deadline: Instant) -> Result<Item> {
+    async fn test(
+        &self,
+        client: &Client,
+        entry: &Entry,
+        check: &Check,
+        deadline: Instant,
+    ) -> Result<Item> {
         let twin = self.store.read().await?.twin(&entry.md5).await?;
         let obstacle = twin.map(|twin| Error::Twin(Box::new(twin)).to_string());
-        let trial = match timeout_at(deadline, self.trial(entry)).await {
+        let trial = match timeout_at(deadline, self.trial(client, entry)).await {
+            Ok(Err(busy @ Error::Overloaded)) => Err(busy.to_string()),
             Ok(trial) => or_refusal(trial)?,
             Err(_) => Err("the time for this mail's trials ran out".to_owned()),
         };
@@ -153,13 +134,18 @@ impl Tournament {
     }
 
     /// Slow if there are secrets: what is stored must not make a password cheaper to guess.
-    async fn digest(&self, hill: &HillState, identity: MessageIdentity) -> Result<[u8; 32]> {
+    async fn digest(
+        &self,
+        client: &Client,
+        hill: &HillState,
+        identity: MessageIdentity,
+    ) -> Result<[u8; 32]> {
         let name = identity.name.unwrap_or_else(|| (hill.now.timestamp() / 3600).to_string());
         let text = format!("{name}\0{}", identity.parts.join("\0"));
         let digest = hill::keyed_hash(&hill.pepper, text.as_bytes());
         match identity.secrets.is_empty() {
             true => Ok(digest),
-            false => self.hasher.hash_with_salt(&identity.secrets.join("\0"), digest).await,
+            false => self.hasher(client).hash_with_salt(&identity.secrets.join("\0"), digest).await,
         }
     }
 
@@ -175,7 +161,7 @@ impl Tournament {
                 Ok(Item::Kill { name: name.to_owned(), outcome: retired.into_iter().collect() })
             }
             Step::Enter(submission) => {
-                let submitter = from.hash(&tx.hill().await?);
+                let submitter = submitter::of_sender(&tx.hill().await?, from);
                 match or_refusal(self.enter_in(tx, &submission, submitter).await)? {
                     Ok(entered) => submission.receipt(tx, entered, from).await,
                     Err(cause) => Ok(refused(submission.check, format!("error: {cause}\n"))),
@@ -192,7 +178,7 @@ fn refused(check: &Check, problems: String) -> Item {
 /// Parts a refusal, which the sender is told of, from a failure.
 fn or_refusal<T>(outcome: Result<T>) -> Result<Result<T, String>> {
     match outcome {
-        Err(error) if error.is_refusal() => Ok(Err(error.to_string())),
+        Err(error) if error.is_refusal() && !error.is_temporary() => Ok(Err(error.to_string())),
         outcome => outcome.map(Ok),
     }
 }

@@ -3,16 +3,14 @@
 use std::net::IpAddr;
 
 use anyhow::Context;
-use hill::{
-    INTAKE, MAX_WAITING, MAX_WAITING_PER_SUBMITTER,
-    entry::{Check, Entry, Verbosity},
-};
+use hill::entry::{Check, Entry, Verbosity};
 use serde::{Deserialize, Serialize};
-use store::{Credentials, HillState, HillTx, NewWarrior, Origin, ReadTx, WarriorId, WarriorState};
+use store::{Credentials, HillTx, NewWarrior, Origin, ReadTx, Submitter, WarriorId, WarriorState};
 
+use super::submitter;
 use crate::{
-    Compiled, Error, Event, Item, MailAddress, Result, Tournament, notifications::subscribe,
-    secrets,
+    Client, Compiled, Error, Event, Item, MailAddress, Resource, Result, Tournament,
+    notifications::subscribe, secrets,
 };
 
 /// An entry that is in the queue.
@@ -37,36 +35,20 @@ pub(super) struct Submission<'a> {
     own_twins: Vec<Credentials>,
 }
 
-/// Who a client is, wherever clients are counted. One IPv6 subscriber has a whole /64.
-pub fn network(address: IpAddr) -> IpAddr {
-    match address.to_canonical() {
-        IpAddr::V6(address) => IpAddr::V6((address.to_bits() >> 64 << 64).into()),
-        address => address,
-    }
-}
-
-/// What is stored of a client that submits an entry.
-fn hash_client(hill: &HillState, client: IpAddr) -> [u8; 32] {
-    let name = match network(client) {
-        IpAddr::V4(address) => format!("client {address}"),
-        IpAddr::V6(address) => format!("client {:016x}/64", address.to_bits() >> 64),
-    };
-    hill::keyed_hash(&hill.pepper, name.as_bytes())
-}
-
 impl Tournament {
     /// Puts the entry that `check` accepted in the queue. It is durable when this returns.
     /// `email` is sent a receipt that offers reports, and is never published.
     pub async fn enter(
         &self,
         check: &Check,
-        client: IpAddr,
+        address: IpAddr,
         email: Option<&MailAddress>,
     ) -> Result<Entered> {
-        let submission = self.prepare(check, email, None).await?;
-        let _permit = self.entry_permits.acquire().await;
+        let client = &Client::visitor(address);
+        let submission = self.prepare(client, check, email, None).await?;
+        let _turn = self.turn(client, Resource::Change).await?;
         let mut tx = self.store.lock_hill().await?;
-        let submitter = hash_client(&tx.hill().await?, client);
+        let submitter = submitter::of_visitor(&tx.hill().await?, address);
         let entered = self.enter_in(&mut tx, &submission, submitter).await?;
         if let Some(to) = email {
             let items = vec![submission.receipt(&mut tx, entered.clone(), to).await?];
@@ -79,6 +61,7 @@ impl Tournament {
     /// Does all that is slow. `key` may be a retired twin's, and so may the entry's `;password`.
     pub(super) async fn prepare<'a>(
         &self,
+        client: &Client,
         check: &'a Check,
         addresses: impl IntoIterator<Item = &MailAddress>,
         key: Option<&String>,
@@ -87,9 +70,14 @@ impl Tournament {
         addresses.into_iter().for_each(|address| entry.hide_address(address.as_str()));
         let secrets: Vec<_> = key.into_iter().chain(&entry.password).cloned().collect();
         let twins = self.store.read().await?.credentials_of_twins(&entry.md5).await?;
-        let own_twins = self.those_that_fit(twins, &secrets).await?;
+        let (hasher, mut own_twins) = (self.hasher(client), Vec::new());
+        for twin in twins {
+            if hasher.fits(&twin, &secrets).await? {
+                own_twins.push(twin);
+            }
+        }
         let password_hash = match &entry.password {
-            Some(password) => Some(self.hasher.hash_password(password.trim()).await?),
+            Some(password) => Some(hasher.hash_password(password.trim()).await?),
             None => None,
         };
         Ok(Submission { check, entry, password_hash, own_twins })
@@ -100,20 +88,10 @@ impl Tournament {
         &self,
         tx: &mut HillTx,
         submission: &Submission<'_>,
-        submitter: [u8; 32],
+        submitter: Submitter,
     ) -> Result<Entered> {
         let predecessor = submission.predecessor(tx).await?;
-        let status = self.status_in(tx).await?;
-        let queue = tx.queue().await?;
-        let own: Vec<usize> =
-            (0..queue.len()).filter(|&at| queue[at].submitter == submitter).collect();
-        if own.len() >= MAX_WAITING_PER_SUBMITTER {
-            return Err(Error::TooManyWaiting(status.time_to_intake((own[0] / INTAKE) as u32)));
-        }
-        if queue.len() >= MAX_WAITING {
-            return Err(Error::QueueFull(status.time_to_intake(0)));
-        }
-
+        self.check_room(tx, &submitter).await?;
         if let Some(id) = predecessor {
             tx.free_fingerprint(id).await?;
         }
@@ -131,7 +109,7 @@ impl Tournament {
         tx.set_credentials(&Credentials { warrior: id, key_hash, password_hash }).await?;
         let place = tx.queue().await?.iter().take_while(|entry| entry.id != id).count() as u32 + 1;
         tracing::info!(warrior = id.0, category = %submission.entry.category, "entered");
-        Ok(Entered { id, key, place, run: status.run_for_place(place) })
+        Ok(Entered { id, key, place, run: self.status_in(tx).await?.run_for_place(place) })
     }
 }
 

@@ -2,8 +2,11 @@
 
 mod by_mail;
 mod enter;
+mod kills;
 mod pool;
 mod retire;
+mod submitter;
 mod trial;
 
-pub use self::{by_mail::*, enter::*, pool::*, retire::*, trial::*};
+pub(crate) use self::submitter::MAX_WITHDRAWN_A_DAY;
+pub use self::{by_mail::*, enter::*, kills::*, pool::*, retire::*, trial::*};

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use store::{Credentials, HillTx, WarriorId, WarriorState};
 
-use crate::{Error, Result, Tournament};
+use crate::{Client, Error, Resource, Result, Tournament};
 
 /// What became of a warrior that its author took back.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, utoipa::ToSchema)]
@@ -19,32 +19,17 @@ pub enum Retirement {
 
 impl Tournament {
     /// Withdraws a waiting entry or retires a fighting one, given its key or password.
-    pub async fn retire(&self, id: WarriorId, secret: &str) -> Result<Retirement> {
+    pub async fn retire(&self, client: &Client, id: WarriorId, secret: &str) -> Result<Retirement> {
         let credentials = self.store.read().await?.credentials(id).await?;
         let credentials = credentials.ok_or_else(|| Error::no_warrior(id))?;
-        if !self.hasher.fits(&credentials, &[secret.to_owned()]).await? {
+        if !self.hasher(client).fits(&credentials, &[secret.to_owned()]).await? {
             return Err(Error::WrongSecret);
         }
-        let _permit = self.entry_permits.acquire().await;
+        let _turn = self.turn(client, Resource::Change).await?;
         let mut tx = self.store.lock_hill().await?;
         let retirement = retire_in(&mut tx, &credentials).await?;
         tx.commit().await?;
         Ok(retirement)
-    }
-
-    /// Those of some warriors' credentials that one of `secrets` fits.
-    pub(super) async fn those_that_fit(
-        &self,
-        all: Vec<Credentials>,
-        secrets: &[String],
-    ) -> Result<Vec<Credentials>> {
-        let mut fitting = Vec::new();
-        for credentials in all {
-            if self.hasher.fits(&credentials, secrets).await? {
-                fitting.push(credentials);
-            }
-        }
-        Ok(fitting)
     }
 }
 
@@ -59,7 +44,7 @@ pub(super) async fn retire_in(tx: &mut HillTx, fitted: &Credentials) -> Result<R
     match warrior.state {
         // A cancelled run can put a disqualified warrior back, and its code must stay barred.
         WarriorState::Waiting if !warrior.disqualified => {
-            tx.leave_queue(id, WarriorState::Withdrawn).await?;
+            tx.withdraw(id).await?;
             Ok(Retirement::Withdrawn)
         }
         WarriorState::Waiting | WarriorState::Fighting | WarriorState::Reserve => {

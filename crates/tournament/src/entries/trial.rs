@@ -2,9 +2,9 @@
 
 use hill::{Bout, Category, Fighter, Format, Layout, Length, Seed, Segment, entry::Entry, trial};
 use serde::{Deserialize, Serialize};
-use store::WarriorId;
+use store::{WarriorId, site::Card};
 
-use crate::{Error, Result, Tournament};
+use crate::{Client, Error, Result, Tournament, Work};
 
 /// How a warrior fared against a spread of the hill.
 #[derive(Clone, Debug, Serialize, Deserialize, utoipa::ToSchema)]
@@ -47,7 +47,8 @@ pub struct TrialBout {
 
 impl Tournament {
     /// Fights a few short bouts in every segment. The same ranking gives the same answer.
-    pub async fn trial(&self, entry: &Entry) -> Result<Trial> {
+    pub async fn trial(&self, client: &Client, entry: &Entry) -> Result<Trial> {
+        let jobs = self.jobs(client, Work::Fight)?;
         let mut tx = self.store.read().await?;
         let latest = tx.latest_revision().await?;
         let order = tx.order_after(latest.as_ref().map(|latest| latest.plan.id)).await?;
@@ -61,19 +62,19 @@ impl Tournament {
         let ids: Vec<_> = ranks.iter().map(|&rank| order[rank as usize - 1]).collect();
         let mut opponents = Vec::new();
         for (&id, code) in ids.iter().zip(tx.fighters(&ids).await?) {
-            opponents.push((tx.warrior(id).await?.ok_or_else(|| Error::no_warrior(id))?, code));
+            let card = tx.cards(&[id]).await?.pop().ok_or_else(|| Error::no_warrior(id))?;
+            opponents.push((card, code));
         }
         drop(tx);
 
-        let own = Fighter::from(entry);
-        let fight = move |(rank, (warrior, code)): (u32, (store::Warrior, Fighter))| {
+        let fight = move |own: Fighter, rank: u32, warrior: Card, code: Fighter| {
             let pair = Format::load_order([(&own, true), (&code, false)], |one| one.0.category);
             let side = usize::from(pair[1].1);
             // A fixed seed tells nothing of a run's, and lets an author compare two versions.
             let dice = Seed([0; 32]).dice("trial", rank.into());
             let bout = Bout::fight(pair.map(|one| one.0), trial::ROUNDS, Length::Full, dice)?;
             let (wins, losses) = (bout.wins()[side], bout.wins()[1 - side]);
-            Ok(TrialBout {
+            Ok::<_, Error>(TrialBout {
                 opponent: warrior.id,
                 name: warrior.name,
                 category: warrior.category,
@@ -85,8 +86,11 @@ impl Tournament {
                 won: bout.winner == Some(side),
             })
         };
-        let fight_all = move || ranks.into_iter().zip(opponents).map(fight).collect::<Result<_>>();
-        let bouts: Vec<TrialBout> = self.run_side_job(fight_all).await??;
+        let mut bouts = Vec::new();
+        for (rank, (warrior, code)) in ranks.into_iter().zip(opponents) {
+            let own = Fighter::from(entry);
+            bouts.push(jobs.run(move || fight(own, rank, warrior, code)).await??);
+        }
         let rank = trial::settles_at(layout, bouts.iter().filter(|bout| !bout.won).count());
         let segment = layout.segment_of(rank);
         Ok(Trial { rounds: trial::ROUNDS, bouts, rank, segment, warriors: layout.warriors })

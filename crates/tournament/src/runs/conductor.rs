@@ -1,24 +1,50 @@
 //! The timer, and the step that moves a hill on from whatever state it is in.
 
-use std::time::Duration;
+use std::{
+    sync::{Mutex, PoisonError},
+    time::Duration,
+};
 
 use hill::BEHAVIOUR_VERSION;
-use tokio::time::{sleep, timeout};
+use tokio::time::{Instant, sleep, timeout};
 use tokio_util::sync::CancellationToken;
 
 use super::status::check_version;
-use crate::{Phase, Result, Status, Timer, Tournament, Trouble};
+use crate::{Error, Phase, Result, Status, Timer, Tournament, Trouble};
 
 const STEP_INTERVAL: Duration = Duration::from_secs(1);
+/// Long enough for the conductor to get over one lost reply by itself.
+const STUCK_AFTER: Duration = Duration::from_secs(30);
+
+/// When this process's conductor last moved on, or found that there was nothing for it to do.
+#[derive(Default)]
+pub(crate) struct LastStep(Mutex<Option<Instant>>);
+
+impl LastStep {
+    pub fn mark(&self) {
+        *self.0.lock().unwrap_or_else(PoisonError::into_inner) = Some(Instant::now());
+    }
+}
 
 impl Tournament {
+    /// Whether this process's conductor hangs, or fails again and again.
+    pub fn is_conductor_stuck(&self) -> bool {
+        let last = *self.last_step.0.lock().unwrap_or_else(PoisonError::into_inner);
+        last.is_some_and(|last| last.elapsed() > STUCK_AFTER)
+    }
+
     /// Founds the hill, starts and fights runs, and mends what a crash left, until `stop`. Any
     /// number of processes may do so at once. Troubles are logged once, and waited out.
     pub async fn conduct(&self, stop: CancellationToken) {
         let steps = async {
             let mut trouble = Trouble::default();
+            self.last_step.mark();
             loop {
-                trouble.note("the hill", self.step().await.err().map(|error| error.to_string()));
+                let error = self.step().await.err();
+                if error.as_ref().is_none_or(waits_for_operator) {
+                    self.last_step.mark();
+                }
+                trouble.note("the hill", error.map(|error| error.to_string()));
                 let _ = timeout(STEP_INTERVAL, self.wake_conductor.notified()).await;
             }
         };
@@ -41,7 +67,7 @@ impl Tournament {
     async fn step(&self) -> Result<()> {
         let status = self.status().await?;
         let revision = match &status.phase {
-            Phase::TooFewWarriors(warriors) => return Err(crate::Error::TooFewWarriors(*warriors)),
+            Phase::TooFewWarriors(warriors) => return Err(Error::TooFewWarriors(*warriors)),
             Phase::Founding { .. } => {
                 self.found().await?;
                 return self.start_if_due().await;
@@ -74,6 +100,14 @@ impl Tournament {
             _ => return Ok(()),
         }
         Ok(tx.commit().await?)
+    }
+}
+
+/// Such a trouble is none of the conductor's, and starting the process anew would not end it.
+fn waits_for_operator(error: &Error) -> bool {
+    match error {
+        Error::Store(error) => error.is_disk_full(),
+        error => !matches!(error, Error::Fault(_)),
     }
 }
 

@@ -9,10 +9,12 @@ impl Tournament {
     pub async fn finish_if_complete(&self) -> Result<()> {
         let mut tx = self.store.lock_hill().await?;
         let running = tx.lock_running_revision().await?;
-        let Some(Revision { plan, seconds, .. }) = running.filter(|it| it.bouts_done == it.bouts)
+        let Some(Revision { plan, seconds, warriors, .. }) =
+            running.filter(|it| it.bouts_done == it.bouts)
         else {
             return Ok(());
         };
+        tx.allow_time_for(warriors as usize).await?;
         let wins = tx.count_wins(plan.id).await?;
         tx.set_results(plan.id, &wins, &hill::next_ranks(&wins)).await?;
         tx.stage(plan.id).await?;

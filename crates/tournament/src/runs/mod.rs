@@ -14,4 +14,5 @@ mod status;
 mod verify;
 mod worker;
 
+pub(crate) use self::conductor::LastStep;
 pub use self::{record::*, reruns::*, status::*, verify::*};

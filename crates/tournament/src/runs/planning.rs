@@ -104,6 +104,7 @@ pub(crate) fn check_size(warriors: u32) -> Result<()> {
 pub(crate) async fn store_plan(tx: &mut HillTx, plan: &Plan, order: &[WarriorId]) -> Result<()> {
     let layout = Layout { warriors: order.len() as u32, segment_size: plan.rules.segment_size };
     let schedule = hill::schedule(layout, plan.seed);
+    tx.allow_time_for(order.len()).await?;
     tx.add_revision(plan, order.len(), schedule.len()).await?;
     tx.add_standings(plan.id, layout, order, &schedule).await?;
 

@@ -86,6 +86,7 @@ impl Tournament {
 /// A finished run's current revision, or the finished revision that is named.
 pub(crate) async fn finished(tx: &mut ReadTx, run: i32, revision: Option<i32>) -> Result<Revision> {
     let current = current(tx, run).await?;
+    tx.allow_time_for(current.warriors as usize).await?;
     let Some(number) = revision else { return Ok(current) };
     let found = match RevisionId::new(run, number) {
         Some(id) => tx.revision(id).await?,

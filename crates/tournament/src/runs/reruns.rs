@@ -66,6 +66,7 @@ impl Tournament {
         }
         for revision in tx.rerun_revisions(rerun.id).await? {
             tx.publish(&revision.plan).await?;
+            self.last_step.mark();
         }
         Ok(tx.end_rerun(rerun.id, RerunState::Finished).await?)
     }

@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use hill::{DAYS, INTAKE};
+use hill::{DAYS, INTAKE, MIN_WARRIORS};
 use serde::Serialize;
-use store::{HillState, ReadTx, Rerun, Revision, RevisionId, Time};
+use store::{Headcount, HillState, ReadTx, Rerun, Revision, RevisionId, Time};
 
 use crate::{Error, Result, Tournament};
 
@@ -19,6 +19,8 @@ pub struct Status {
     pub phase: Phase,
     /// Whether a run has been asked for that waits for the founding.
     pub run_wanted: bool,
+    /// Whether the pool is too small to found the hill, so that all waiting entries will.
+    pub entries_are_founders: bool,
     /// The current revision of the last finished run.
     pub latest: Option<Revision>,
     /// The next run that will have an intake.
@@ -100,6 +102,9 @@ impl Status {
 
     /// The run that the entry at `place` in the queue, from 1, should join.
     pub fn run_for_place(&self, place: u32) -> i32 {
+        if self.entries_are_founders {
+            return self.next_run;
+        }
         self.next_run + (place.saturating_sub(1) / INTAKE as u32) as i32
     }
 
@@ -144,6 +149,7 @@ impl Tournament {
         let hill = tx.hill().await?;
         let latest = tx.latest_revision().await?;
         let mut next_run = latest.as_ref().map_or(1, |latest| latest.plan.id.run() + 1);
+        let mut entries_are_founders = false;
         let phase = if let Some(revision) = tx.running_revision().await? {
             next_run = next_run.max(revision.plan.id.run() + 1);
             let day = tx.current_day(revision.plan.id).await?.unwrap_or(DAYS as i32);
@@ -152,12 +158,17 @@ impl Tournament {
                 None => None,
             };
             Phase::Running(Box::new(Progress { revision, rerun, day }))
-        } else if let Some(warriors) = tx.shortfall().await? {
-            Phase::TooFewWarriors(warriors)
-        } else if hill.founding_seed().is_some() {
-            Phase::Idle
         } else {
-            Phase::Founding { done: hill.founding_done, total: hill.founding_total }
+            let Headcount { standing, pool, waiting } = tx.headcount().await?;
+            let is_founded = hill.founding_seed().is_some();
+            entries_are_founders = !is_founded && pool < MIN_WARRIORS.into();
+            let joining =
+                if is_founded { (pool + waiting).min(INTAKE as i64) } else { pool + waiting };
+            match (standing + joining) as u32 {
+                warriors @ ..MIN_WARRIORS => Phase::TooFewWarriors(warriors),
+                _ if is_founded => Phase::Idle,
+                _ => Phase::Founding { done: hill.founding_done, total: hill.founding_total },
+            }
         };
         let timer = match self.settings.interval {
             None => Timer::Off,
@@ -168,6 +179,15 @@ impl Tournament {
             },
         };
         let HillState { now, run_wanted, behaviour_version, .. } = hill;
-        Ok(Status { now, phase, run_wanted, latest, next_run, timer, behaviour_version })
+        Ok(Status {
+            now,
+            phase,
+            run_wanted,
+            entries_are_founders,
+            latest,
+            next_run,
+            timer,
+            behaviour_version,
+        })
     }
 }

@@ -9,6 +9,7 @@ use std::{
     time::Duration,
 };
 
+use anyhow::anyhow;
 use graphile_worker::{IntoTaskHandlerResult, TaskHandler, WorkerContext, WorkerOptions};
 use hill::{Bout, Length};
 use serde::{Deserialize, Serialize};
@@ -17,12 +18,11 @@ use tokio::time::sleep;
 use tokio_util::sync::CancellationToken;
 
 use super::status::check_version;
-use crate::{Error, Result, Tournament, Trouble};
+use crate::{Error, Result, Tournament, Trouble, secrets};
 
-/// A dead worker's batches are free again within the threshold, a heartbeat and a sweep.
+/// A dead worker's batches are free again within [`jobs::DEAD_AFTER`], a heartbeat and a sweep.
 const HEARTBEAT: Duration = Duration::from_secs(2);
 const SWEEP: Duration = Duration::from_secs(1);
-const DEAD_AFTER: Duration = Duration::from_secs(8);
 /// Once the database has been away, the queue hears no more notifications. Polls alone must then
 /// keep the threads busy, and each takes only a few jobs.
 const POLL: Duration = Duration::from_millis(250);
@@ -39,6 +39,8 @@ struct FightBatch {
 struct Worker {
     tournament: Tournament,
     id: String,
+    /// Unlike the id, this differs between two processes that follow each other in a container.
+    process: String,
     bouts: Arc<AtomicI64>,
 }
 
@@ -48,7 +50,8 @@ impl Tournament {
     pub async fn work(&self, stop: CancellationToken) -> Result<()> {
         let host = rustix::system::uname().nodename().to_string_lossy().into_owned();
         let id = format!("{host}:{}", std::process::id());
-        let worker = Worker { tournament: self.clone(), id, bouts: Arc::default() };
+        let process = secrets::new_key();
+        let worker = Worker { tournament: self.clone(), id, process, bouts: Arc::default() };
         if let Err(refusal @ Error::OtherBehaviour(_)) = worker.report().await {
             return Err(refusal);
         }
@@ -85,7 +88,7 @@ impl Worker {
     async fn take_jobs(&self, stop: &CancellationToken) {
         while !stop.is_cancelled() {
             let options = WorkerOptions::default()
-                .pg_pool(self.tournament.store.pool().clone())
+                .database(self.tournament.store.for_job_queue())
                 .schema(jobs::SCHEMA)
                 // While one batch is being stored or ends on a long bout, the next fills the threads.
                 .concurrency(2 + self.tournament.settings.threads / 16)
@@ -94,7 +97,7 @@ impl Worker {
                 .poll_interval(POLL)
                 .heartbeat_interval(HEARTBEAT)
                 .sweep_interval(SWEEP)
-                .sweep_threshold(DEAD_AFTER)
+                .sweep_threshold(jobs::DEAD_AFTER)
                 .recovery_delay(Duration::ZERO)
                 .listen_os_shutdown_signals(false)
                 .shutdown_signal(stop.clone().cancelled_owned())
@@ -108,6 +111,7 @@ impl Worker {
             if let Some(trouble) = trouble {
                 tracing::debug!("the job queue stopped: {trouble}");
                 stop.run_until_cancelled(sleep(RETRY_DELAY)).await;
+                stop.run_until_cancelled(retry_while_away(|| self.give_batches_back())).await;
             }
         }
     }
@@ -134,19 +138,32 @@ impl Worker {
         Ok(tx.commit().await?)
     }
 
+    /// Shows that the batches that it had in hand did not end this process.
+    async fn give_batches_back(&self) -> Result<()> {
+        let mut tx = self.tournament.store.write().await?;
+        tx.give_batches_back(&self.process).await?;
+        Ok(tx.commit().await?)
+    }
+
     async fn sign_off(&self) -> Result<()> {
+        self.give_batches_back().await?;
         let mut tx = self.tournament.store.write().await?;
         tx.forget_worker(&self.id).await?;
         Ok(tx.commit().await?)
     }
 
     async fn do_job(&self, job: FightBatch) -> Result<()> {
-        let mut tx = self.tournament.store.read().await?;
+        let mut tx = self.tournament.store.write().await?;
         let batch = tx.batch(job.revision, job.first_index).await?;
         // Another release queues its batches again, so they are dropped here and never parked.
         let revision = tx.revision(job.revision).await?.filter(|it| check_version(it).is_ok());
         let (Some(batch), Some(revision)) = (batch, revision) else { return Ok(()) };
-        drop(tx);
+        // The queue counts no attempt whose process has died, so the batch keeps its own count.
+        let ended = tx.hold_batch(&batch, &self.process).await?;
+        if ended >= jobs::MAX_ATTEMPTS {
+            return Err(anyhow!("{ended} processes have died while they had it in hand").into());
+        }
+        tx.commit().await?;
         let bouts = self.tournament.fight(revision.plan, &batch).await?;
         if retry_while_away(|| self.store(revision.plan, &batch, &bouts)).await? == Some(0) {
             self.tournament.finish_if_complete().await?;

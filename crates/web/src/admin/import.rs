@@ -4,14 +4,14 @@ use askama::Template;
 use axum::{body::Bytes, extract::Multipart, response::Response};
 use hill::Category;
 use serde::Serialize;
-use tournament::{ImportFile, Imported};
+use tournament::{ImportFile, Imported, Work};
 use utoipa::ToSchema;
 use utoipa_axum::{router::OpenApiRouter, routes};
 
 use super::channel::{Channel, reason};
 use crate::{
     app::App,
-    http::{Error, Result},
+    http::{Client, Error, Result},
 };
 
 /// Several times the largest archive known.
@@ -48,7 +48,7 @@ pub fn routes() -> OpenApiRouter<App> {
 #[utoipa::path(post, path = "/pool/import",
     request_body(content = Upload, content_type = "multipart/form-data"),
     responses((status = 200, body = Imported, description = "What was added and what was skipped")))]
-async fn import(app: App, channel: Channel, parts: Multipart) -> Result<Response> {
+async fn import(app: App, client: Client, channel: Channel, parts: Multipart) -> Result<Response> {
     let Upload { mut files, category, seat, reason: given } = read(parts).await?;
     let reason = reason(given)?;
     if files.is_empty() {
@@ -61,9 +61,12 @@ async fn import(app: App, channel: Channel, parts: Multipart) -> Result<Response
     };
     // A gauntlet can outlast a proxy's patience, and the import should not end with the request.
     let importing = tokio::spawn(async move {
-        let files =
-            app.tournament.run_side_job(move || files.into_iter().map(check).collect()).await?;
-        app.tournament.import(files, seat == Some(true), &reason, Default::default()).await
+        let (jobs, mut checked) =
+            (app.tournament.jobs(&client.visitor(), Work::Check)?, Vec::new());
+        for file in files {
+            checked.push(jobs.run(move || check(file)).await?);
+        }
+        app.tournament.import(checked, seat == Some(true), &reason, Default::default()).await
     });
     channel.show(Report { imported: importing.await.map_err(Error::fault)?? })
 }

@@ -61,11 +61,14 @@ struct NewKey {
 struct WarriorPage {
     warrior: Warrior,
     hidden: Texts,
+    /// The other waiting entries of its submitter.
+    fellows: Vec<WarriorId>,
 }
 
 pub fn routes() -> OpenApiRouter<App> {
     OpenApiRouter::new()
         .routes(routes!(reject))
+        .routes(routes!(reject_submitter))
         .routes(routes!(disqualify))
         .routes(routes!(reinstate))
         .routes(routes!(hide))
@@ -77,7 +80,8 @@ pub fn routes() -> OpenApiRouter<App> {
 pub async fn page(app: App, Path(id): Path<WarriorId>) -> Rendered {
     let mut tx = app.read().await?;
     let warrior = tx.warrior(id).await?.ok_or_else(|| Error::no_warrior(id))?;
-    render(&WarriorPage { warrior, hidden: tx.hidden_texts(id).await? })
+    let (hidden, fellows) = (tx.hidden_texts(id).await?, tx.fellow_entries(id).await?);
+    render(&WarriorPage { warrior, hidden, fellows })
 }
 
 /// Take a waiting entry out of the queue.
@@ -86,6 +90,14 @@ pub async fn page(app: App, Path(id): Path<WarriorId>) -> Rendered {
     responses((status = 200, body = Done, description = "It is done, and logged")))]
 async fn reject(Path(id): Path<WarriorId>, act: Act) -> Result<Response> {
     Ok(act.channel.done(act.hill.reject(id, &act.reason).await?))
+}
+
+/// Take a waiting entry out of the queue, with all others of its submitter.
+#[utoipa::path(post, path = "/warriors/{id}/reject-all", params(("id" = i32, Path)),
+    request_body = Option<Why>,
+    responses((status = 200, body = Done, description = "It is done, and logged")))]
+async fn reject_submitter(Path(id): Path<WarriorId>, act: Act) -> Result<Response> {
+    Ok(act.channel.done(act.hill.reject_submitter(id, &act.reason).await?))
 }
 
 /// Bar a warrior from the next intake on, and from reruns.

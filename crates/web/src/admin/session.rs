@@ -48,7 +48,9 @@ async fn sign_in(app: App, client: Client, Form(attempt): Form<Attempt>) -> Resu
     let error = match app.limiters.sign_ins.admit(client) {
         Err(error) => error,
         Ok(()) => {
-            if let Some(token) = app.tournament.sign_in(&attempt.password).await? {
+            if let Some(token) =
+                app.tournament.sign_in(&client.visitor(), &attempt.password).await?
+            {
                 return Ok(redirect(&app, PAGES, &token, SESSION_LIFETIME.as_secs()));
             }
             tracing::warn!(client = %client.0, "a wrong admin password");

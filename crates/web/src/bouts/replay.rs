@@ -10,13 +10,14 @@ use mars::{Observer, Outcome};
 use redcode::{Instruction, Mode, Modifier, Opcode};
 use serde::Serialize;
 use store::BoutId;
+use tournament::Work;
 use utoipa::ToSchema;
 use utoipa_axum::{router::OpenApiRouter, routes};
 
 use super::{no_round, public_bout};
 use crate::{
     app::App,
-    http::{Error, ErrorBody, Path, Result},
+    http::{Client, Error, ErrorBody, Path, Result},
 };
 
 /// Who won a round, by load order.
@@ -74,7 +75,11 @@ pub fn routes() -> OpenApiRouter<App> {
 #[utoipa::path(get, path = "/api/v1/bouts/{id}/rounds", params(("id" = i64, Path)),
     responses((status = 200, body = Vec<RoundResult>, description = "The results, in order"),
         (status = 409, body = ErrorBody, description = "Another version of the simulator fought it")))]
-async fn rounds(app: App, Path(id): Path<BoutId>) -> Result<Json<Vec<RoundResult>>> {
+async fn rounds(
+    app: App,
+    client: Client,
+    Path(id): Path<BoutId>,
+) -> Result<Json<Vec<RoundResult>>> {
     let (bout, pair) = load(&app, id).await?;
     let fight = move || {
         let mut results = Vec::new();
@@ -85,7 +90,7 @@ async fn rounds(app: App, Path(id): Path<BoutId>) -> Result<Json<Vec<RoundResult
         }
         Ok(Json(results))
     };
-    app.tournament.run_side_job(fight).await?
+    app.tournament.run_job(&client.visitor(), Work::Fight, fight).await?
 }
 
 /// One round of a bout, turn by turn.
@@ -93,9 +98,14 @@ async fn rounds(app: App, Path(id): Path<BoutId>) -> Result<Json<Vec<RoundResult
     params(("id" = i64, Path), ("round" = u32, Path, description = "From 1, over all series.")),
     responses((status = 200, body = Replay, description = "The round"),
         (status = 409, body = ErrorBody, description = "Another version of the simulator fought it")))]
-async fn round(app: App, Path((id, round)): Path<(BoutId, u32)>) -> Result<Json<Replay>> {
+async fn round(
+    app: App,
+    client: Client,
+    Path((id, round)): Path<(BoutId, u32)>,
+) -> Result<Json<Replay>> {
     let (bout, pair) = load(&app, id).await?;
-    Ok(Json(app.tournament.run_side_job(move || record(&bout, pair.each_ref(), round)).await??))
+    let fight = move || record(&bout, pair.each_ref(), round);
+    Ok(Json(app.tournament.run_job(&client.visitor(), Work::Fight, fight).await??))
 }
 
 async fn load(app: &App, id: BoutId) -> Result<(Bout, [Fighter; 2])> {

@@ -129,7 +129,7 @@ async fn enter(
     Query(options): Query<EntryOptions>,
     Source(source): Source,
 ) -> Result<Response> {
-    let mut checked = check_source(&app, source, options).await?;
+    let mut checked = check_source(&app, client, source, options).await?;
     Ok(match checked.enter(&app, client).await {
         Ok(Some(entered)) => {
             let url = app.url(&format!("/warriors/{}", entered.id));
@@ -150,10 +150,11 @@ async fn enter(
     responses((status = 200, body = CheckBody, description = "The verdict, either way")))]
 async fn check(
     app: App,
+    client: Client,
     Query(options): Query<EntryOptions>,
     Source(source): Source,
 ) -> Result<Json<CheckBody>> {
-    Ok(Json(check_source(&app, source, options).await?.body()))
+    Ok(Json(check_source(&app, client, source, options).await?.body()))
 }
 
 /// Try a source against opponents from every segment.
@@ -171,7 +172,7 @@ async fn trial(
     Query(options): Query<EntryOptions>,
     Source(source): Source,
 ) -> Result<Response> {
-    let checked = check_source(&app, source, options).await?;
+    let checked = check_source(&app, client, source, options).await?;
     Ok(match checked.trial(&app, client).await {
         Ok(trial) => Json(trial).into_response(),
         Err(error) => refusal(&error, &checked),

@@ -85,7 +85,8 @@ async fn act(
     page: &mut SubmitPage,
 ) -> Result<Option<Response>> {
     let source = fields.source().unwrap_or_default();
-    let checked = page.checked.insert(check_source(app, source, page.options.clone()).await?);
+    let checked =
+        page.checked.insert(check_source(app, client, source, page.options.clone()).await?);
     match fields.text("action").as_deref() {
         Some("enter") => {
             let Some(entered) = checked.enter(app, client).await? else { return Ok(None) };

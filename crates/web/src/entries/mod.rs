@@ -12,8 +12,7 @@ use hill::{
 };
 use serde::{Deserialize, Serialize};
 use store::site::Card;
-use tokio::sync::Semaphore;
-use tournament::{Entered, MailAddress, Trial};
+use tournament::{Entered, MailAddress, Trial, Work};
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::router::OpenApiRouter;
 
@@ -28,9 +27,6 @@ use crate::{
 
 /// Where the submit page is, and posts to.
 pub const FORM: &str = "/submit";
-
-/// Hostile text can keep the assembler busy for a second, so sources take turns on one thread.
-static ASSEMBLING: Semaphore = Semaphore::const_new(1);
 
 /// What comes with a source.
 #[derive(Clone, Default, Deserialize, IntoParams)]
@@ -92,7 +88,12 @@ pub fn routes() -> OpenApiRouter<App> {
     api::routes().merge(retire::routes()).route(FORM, get(form::empty).post(form::submit))
 }
 
-async fn check_source(app: &App, source: Vec<u8>, options: EntryOptions) -> Result<Checked> {
+async fn check_source(
+    app: &App,
+    client: Client,
+    source: Vec<u8>,
+    options: EntryOptions,
+) -> Result<Checked> {
     if source.len() > MAX_SOURCE_BYTES {
         let message = format!("the source is over the limit of {} KiB", MAX_SOURCE_BYTES / 1024);
         return Err(Error::new(StatusCode::PAYLOAD_TOO_LARGE, "too_large", message));
@@ -101,9 +102,8 @@ async fn check_source(app: &App, source: Vec<u8>, options: EntryOptions) -> Resu
     let email = email.map(|text| text.parse::<MailAddress>()).transpose()?;
     let supplied =
         Supplied { category: options.category, name: options.name, author: options.author };
-    let turn = ASSEMBLING.acquire().await;
-    let check = tokio::task::spawn_blocking(move || (entry::check(&source, &supplied), turn).0);
-    let check = check.await.map_err(Error::fault)?;
+    let check = move || entry::check(&source, &supplied);
+    let check = app.tournament.run_job(&client.visitor(), Work::Check, check).await?;
     let twin = match &check.entry {
         Some(entry) => app.read().await?.twin(&entry.md5).await?.as_ref().map(Card::from),
         None => None,
@@ -123,7 +123,7 @@ impl Checked {
     async fn trial(&self, app: &App, client: Client) -> Result<Trial> {
         let entry = self.entry()?;
         app.limiters.heavy.admit(client)?;
-        Ok(app.tournament.trial(entry).await?)
+        Ok(app.tournament.trial(&client.visitor(), entry).await?)
     }
 
     /// Enters the warrior, unless it is a `test`.

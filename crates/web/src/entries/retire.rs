@@ -16,7 +16,7 @@ use utoipa_axum::{router::OpenApiRouter, routes};
 
 use crate::{
     app::App,
-    http::{Error, ErrorBody, Path, Query, Result, render},
+    http::{Client, Error, ErrorBody, Path, Query, Result, render},
 };
 
 /// What proves that a warrior is yours.
@@ -64,6 +64,7 @@ async fn ask(
 
 async fn confirm(
     app: App,
+    client: Client,
     Path(id): Path<WarriorId>,
     Query(linked): Query<Secret>,
     form: Result<Form<Secret>, axum::extract::rejection::FormRejection>,
@@ -72,7 +73,7 @@ async fn confirm(
     let warrior = card(&app, id).await?;
     let outcome = already_gone(&warrior);
     let mut page = RetirePage { warrior, key: String::new(), outcome, error: None };
-    match app.tournament.retire(id, &key).await.map_err(Error::from) {
+    match app.tournament.retire(&client.visitor(), id, &key).await.map_err(Error::from) {
         Ok(outcome) => page.outcome = Some(outcome),
         Err(error) => {
             page.error = Some(error.clone());
@@ -90,10 +91,15 @@ async fn confirm(
     responses(
         (status = 200, body = Retired, description = "What became of it"),
         (status = 403, body = ErrorBody, description = "The key does not fit")))]
-async fn retire(app: App, Path(id): Path<WarriorId>, body: Bytes) -> Result<Json<Retired>> {
+async fn retire(
+    app: App,
+    client: Client,
+    Path(id): Path<WarriorId>,
+    body: Bytes,
+) -> Result<Json<Retired>> {
     let Secret { key } = serde_json::from_slice(&body)
         .map_err(|_| Error::invalid(r#"the body must be JSON such as {"key": "…"}"#))?;
-    Ok(Json(Retired { id, outcome: app.tournament.retire(id, &key).await? }))
+    Ok(Json(Retired { id, outcome: app.tournament.retire(&client.visitor(), id, &key).await? }))
 }
 
 /// The page then shows no name, since that of a rejected entry is not public.

@@ -22,20 +22,20 @@ use axum::{
 use headers::{ETag, HeaderMapExt, IfNoneMatch};
 use moka::{ops::compute::Op, policy::EvictionPolicy};
 use store::site::Freshness;
-use tokio::{runtime::Handle, sync::Semaphore, task::spawn_blocking};
+use tokio::{runtime::Handle, task::spawn_blocking};
 use tower_http::compression::{
     CompressionLayer, CompressionLevel, Predicate,
     predicate::{NotForContentType, SizeAbove},
 };
 
-use super::{Error, Result};
+use tournament::Resource;
+
+use super::{Client, Error, Result};
 use crate::app::App;
 
 const MAX_BYTES: u64 = 32 << 20;
 /// About what a reply takes beside its key and its body.
 const OVERHEAD_BYTES: usize = 1024;
-/// Fewer than the database's connections, so that entries and the run always find one.
-const MAX_BUILDERS: usize = 4;
 /// Progress that is younger than this is not worth a new reply.
 const FRESH: Duration = Duration::from_secs(1);
 /// Progress that is older than this is not shown while a new reply is made.
@@ -46,9 +46,6 @@ const STALE: Duration = Duration::from_secs(6);
 pub struct Cache {
     /// By address and `Accept-Encoding`, so that each reply is compressed once.
     replies: moka::future::Cache<String, Arc<CachedReply>>,
-    builders: Arc<Semaphore>,
-    /// Replies that read a whole hill queue apart, so that they hold up no page.
-    bulk_builder: Arc<Semaphore>,
 }
 
 struct CachedReply {
@@ -71,25 +68,34 @@ pub fn compression() -> CompressionLayer<impl Predicate> {
 }
 
 /// A layer for public routes that only read. It also answers `If-None-Match`.
-pub async fn cached(app: App, request: Request, next: Next) -> Result<Response> {
+pub async fn cached(app: App, client: Client, request: Request, next: Next) -> Result<Response> {
     if !request.method().is_safe() {
         return Ok(next.run(request).await);
     }
     let now = app.read().await?.freshness().await?;
-    let (cache, condition) = (app.cache, request.headers().typed_get::<IfNoneMatch>());
+    let condition = request.headers().typed_get::<IfNoneMatch>();
     let encodings = Vec::from_iter(request.headers().get_all(ACCEPT_ENCODING));
     let key = format!("{} {encodings:?}", request.uri());
-    let reply = match cache.replies.get(&key).await.filter(|reply| reply.is_usable(now)) {
+    let usable = app.cache.replies.get(&key).await.filter(|reply| reply.is_usable(now));
+    // The turn comes before the key's lock, so that nobody waits there for another client's turn.
+    let renewal = async move {
+        let is_bulk = is_bulk(request.uri().path());
+        let resource = if is_bulk { Resource::Download } else { Resource::Page };
+        let turn = app.tournament.turn(&client.visitor(), resource).await;
+        let _turn = turn.map_err(|refusal| Error::from(refusal).into_response())?;
+        app.cache.renew(key, now, request, next).await
+    };
+    let reply = match usable {
         Some(reply)
             if !reply.lags(now) || reply.is_being_replaced.swap(true, Ordering::Relaxed) =>
         {
             reply
         }
         Some(reply) => {
-            tokio::spawn(async move { cache.renew(key, now, request, next).await });
+            tokio::spawn(renewal);
             reply
         }
-        None => match cache.renew(key, now, request, next).await {
+        None => match renewal.await {
             Ok(reply) => reply,
             Err(response) => return Ok(response),
         },
@@ -108,11 +114,7 @@ impl Cache {
             u32::try_from(key.len() + reply.body.len() + OVERHEAD_BYTES).unwrap_or(u32::MAX)
         };
         let replies = moka::future::Cache::builder().max_capacity(MAX_BYTES).weigher(bytes);
-        Self {
-            replies: replies.eviction_policy(EvictionPolicy::lru()).build(),
-            builders: Semaphore::new(MAX_BUILDERS).into(),
-            bulk_builder: Semaphore::new(1).into(),
-        }
+        Self { replies: replies.eviction_policy(EvictionPolicy::lru()).build() }
     }
 
     /// Requests for one key take turns here, so the first builds the reply for all. Any reply but
@@ -129,7 +131,7 @@ impl Cache {
             let old = old.map(moka::Entry::into_value);
             outcome = match old.filter(|old| old.is_usable(now) && !old.lags(now)) {
                 Some(reply) => Ok(reply),
-                None => self.build(now, request, next).await.map(Arc::new),
+                None => Self::build(now, request, next).await.map(Arc::new),
             };
             outcome.as_ref().map_or(Op::Nop, |reply| Op::Put(reply.clone()))
         });
@@ -140,14 +142,10 @@ impl Cache {
     }
 
     async fn build(
-        &self,
         freshness: Freshness,
         mut request: Request,
         next: Next,
     ) -> Result<CachedReply, Response> {
-        let permits =
-            if is_bulk(request.uri().path()) { &self.bulk_builder } else { &self.builders };
-        let _permit = permits.acquire().await;
         *request.method_mut() = Method::GET;
         let response = next.run(request).await;
         if response.status() != StatusCode::OK {
@@ -186,6 +184,7 @@ impl CachedReply {
     }
 }
 
+/// Replies that read a whole hill queue apart, so that they hold up no page.
 fn is_bulk(path: &str) -> bool {
     let is_record = path.strip_prefix("/api/v1/runs/").is_some_and(|rest| !rest.contains('/'));
     is_record || path.contains("/reruns/") || path.ends_with(".gz") || path.ends_with(".csv")

@@ -18,16 +18,26 @@ pub struct Client(pub IpAddr);
 #[derive(Clone, Debug, Default)]
 pub struct Proxies(Vec<IpNet>);
 
+impl Client {
+    /// Who it is to the scheduler.
+    pub fn visitor(self) -> tournament::Client {
+        tournament::Client::visitor(self.0)
+    }
+}
+
 impl Proxies {
+    pub(super) fn trusts(&self, peer: IpAddr) -> bool {
+        self.0.iter().any(|network| network.contains(&peer.to_canonical()))
+    }
+
     /// Each proxy appends its peer, so the list is good from the right up to the first stranger.
     pub(super) fn client(&self, peer: IpAddr, headers: &HeaderMap) -> Client {
         let lines = headers.get_all("x-forwarded-for").iter();
         let hops = lines.flat_map(|line| line.as_bytes().split(|&byte| byte == b',')).rev();
         let mut client = peer.to_canonical();
         for hop in hops {
-            let is_trusted = self.0.iter().any(|network| network.contains(&client));
             match str::from_utf8(hop).ok().and_then(|hop| address(hop.trim())) {
-                Some(address) if is_trusted => client = address.to_canonical(),
+                Some(address) if self.trusts(client) => client = address.to_canonical(),
                 _ => break,
             }
         }

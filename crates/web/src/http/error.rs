@@ -103,7 +103,10 @@ impl From<tournament::Error> for Error {
         let (status, code, retry_after) = match error {
             Twin(_) => (StatusCode::CONFLICT, "twin", None),
             TooManyWaiting(wait) => (StatusCode::TOO_MANY_REQUESTS, "too_many_waiting", Some(wait)),
-            QueueFull(wait) => (StatusCode::TOO_MANY_REQUESTS, "queue_full", Some(wait)),
+            QueueLong(wait) | QueueFull(wait) => {
+                (StatusCode::TOO_MANY_REQUESTS, "queue_full", Some(wait))
+            }
+            TooManyWithdrawn(wait) => (StatusCode::TOO_MANY_REQUESTS, "rate_limited", Some(wait)),
             Overloaded => (StatusCode::TOO_MANY_REQUESTS, "overloaded", Some(SOON)),
             WrongSecret => (StatusCode::FORBIDDEN, "wrong_key", None),
             NotFound(_) => (StatusCode::NOT_FOUND, "not_found", None),
@@ -117,7 +120,7 @@ impl From<tournament::Error> for Error {
                     Store(error) if error.is_disk_full() => {
                         "the hill's disk is full, so this was not stored; try again later"
                     }
-                    _ => "the database is away; try again in a few seconds",
+                    _ => "the database is away or busy; try again in a few seconds",
                 };
                 return Self::new(StatusCode::SERVICE_UNAVAILABLE, "unavailable", message)
                     .retry_after(SOON);

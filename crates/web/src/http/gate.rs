@@ -14,8 +14,9 @@ use axum::{
 };
 use futures_util::StreamExt;
 use hill::entry::MAX_SOURCE_BYTES;
+use tournament::Resource;
 
-use super::{Client, Error, Result};
+use super::{Client, Error, Result, in_hand::Exchange};
 use crate::{admin, app::App, entries};
 
 /// A form may hold a pasted source and a file, and encoding can triple a text.
@@ -48,8 +49,15 @@ pub async fn gate(
     // The query stays out of the log, since it may hold a key.
     let (method, path) = (request.method().clone(), request.uri().path().to_owned());
     let (is_api, began) = (path.starts_with("/api/"), Instant::now());
-    let response = admit(&app, client, request, is_api, next).await.into_response();
-    let mut response = format_error(response, is_api).await;
+    let served = async {
+        let exchange = app.in_hand.begin(client, request.extensions_mut().remove())?;
+        let response = admit(&app, client, request, is_api, next).await.into_response();
+        count_until_read(exchange, format_error(response, is_api).await).await
+    };
+    let mut response = match served.await {
+        Ok(response) => response,
+        Err(refusal) => format_error(refusal.into_response(), is_api).await,
+    };
     for (name, value) in HEADERS {
         response.headers_mut().entry(name).or_insert(HeaderValue::from_static(value));
     }
@@ -73,6 +81,7 @@ async fn admit(
     // An author's text is read even from a post that is refused, so that it can be given back.
     let is_form = is_post && parts.uri.path() == entries::FORM;
     if is_form && (allowed.is_ok() || app.limiters.returns.admit(client).is_ok()) {
+        let _turn = app.tournament.turn(&client.visitor(), Resource::Body).await?;
         let (kept, read) = read_body(body, MAX_FORM_BYTES).await;
         let is_cut = read.is_err();
         return match allowed.and(read) {
@@ -82,7 +91,9 @@ async fn admit(
     }
     allowed?;
     let access = admin::guard(app, &parts).await;
+    let mut _turn = None;
     if is_post {
+        _turn = Some(app.tournament.turn(&client.visitor(), Resource::Body).await?);
         let limit = match access {
             Ok(true) => admin::MAX_UPLOAD_BYTES,
             _ if is_api => MAX_SOURCE_BYTES,
@@ -98,6 +109,17 @@ async fn admit(
         Ok(_) => next.run(Request::from_parts(parts, body)).await,
         Err(refusal) => refusal,
     })
+}
+
+/// Refuses a large reply to a client that has not read its others. A new entry's key always goes out.
+async fn count_until_read(exchange: Exchange, response: Response) -> Result<Response> {
+    let (parts, body) = response.into_parts();
+    let body = body::to_bytes(body, usize::MAX).await.map_err(Error::fault)?;
+    if !exchange.has_room_for(&body) && parts.status != StatusCode::CREATED {
+        let message = "your address has not yet read its earlier replies; try again after that";
+        return Err(Error { message: message.to_owned(), ..tournament::Error::Overloaded.into() });
+    }
+    Ok(Response::from_parts(parts, exchange.send(body).into()))
 }
 
 /// As much of a body as comes within `limit` and in time, and why that is not all of it.

@@ -6,7 +6,9 @@ mod connections;
 mod error;
 mod extract;
 mod gate;
+mod in_hand;
 mod limiter;
+mod open_connections;
 mod paging;
 #[cfg(test)]
 mod tests;
@@ -21,6 +23,7 @@ pub use self::{
     error::{Error, ErrorBody, Result},
     extract::{Path, Query},
     gate::gate,
+    in_hand::InHand,
     limiter::{Limiter, heavy},
     paging::{Page, Paging},
 };

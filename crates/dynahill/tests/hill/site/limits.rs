@@ -153,6 +153,23 @@ fn a_request_has_65534_bytes_of_address_and_100_headers() {
 }
 
 #[test]
+fn a_requests_head_has_80_kib() {
+    let hill = small_hill();
+    let server = &hill.serve();
+    let status = |length: usize| {
+        let mut stream = TcpStream::connect(server.url.trim_start_matches("http://")).unwrap();
+        let start = "GET /healthz HTTP/1.1\r\nfiller: ";
+        let filler = "x".repeat(length - start.len() - 4);
+        let end = if length > 80 << 10 { "xxxx" } else { "\r\n\r\n" };
+        stream.write_all(format!("{start}{filler}{end}").as_bytes()).unwrap();
+        let mut line = [0; 12];
+        stream.read_exact(&mut line).unwrap();
+        String::from_utf8_lossy(&line[9..]).into_owned()
+    };
+    assert_eq!([80 << 10, (80 << 10) + 1].map(status), ["200", "431"]);
+}
+
+#[test]
 fn a_client_has_five_sign_ins_a_minute() {
     let hill = small_hill();
     let server = &hill.serve();

@@ -8,6 +8,7 @@ mod guards;
 mod limits;
 mod rankings;
 mod sessions;
+mod shares;
 mod webdriver;
 
 use serde_json::Value;

@@ -2,6 +2,7 @@
 
 pub mod http;
 mod process;
+pub mod proxy;
 pub mod releases;
 
 use std::{
@@ -74,8 +75,14 @@ impl Hill {
 
     /// `dynahill` with this hill's settings, and none of the developer's.
     pub fn command(&self, arguments: &[impl AsRef<OsStr>]) -> Command {
-        let mut command = Command::new(PROGRAM);
-        command.args(arguments).current_dir(self.folder.path()).stdin(Stdio::null()).env_clear();
+        let mut command = self.program(PROGRAM);
+        command.args(arguments);
+        command
+    }
+
+    fn program(&self, name: &str) -> Command {
+        let mut command = Command::new(name);
+        command.current_dir(self.folder.path()).stdin(Stdio::null()).env_clear();
         command.envs(env::var_os("PATH").map(|path| ("PATH", path)));
         command.env("DYNAHILL_CONFIG", "/dev/null").envs(self.settings.iter().cloned());
         command
@@ -100,6 +107,13 @@ impl Hill {
     /// Starts `dynahill serve`, and waits until it listens.
     pub fn serve(&self) -> Server {
         Server::spawn(&mut self.command(&["serve"]))
+    }
+
+    /// The same, in a process that may open so many files and connections.
+    pub fn serve_with_descriptors(&self, descriptors: u32) -> Server {
+        let mut shell = self.program("sh");
+        let script = format!("ulimit -n {descriptors} && exec \"$0\" serve");
+        Server::spawn(shell.args(["-c", &script, PROGRAM]))
     }
 
     /// The record of a run's current revision.
@@ -150,6 +164,16 @@ impl Database {
         let query = sqlx::raw_sql(sqlx::AssertSqlSafe(sql.to_owned()));
         let rows = self.runtime.block_on(query.fetch_all(self.store.pool()))?;
         Ok(rows.first().and_then(|row| row.get_unchecked(0)).unwrap_or_default())
+    }
+
+    /// Runs `sql` in a transaction, which holds its locks until the result is dropped.
+    pub fn begin(&self, sql: &str) -> impl Sized {
+        let sql = format!("BEGIN; SET idle_in_transaction_session_timeout = 0; {sql}");
+        self.runtime.block_on(async {
+            let mut connection = self.store.pool().acquire().await.unwrap().detach();
+            sqlx::raw_sql(sqlx::AssertSqlSafe(sql)).execute(&mut connection).await.unwrap();
+            connection
+        })
     }
 
     /// Waits until a condition in SQL holds.

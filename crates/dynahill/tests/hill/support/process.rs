@@ -44,6 +44,10 @@ impl Process {
         String::from_utf8_lossy(&fs::read(&self.stderr).unwrap()).into_owned()
     }
 
+    pub fn id(&self) -> u32 {
+        self.child.id()
+    }
+
     /// Waits for its end, and returns its status, standard output and standard error.
     #[track_caller]
     pub fn finish(&mut self) -> (ExitStatus, String, String) {
@@ -53,7 +57,7 @@ impl Process {
 
     pub fn signal(&mut self, signal: Signal) {
         if self.child.try_wait().unwrap().is_none() {
-            kill(Pid::from_raw(self.child.id() as i32), signal).unwrap();
+            kill(Pid::from_raw(self.id() as i32), signal).unwrap();
         }
     }
 
@@ -73,7 +77,7 @@ impl Process {
 impl Drop for Process {
     fn drop(&mut self) {
         if thread::panicking() {
-            eprintln!("--- the log of process {}:\n{}", self.child.id(), self.log());
+            eprintln!("--- the log of process {}:\n{}", self.id(), self.log());
             let _ = self.child.kill();
         } else {
             self.signal(Signal::SIGCONT);

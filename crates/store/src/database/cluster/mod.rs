@@ -10,7 +10,7 @@ mod programs;
 mod server;
 
 use std::{
-    fs::File,
+    fs::{File, TryLockError},
     path::Path,
     sync::{
         Arc, Mutex,
@@ -27,6 +27,7 @@ use self::{folder::Folder, server::Server};
 use crate::{Error, Result};
 
 const WATCH_INTERVAL: Duration = Duration::from_millis(250);
+const PAUSE: Duration = Duration::from_millis(10);
 const STOP_TIMEOUT: Duration = Duration::from_secs(4);
 
 /// One process's hold on the private cluster. Dropping the last hold stops the server.
@@ -52,7 +53,18 @@ impl Cluster {
         let folder = Arc::new(Folder::open(data)?);
         let users = folder.file("users.lock")?;
         // This waits while a last user is seeing the server out.
-        users.lock_shared().map_err(Error::file(folder.path()))?;
+        let deadline = Instant::now() + 4 * STOP_TIMEOUT;
+        while let Err(error) = users.try_lock_shared() {
+            match error {
+                TryLockError::WouldBlock if Instant::now() < deadline => thread::sleep(PAUSE),
+                TryLockError::WouldBlock => {
+                    let folder = folder.path().display();
+                    let cause = format!("a command that is stopping has not let go of {folder}");
+                    return Err(Error::Cluster(cause));
+                }
+                TryLockError::Error(cause) => return Err(Error::file(folder.path())(cause)),
+            }
+        }
         let lifeline = Some(folder.lifeline()?);
 
         let mut server = Server::new(folder.clone());
@@ -108,7 +120,7 @@ impl Drop for Cluster {
         let is_last = self.users.unlock().is_ok() && self.users.try_lock().is_ok();
         let deadline = Instant::now() + STOP_TIMEOUT;
         while is_last && server::is_up(&self.folder) && Instant::now() < deadline {
-            thread::sleep(Duration::from_millis(10));
+            thread::sleep(PAUSE);
         }
     }
 }

@@ -30,6 +30,10 @@ const TOLERATED_FAILURES: u32 = 3;
 /// free only when all are gone. A pid file is then stale, even if its number is in use again,
 /// unless someone has started a server on this data by hand.
 /// The cluster is made under another name, so that a half-made one is never started.
+///
+/// Its shared memory is in files of its own folder, since logind deletes a user's from `/dev/shm`
+/// at logout. A server that is recovering from a crash may never finish the orderly stop that SIGINT
+/// asks for. The harder signals cost no committed data, only a recovery at the next start.
 const SCRIPT: &str = r#"
 programs=$1 user=$2 port=$3
 exec 5<>"$folder/lifeline" 4<"$folder/lifeline" 5>&-
@@ -44,9 +48,16 @@ if [ -d /proc/self ] && ! [ "/proc/$pid/cwd" -ef "$folder/data" ]; then
     rm -f "$folder/data/postmaster.pid" "$folder/.s.PGSQL.$port.lock"
 fi
 "$programs/postgres" -D "$folder/data" -k "$folder" -p "$port" -c listen_addresses= \
-    -c fsync=on -c synchronous_commit=on -c log_checkpoints=off -c jit=off -c random_page_cost=1.1 &
+    -c fsync=on -c synchronous_commit=on -c log_checkpoints=off -c jit=off -c random_page_cost=1.1 \
+    -c dynamic_shared_memory_type=mmap &
 server=$!
-(read -r _ <&4; while kill -INT $server; do sleep 1 >/dev/null; done) >/dev/null 2>&1 &
+(
+    read -r _ <&4
+    for signal in INT INT INT QUIT QUIT QUIT QUIT QUIT QUIT QUIT QUIT KILL; do
+        kill -$signal $server || break
+        sleep 1
+    done
+) >/dev/null 2>&1 &
 watcher=$!
 wait $server
 kill $watcher

@@ -1,0 +1,91 @@
+//! Finding the entries that a mail's `;kill` lines mean, with a bounded number of slow hashes.
+
+use std::collections::HashMap;
+
+use store::{Credentials, WarriorId};
+
+use crate::{Client, Error, Result, Tournament, secrets};
+
+/// Each password costs a slow hash for each warrior of the name, so only so many are tried.
+const MOST_NAMESAKES: i64 = 8;
+/// Enough for eight kills with four passwords each.
+const MOST_HASHES: usize = 32;
+
+#[derive(PartialEq)]
+pub struct Kill {
+    /// The exact name of the warriors to take back.
+    pub name: String,
+    pub secrets: Vec<String>,
+    /// Whether it is part of a test, which changes nothing.
+    pub test: bool,
+}
+
+/// The search for all that one mail kills.
+pub(super) struct Search<'a> {
+    tournament: &'a Tournament,
+    client: &'a Client,
+    /// The sender's hash, which only decides which entries are tried first.
+    sender: [u8; 32],
+    /// Whether each password that was tried fits.
+    tried: HashMap<(WarriorId, &'a str), bool>,
+}
+
+impl<'a> Search<'a> {
+    pub fn new(tournament: &'a Tournament, client: &'a Client, sender: [u8; 32]) -> Self {
+        Self { tournament, client, sender, tried: HashMap::new() }
+    }
+
+    /// The entries of the kill's name that its secrets fit.
+    pub async fn find(&mut self, kill: &'a Kill) -> Result<Vec<Credentials>> {
+        let refusal = |cause: &str| Err(Error::Invalid(cause.to_owned()));
+        if kill.test {
+            return refusal("it came with a test, and a test changes nothing");
+        } else if kill.secrets.is_empty() {
+            return refusal("it needs a ;password line with the warrior's password or key");
+        }
+        let hash = |secret: &String| secrets::hash_key(&secret.to_ascii_lowercase());
+        let keys: Vec<_> = kill.secrets.iter().map(hash).collect();
+        let mut tx = self.tournament.read().await?;
+        let namesakes = tx.entries_named(&kill.name, &keys, &self.sender, MOST_NAMESAKES).await?;
+        drop(tx);
+        if namesakes.is_empty() {
+            return refusal("no waiting or fighting entry has exactly that name");
+        }
+        let (mut fitted, mut is_cut_short) = (Vec::new(), false);
+        for credentials in namesakes {
+            match self.fits(&credentials, &kill.secrets).await? {
+                Some(true) => fitted.push(credentials),
+                Some(false) => {}
+                None => is_cut_short = true,
+            }
+        }
+        match fitted.is_empty() {
+            false => Ok(fitted),
+            true if is_cut_short => refusal(&format!(
+                "a mail has {MOST_HASHES} tries of a password, and they are used up; send this \
+                 ;kill by itself, or with the warrior's key"
+            )),
+            true => Err(Error::WrongSecret),
+        }
+    }
+
+    /// Nothing, if the mail's hashes ran out first.
+    async fn fits(&mut self, entry: &Credentials, secrets: &'a [String]) -> Result<Option<bool>> {
+        let is_key = secrets.iter().any(|secret| secrets::is_key(entry, secret));
+        let (false, Some(hash)) = (is_key, &entry.password_hash) else { return Ok(Some(is_key)) };
+        for password in secrets.iter().map(|secret| secret.trim()) {
+            let fits = match self.tried.get(&(entry.warrior, password)) {
+                Some(&fits) => fits,
+                None if self.tried.len() == MOST_HASHES => return Ok(None),
+                None => {
+                    self.tournament.hasher(self.client).is_password(password, Some(hash)).await?
+                }
+            };
+            self.tried.insert((entry.warrior, password), fits);
+            if fits {
+                return Ok(Some(true));
+            }
+        }
+        Ok(Some(false))
+    }
+}
