@@ -13,6 +13,11 @@ use crate::{
 /// A message in hand takes memory and a core, so a flood waits its turn.
 static READING: Semaphore = Semaphore::const_new(2);
 
+const QUOTED: &str = "\
+Some Redcode in your mail was not entered, because it seems to be quoted
+from an earlier mail. To enter it, send it in a new mail, or attach it
+as a file.";
+
 impl Inbox for Mailer {
     async fn read(&self, raw: Vec<u8>, envelope: Option<String>) -> Result<Message> {
         let (settings, permit) = (self.settings.clone(), READING.acquire().await);
@@ -87,6 +92,9 @@ fn closing(requests: &Requests) -> Vec<Item> {
             items.push(Item::Note(format!("No Redcode in plain text was found in {names}.")));
         }
         items.push(Item::Nothing);
+    }
+    if requests.quoted > 0 {
+        items.insert(0, Item::Note(QUOTED.to_owned()));
     }
     items
 }

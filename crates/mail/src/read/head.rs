@@ -106,12 +106,6 @@ impl Head {
         let thread = Thread { subject: shorten(&subject), id, references };
         Ok(Self { sender, aliases, thread, date: root.header("Date") })
     }
-
-    /// Outlook sets out a forwarded mail as it does a quoted one. Only the subject tells them apart.
-    pub(super) fn is_forward(&self) -> bool {
-        let prefix = self.thread.subject.split_once(':').unwrap_or_default().0;
-        ["fw", "fwd", "wg", "tr", "rv", "pd"].contains(&prefix.trim().to_lowercase().as_str())
-    }
 }
 
 fn refuse_robots(root: &Part, subject: &str) -> Result<(), Silence> {

@@ -2,12 +2,14 @@
 //!
 //! No tree is built: by the standard's rules, a few kilobytes of unclosed tags make one of gigabytes.
 
-use std::convert::Infallible;
+use std::{convert::Infallible, iter::repeat_n};
 
 use html5gum::{
     Span, Tokenizer,
     emitters::callback::{CallbackEmitter, CallbackEvent},
 };
+
+use super::quotations::MAX_LEVELS;
 
 const HIDDEN: [&str; 4] = ["script", "style", "title", "xml"];
 const VOID: [&str; 7] = ["br", "col", "hr", "img", "link", "meta", "wbr"];
@@ -18,7 +20,7 @@ const MAX_DEPTH: usize = 200;
 struct Style {
     is_hidden: bool,
     keeps_spaces: bool,
-    is_quoted: bool,
+    quotations: usize,
 }
 
 #[derive(Default)]
@@ -82,7 +84,8 @@ impl Page {
         style.keeps_spaces &= !has("white-space:normal");
         style.keeps_spaces |= name == "pre" || has("white-space:pre");
         // Gmail indents with a blockquote that has no border.
-        style.is_quoted |= name == "blockquote" && !has("border:none") || has("yahoo_quoted");
+        let is_quotation = name == "blockquote" && !has("border:none") || has("yahoo_quoted");
+        style.quotations += usize::from(is_quotation && style.quotations <= MAX_LEVELS);
         if !VOID.contains(&name) && self.open.len() < MAX_DEPTH {
             self.open.push((name.to_owned(), style));
         }
@@ -107,15 +110,15 @@ impl Page {
     }
 
     fn write(&mut self, c: char) {
-        let Style { keeps_spaces, is_quoted, .. } = self.style();
+        let Style { keeps_spaces, quotations, .. } = self.style();
         if c.is_ascii_whitespace() && !keeps_spaces {
             self.needs_space = true;
             return;
         }
         match self.is_at_line_start() {
-            true if is_quoted => self.text.push_str("> "),
+            true => self.text.extend(repeat_n("> ", quotations)),
             false if self.needs_space => self.text.push(' '),
-            _ => {}
+            false => {}
         }
         self.needs_space = false;
         self.text.push(c);
@@ -147,6 +150,7 @@ mod tests {
             ("<b>mov</b> <a href='a>b'>0</a>,&nbsp;&lt;1", "mov 0,\u{a0}<1"),
             ("<title/><style>p {}</style><xml><o:x>1</o:x></xml><![if x]>a", "a"),
             ("<blockquote>a<br>b</blockquote><div class=yahoo_quoted>c</div>", "> a\n> b\n> c\n"),
+            ("<blockquote>a<blockquote>b</blockquote>c</blockquote>", "> a\n> > b\n> c\n"),
             ("<blockquote style='border: none'>a</blockquote>", "a\n"),
         ] {
             assert_eq!(to_text(html), text, "{html}");

@@ -12,7 +12,7 @@ use mail_parser::{
 };
 use quoted_printable::ParseMode;
 
-use super::{body, html};
+use super::{flowed, html, intent::Intent};
 
 /// The most bytes that a message may have.
 pub const MAX_MESSAGE_BYTES: usize = 2 * 1024 * 1024;
@@ -42,6 +42,8 @@ pub(super) enum Tree {
         name: String,
         text: String,
     },
+    /// An attached mail.
+    Mail(Intent, Box<Tree>),
     All(Vec<Tree>),
     /// The same in several forms.
     OneOf(Vec<Tree>),
@@ -78,6 +80,11 @@ impl<'a> Part<'a> {
     pub fn header(&self, name: &str) -> Option<String> {
         let mut headers = self.headers.as_ref()?.headers_raw();
         headers.find(|it| it.0.eq_ignore_ascii_case(name)).map(|it| it.1.trim().to_owned())
+    }
+
+    pub fn intent(&self) -> Intent {
+        let subject = self.headers.as_ref().and_then(|headers| headers.subject());
+        Intent::new(subject.unwrap_or_default(), self.header("In-Reply-To").is_some())
     }
 
     pub fn media_type(&self) -> String {
@@ -124,14 +131,15 @@ impl<'a> Part<'a> {
         if matches!(&*media_type, "message/rfc822" | "message/global")
             || name.is_some_and(|name| name.to_lowercase().ends_with(".eml"))
         {
-            return Part::new(&bytes).walk(depth + 1, totals);
+            let mail = Part::new(&bytes);
+            return Ok(Tree::Mail(mail.intent(), mail.walk(depth + 1, totals)?.into()));
         }
 
         let mut text = self.text(&bytes);
         if media_type == "text/html" {
             text = redcode::decode(html::to_text(&text).as_bytes());
         } else if self.has_parameter("format", "flowed") {
-            text = body::unflow(&text, self.has_parameter("delsp", "yes"));
+            text = flowed::unflow(&text, self.has_parameter("delsp", "yes"));
         }
         let disposition = headers.and_then(|headers| headers.content_disposition());
         let is_typed = (is_multipart || media_type.starts_with("text/"))

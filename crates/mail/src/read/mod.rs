@@ -1,10 +1,14 @@
 //! From the bytes of a message to what it asks of the hill. Nothing here knows the database.
 
-mod body;
+mod flowed;
 mod head;
 mod html;
+mod intent;
+mod line;
 mod mime;
+mod opening;
 mod prose;
+mod quotations;
 mod requests;
 mod sections;
 #[cfg(test)]
@@ -53,8 +57,9 @@ impl Message {
             } else if is_too_large {
                 Content::Excess(Excess::Bytes)
             } else {
+                let intent = root.intent();
                 match root.into_tree() {
-                    Ok(tree) => Content::Requests(Requests::read(&tree, head.is_forward())),
+                    Ok(tree) => Content::Requests(Requests::read(&tree, intent)),
                     Err(excess) => Content::Excess(excess),
                 }
             };

@@ -23,7 +23,7 @@ const CLOSINGS: [&str; 12] = [
     "yours",
 ];
 
-fn code_of(line: &str) -> &str {
+pub(super) fn code_of(line: &str) -> &str {
     line.split(';').next().unwrap_or_default().trim()
 }
 
@@ -36,7 +36,7 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
 }
 
 /// The first word of a line of code, and what follows it and its modifier or colon.
-fn first_word(code: &str) -> (&str, &str) {
+pub(super) fn first_word(code: &str) -> (&str, &str) {
     let (word, rest) = code.split_at(code.find(|c| !is_word(c) && c != '&').unwrap_or(code.len()));
     let rest = match rest.trim_start().strip_prefix('.') {
         Some(modifier) => modifier.trim_start().trim_start_matches(char::is_alphabetic),
@@ -63,7 +63,7 @@ pub(super) fn is_instruction(line: &str) -> bool {
     false
 }
 
-fn has_words_in_a_row(text: &str) -> bool {
+pub(super) fn has_words_in_a_row(text: &str) -> bool {
     let pieces = || text.split_whitespace();
     let mut pairs = pieces().zip(pieces().skip(1));
     pairs.any(|(one, next)| {

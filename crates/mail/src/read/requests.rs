@@ -7,9 +7,10 @@ use redcode::{Directive, directives, quote};
 use tournament::Kill;
 
 use super::{
-    body,
+    intent::Intent,
     mime::Tree,
     prose,
+    quotations::own_words,
     sections::{asks_for_test, is_commands_only, is_untagged_warrior, sections},
 };
 
@@ -36,6 +37,8 @@ pub(crate) struct Requests {
     pub status: bool,
     /// The attachments in which there was nothing to find.
     pub unread: Vec<String>,
+    /// How many warriors were left out as quotations.
+    pub quoted: usize,
     /// A `;test` outside any warrior holds for them all.
     test: bool,
     /// So does a `;password`, for those that have none.
@@ -50,8 +53,8 @@ struct Reader {
 }
 
 impl Requests {
-    pub(super) fn read(tree: &Tree, is_forward: bool) -> Self {
-        let mut requests = Reader::default().tree(tree, is_forward);
+    pub(super) fn read(tree: &Tree, intent: Intent) -> Self {
+        let mut requests = Reader::default().tree(tree, intent);
         requests.has_more_warriors |= requests.warriors.len() > MAX_WARRIORS;
         requests.warriors.truncate(MAX_WARRIORS);
         requests.has_more_kills = requests.kills.len() > MAX_KILLS;
@@ -91,6 +94,7 @@ impl Requests {
         self.unread.extend(other.unread);
         self.password = self.password.or(other.password);
         self.has_more_warriors |= other.has_more_warriors;
+        self.quoted += other.quoted;
         self.help |= other.help;
         self.status |= other.status;
         self.test |= other.test;
@@ -113,10 +117,10 @@ impl Requests {
         old.test = test;
     }
 
-    /// Which of a message's forms to believe.
+    /// Which of a message's forms to believe. A quotation may be marked in only one of them.
     fn preference(&self) -> impl Ord + use<> {
         let accepted = self.warriors.iter().filter(|check| check.entry.is_some()).count();
-        (accepted, self.warriors.len(), !self.is_empty())
+        (self.quoted, accepted, self.warriors.len(), !self.is_empty())
     }
 
     /// Takes the commands in one warrior, or in text that holds none.
@@ -155,9 +159,18 @@ impl Requests {
 }
 
 impl Reader {
-    fn tree(&mut self, tree: &Tree, is_forward: bool) -> Requests {
+    fn tree(&mut self, tree: &Tree, intent: Intent) -> Requests {
         match tree {
-            Tree::Body(text) => self.text(&body::own_words(text, is_forward), None),
+            Tree::Body(text) => {
+                let words = own_words(text, intent);
+                Requests { quoted: words.quoted, ..self.text(&words.text, None) }
+            }
+            // A mail program may attach the mail that is answered, in place of quoting it.
+            Tree::Mail(inner, mail) if intent == Intent::Reply => {
+                let left_out = self.tree(mail, *inner);
+                Requests { quoted: left_out.warriors.len(), ..Requests::default() }
+            }
+            Tree::Mail(inner, mail) => self.tree(mail, *inner),
             Tree::File { name, text } => {
                 let mut requests = self.text(text, Some(name));
                 if requests.is_empty() {
@@ -166,11 +179,11 @@ impl Reader {
                 requests
             }
             Tree::All(parts) => {
-                let each = parts.iter().map(|part| self.tree(part, is_forward));
+                let each = parts.iter().map(|part| self.tree(part, intent));
                 each.fold(Requests::default(), Requests::merge)
             }
             Tree::OneOf(forms) => {
-                let each = forms.iter().map(|form| self.tree(form, is_forward));
+                let each = forms.iter().map(|form| self.tree(form, intent));
                 each.min_by_key(|requests| Reverse(requests.preference())).unwrap_or_default()
             }
         }
@@ -240,7 +253,7 @@ mod tests {
     fn a_mail_whose_warriors_are_all_tests_kills_nothing() {
         let is_test = |tag: &str| {
             let body = format!(";kill Old\n;password pw\n{tag}\n;name New\n;author Me\nmov 0, 1\n");
-            Requests::read(&Tree::Body(body), false).kills[0].test
+            Requests::read(&Tree::Body(body), Intent::New).kills[0].test
         };
         assert_eq!([";redcode-94 test", ";redcode-94"].map(is_test), [true, false]);
     }
@@ -249,7 +262,7 @@ mod tests {
     fn a_flood_of_kills_with_a_long_password_is_one_kill() {
         let password = "p".repeat(1 << 20);
         let body = format!(";password {password}\n{}", ";kill Old\n".repeat(100_000));
-        let kills = Requests::read(&Tree::Body(body), false).kills;
+        let kills = Requests::read(&Tree::Body(body), Intent::New).kills;
         assert!(kills == [Kill { name: "Old".to_owned(), secrets: vec![password], test: false }]);
     }
 
@@ -257,7 +270,7 @@ mod tests {
     fn copies_of_a_warrior_are_read_up_to_a_limit() {
         let read = |copies: usize| {
             let body = ";redcode\nmov 0, 1\n".repeat(1 + copies);
-            let requests = Requests::read(&Tree::Body(body), false);
+            let requests = Requests::read(&Tree::Body(body), Intent::New);
             (requests.warriors.len(), requests.has_more_warriors)
         };
         assert_eq!([MAX_COPIES, MAX_COPIES + 1].map(read), [(1, false), (1, true)]);
