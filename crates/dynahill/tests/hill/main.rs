@@ -9,6 +9,7 @@ mod imports;
 mod limits;
 mod mail;
 mod own_database;
+mod package;
 mod promises;
 mod queue;
 mod reruns;
