@@ -53,6 +53,8 @@ fn settings(lmtp: bool) -> Settings {
         poll_interval: Duration::ZERO,
         relay: None,
         folder: Default::default(),
+        postmaster_folder: Default::default(),
+        postmaster: None,
         trust: Default::default(),
         daily_cap: 0,
     }
@@ -64,6 +66,7 @@ enum Event {
     Replied(u16),
     Read(Vec<u8>),
     Kept,
+    KeptForPostmaster(Vec<u8>),
 }
 
 #[derive(Clone, Default)]
@@ -130,7 +133,8 @@ impl Inbox for Desk {
     async fn read(&self, raw: Vec<u8>, envelope: Option<String>) -> Result<Message> {
         // The reader has a target of its own, and would draw the fuzzer away from the session.
         let stand_in = match raw.first() {
-            Some(b'F') => "From: a@example.org\n\n".to_owned(),
+            Some(b'F') => "From: a@example.org\nSubject: DynaHill\n\n".to_owned(),
+            Some(b'W') => "From: a@example.org\n\n".to_owned(),
             Some(b'P') => "Precedence: bulk\n\n".to_owned(),
             Some(b'S') => {
                 "From: a@example.org\nSubject: DynaHill\n".to_owned()
@@ -143,21 +147,31 @@ impl Inbox for Desk {
     }
 
     async fn keep(&self, _: &Message) -> Result<()> {
+        self.store(Event::Kept)
+    }
+
+    async fn keep_for_postmaster(&self, raw: &[u8]) -> Result<()> {
+        self.store(Event::KeptForPostmaster(raw.to_vec()))
+    }
+}
+
+impl Desk {
+    fn store(&self, event: Event) -> Result<()> {
         if self.log.0.lock().unwrap().len().is_multiple_of(self.fails_on) {
             return Err(Error::Conflict("the database is away".to_owned()));
         }
-        self.log.add(Event::Kept);
+        self.log.add(event);
         Ok(())
     }
 }
 
 /// Walks through what the client sent, and accounts for every event.
 fn audit(sent: &[u8], events: &[Event], lmtp: bool) {
-    use Event::{Kept, Read, Replied};
+    use Event::Replied;
     let whole = |line: &&[u8]| line.ends_with(b"\n");
     let mut lines = sent.split_inclusive(|&byte| byte == b'\n').take_while(whole);
     let mut events = events.strip_prefix(&[Replied(220)]).expect("a greeting");
-    let (mut is_greeted, mut has_sender, mut recipients) = (false, false, 0);
+    let (mut is_greeted, mut has_sender, mut recipients) = (false, false, Vec::new());
     while let Some(line) = lines.next() {
         let command = String::from_utf8_lossy(line.trim_ascii()).to_lowercase();
         let Some(&Replied(code)) = events.split_off_first() else { panic!("no reply: {command}") };
@@ -166,32 +180,53 @@ fn audit(sent: &[u8], events: &[Event], lmtp: bool) {
             (_, 500) if line.len() > 2048 => return assert_eq!(events, []),
             (_, 400..) | ("noop", 250) | ("vrfy", 252) | ("help", 214) => {}
             (verb @ ("helo" | "ehlo" | "lhlo"), 250) if lmtp == (verb == "lhlo") => {
-                (is_greeted, has_sender, recipients) = (true, false, 0);
+                (is_greeted, has_sender, recipients) = (true, false, Vec::new());
             }
-            ("rset", 250) => (has_sender, recipients) = (false, 0),
+            ("rset", 250) => (has_sender, recipients) = (false, Vec::new()),
             ("mail", 250) if is_greeted && !has_sender => has_sender = true,
-            ("rcpt", 250) if has_sender && command.contains(ADDRESS) => recipients += 1,
-            ("data", 354) if recipients > 0 => {
+            ("rcpt", 250) if has_sender => recipients.push(is_for_hill(&command)),
+            ("data", 354) if !recipients.is_empty() => {
                 let Some(message) = message(&mut lines) else { return assert_eq!(events, []) };
-                if message.len() <= MAX_MESSAGE_BYTES {
-                    assert!(events.split_off_first() == Some(&Read(message)), "another message");
-                }
-                let is_kept = events.first() == Some(&Kept);
-                events = &events[usize::from(is_kept)..];
-                for _ in 0..if lmtp { recipients } else { 1 } {
-                    let reply = events.split_off_first();
-                    assert!(matches!(
-                        (is_kept, reply),
-                        (true, Some(Replied(250))) | (false, Some(Replied(400..)))
-                    ));
-                }
-                (has_sender, recipients) = (false, 0);
+                audit_message(message, &recipients, &mut events, lmtp);
+                (has_sender, recipients) = (false, Vec::new());
             }
             _ => panic!("{code} to {command}"),
         }
     }
     // Past a limit, the session has the last word.
     assert!(matches!(events, [] | [Replied(421 | 500)]), "{events:?}");
+}
+
+/// An accepted recipient is the hill or else its postmaster.
+fn is_for_hill(command: &str) -> bool {
+    let path = command.split_once(':').unwrap().1;
+    let path = path.trim_start_matches(|c: char| c == '<' || c.is_whitespace());
+    assert!(path.starts_with("hill@") || path.starts_with("postmaster"), "{command}");
+    path.starts_with("hill@")
+}
+
+/// Accounts for the events of one message. `recipients` says of each whether it is the hill.
+fn audit_message(message: Vec<u8>, recipients: &[bool], events: &mut &[Event], lmtp: bool) {
+    use Event::{Kept, KeptForPostmaster, Read, Replied};
+    let mut take =
+        |event: Event| events.first() == Some(&event) && events.split_off_first().is_some();
+    let postmaster_has_it = recipients.contains(&false) && take(KeptForPostmaster(message.clone()));
+    if recipients.contains(&true) && message.len() <= MAX_MESSAGE_BYTES {
+        assert!(take(Read(message)), "another message");
+    }
+    let hill_has_it = take(Kept);
+    let has_it = |&is_hill: &bool| if is_hill { hill_has_it } else { postmaster_has_it };
+    for group in recipients.chunks(if lmtp { 1 } else { recipients.len() }) {
+        match events.split_off_first() {
+            // Only the hill may refuse a message that another recipient takes.
+            Some(Replied(250)) => {
+                assert!(group.iter().any(has_it) && group.iter().all(|it| *it || has_it(it)));
+            }
+            Some(Replied(400..500)) => assert!(!group.iter().all(has_it)),
+            Some(Replied(500..)) => assert!(!group.iter().any(has_it)),
+            other => panic!("{other:?} to a message"),
+        }
+    }
 }
 
 /// The lines up to the closing dot, unless the client leaves before that.

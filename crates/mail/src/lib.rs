@@ -12,10 +12,13 @@
 //! ```
 
 mod compose;
+mod folder;
 mod identity;
 mod imap;
+mod postmaster;
 mod read;
 mod receive;
+mod relay;
 mod remote;
 mod send;
 mod smtp;
@@ -53,6 +56,10 @@ pub struct Settings {
     pub relay: Option<Remote>,
     /// Where mail is written when there is no relay.
     pub folder: PathBuf,
+    /// Where mail for `postmaster` is kept.
+    pub postmaster_folder: PathBuf,
+    /// Who gets a copy of that mail.
+    pub postmaster: Option<MailAddress>,
     /// Whose certificates the mailbox and the relay may have.
     pub trust: Trust,
     /// The most mails to one address in a day.
@@ -64,8 +71,8 @@ impl Settings {
         &self.addresses[0]
     }
 
-    fn host(&self) -> &str {
-        self.address().parts().1
+    fn host(&self) -> String {
+        self.address().ascii_host()
     }
 }
 

@@ -38,6 +38,10 @@ impl Inbox for Mailer {
             }
         }
     }
+
+    async fn keep_for_postmaster(&self, raw: &[u8]) -> Result<()> {
+        self.pass_to_operator(raw).await
+    }
 }
 
 impl Mailer {

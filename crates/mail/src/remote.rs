@@ -3,7 +3,7 @@
 use std::net::IpAddr;
 
 use percent_encoding::percent_decode_str;
-use url::Url;
+use url::{Host, Url};
 
 /// A relay or a mailbox. It holds a password, and so has no `Debug`.
 #[derive(Clone)]
@@ -73,8 +73,13 @@ impl Remote {
     }
 }
 
+/// For these schemes, `Url` percent-encodes an international name in place of giving its punycode.
 fn host(url: &Url) -> String {
-    url.host_str().unwrap_or_default().trim_matches(['[', ']']).to_owned()
+    let host = url.host_str().unwrap_or_default();
+    match Host::parse(host) {
+        Ok(Host::Domain(ascii)) if host.contains('%') => ascii,
+        _ => host.trim_matches(['[', ']']).to_owned(),
+    }
 }
 
 fn is_this_machine(host: &str) -> bool {
@@ -98,6 +103,11 @@ mod tests {
         }
         assert!(Remote::relay("mail.example.org:25").is_err());
         assert!(Remote::mailbox("imap://a:b@mail.example.org?tls=off").is_err());
+    }
+
+    #[test]
+    fn an_international_host_is_reached_by_its_punycode() {
+        assert_eq!(Remote::relay("smtps://bücher.example").unwrap().host, "xn--bcher-kva.example");
     }
 
     #[test]

@@ -1,20 +1,15 @@
 //! Emptying the outbox, into a relay or into files.
 
-use std::{io, time::Duration};
+use std::time::Duration;
 
-use lettre::{
-    AsyncSmtpTransport, AsyncTransport, Tokio1Executor,
-    transport::smtp::{self, authentication::Credentials, client::Tls, extension::ClientId},
-};
-use tokio::{fs, io::AsyncWriteExt, time::Instant};
+use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
 use tournament::{Delivery, Outgoing, Result, Trouble};
 
-use crate::{Mailer, Remote, remote::Security};
+use crate::{Mailer, folder, relay};
 
 const LOOK_INTERVAL: Duration = Duration::from_millis(500);
 const TIDY_INTERVAL: Duration = Duration::from_secs(3600);
-const RELAY_TIME: Duration = Duration::from_secs(60);
 /// After a stop, a mail in hand gets this long, so that it is seldom sent twice.
 const GRACE: Duration = Duration::from_secs(2);
 
@@ -52,56 +47,15 @@ impl Mailer {
     }
 
     async fn deliver(&self, mail: &Outgoing, message: lettre::Message) -> Delivery {
-        let Some(relay) = &self.settings.relay else {
-            let folder = self.settings.folder.display();
-            return match self.write_file(mail, &message.formatted()).await {
-                Ok(()) => Delivery::Sent,
-                Err(error) => Delivery::Deferred(format!("cannot write into {folder}: {error}")),
-            };
-        };
-        let place = format!("the relay at {}:{}", relay.host, relay.port);
-        // A refused login is the operator's to mend, and says nothing against the mail.
-        let is_login =
-            |it: &smtp::Error| it.status().is_some_and(|code| u16::from(code) / 10 == 53);
-        match tokio::time::timeout(RELAY_TIME, self.relay(relay, message)).await {
-            Ok(Ok(())) => Delivery::Sent,
-            Ok(Err(error)) if error.is_permanent() && !is_login(&error) => {
-                Delivery::Refused(format!("{place}: {error}"))
+        if let Some(relay) = &self.settings.relay {
+            return relay::send(&self.settings, relay, &message).await;
+        }
+        let (path, name) = (&self.settings.folder, format!("{:06}-{}", mail.id, mail.tag));
+        match folder::write(path, &name, &message.formatted()).await {
+            Ok(()) => Delivery::Sent,
+            Err(error) => {
+                Delivery::Deferred(format!("cannot write into {}: {error}", path.display()))
             }
-            Ok(Err(error)) => Delivery::Deferred(format!("{place}: {error}")),
-            Err(_) => Delivery::Deferred(format!("{place} does not answer")),
         }
-    }
-
-    async fn relay(&self, relay: &Remote, message: lettre::Message) -> Result<(), smtp::Error> {
-        let tls = match relay.security {
-            Security::Tls => Tls::Wrapper(self.settings.trust.for_relay(&relay.host)?),
-            Security::StartTls => Tls::Required(self.settings.trust.for_relay(&relay.host)?),
-            Security::Plain => Tls::None,
-        };
-        let mut transport = AsyncSmtpTransport::<Tokio1Executor>::builder_dangerous(&relay.host)
-            .port(relay.port)
-            .tls(tls)
-            .hello_name(ClientId::Domain(self.settings.host().to_owned()));
-        if !relay.user.is_empty() {
-            let login = Credentials::new(relay.user.clone(), relay.password.clone());
-            transport = transport.credentials(login);
-        }
-        transport.build::<Tokio1Executor>().send(message).await.map(drop)
-    }
-
-    /// Only the hill's user may read the file, since a receipt holds keys.
-    async fn write_file(&self, mail: &Outgoing, bytes: &[u8]) -> io::Result<()> {
-        let folder = &self.settings.folder;
-        fs::DirBuilder::new().recursive(true).mode(0o700).create(folder).await?;
-        let name = format!("{:06}-{}", mail.id, mail.tag);
-        let draft = folder.join(format!(".{name}"));
-        let mut options = fs::OpenOptions::new();
-        let mut file =
-            options.write(true).create(true).truncate(true).mode(0o600).open(&draft).await?;
-        file.write_all(bytes).await?;
-        file.flush().await?;
-        file.sync_all().await?;
-        fs::rename(draft, folder.join(name + ".eml")).await
     }
 }

@@ -2,11 +2,11 @@
 
 use std::{
     path::{Path, PathBuf},
-    sync::Arc,
+    sync::{Arc, LazyLock},
 };
 
 use anyhow::{Context, Result, ensure};
-use lettre::transport::smtp::client::{Certificate, TlsParameters};
+use lettre::transport::smtp::client::{Certificate, CertificateStore, TlsParameters};
 use tokio_rustls::{
     TlsAcceptor, TlsConnector,
     rustls::{
@@ -16,6 +16,17 @@ use tokio_rustls::{
     },
 };
 
+/// The system's authorities, or those that `SSL_CERT_FILE` and `SSL_CERT_DIR` name. One that rustls
+/// cannot use must not spoil the rest.
+static SYSTEM: LazyLock<Vec<CertificateDer<'static>>> = LazyLock::new(|| {
+    let mut found = rustls_native_certs::load_native_certs();
+    for error in found.errors {
+        tracing::warn!("cannot read the system's certificate authorities: {error}");
+    }
+    found.certs.retain(|certificate| RootCertStore::empty().add(certificate.clone()).is_ok());
+    found.certs
+});
+
 /// The files of the listener's certificate. They are read for each STARTTLS, so that a renewed
 /// certificate needs no restart.
 #[derive(Clone)]
@@ -24,7 +35,7 @@ pub struct Identity {
     key: PathBuf,
 }
 
-/// The public authorities, and any of the operator's own.
+/// The public authorities, the system's, and any of the operator's own.
 #[derive(Clone, Default)]
 pub struct Trust(Vec<CertificateDer<'static>>);
 
@@ -56,7 +67,7 @@ impl Trust {
 
     pub(crate) fn connector(&self) -> Result<TlsConnector> {
         let mut roots = RootCertStore { roots: webpki_roots::TLS_SERVER_ROOTS.to_vec() };
-        for certificate in &self.0 {
+        for certificate in SYSTEM.iter().chain(&self.0) {
             roots.add(certificate.clone())?;
         }
         let config = ClientConfig::builder_with_provider(provider())
@@ -70,8 +81,9 @@ impl Trust {
         &self,
         host: &str,
     ) -> Result<TlsParameters, lettre::transport::smtp::Error> {
-        let mut parameters = TlsParameters::builder(host.to_owned());
-        for certificate in &self.0 {
+        let mut parameters = TlsParameters::builder(host.to_owned())
+            .certificate_store(CertificateStore::WebpkiRoots);
+        for certificate in SYSTEM.iter().chain(&self.0) {
             parameters =
                 parameters.add_root_certificate(Certificate::from_der(certificate.to_vec())?);
         }

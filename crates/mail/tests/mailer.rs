@@ -7,7 +7,7 @@ use mail::{Mailer, Remote, Settings, Trust};
 use store::{IfMissing, Location, MailKind, Store};
 use tempfile::TempDir;
 use tokio::{
-    io::{AsyncReadExt, AsyncWriteExt},
+    io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader},
     net::{TcpListener, TcpStream},
     task, time,
 };
@@ -48,6 +48,8 @@ async fn new_hill() -> Hill {
         poll_interval: Duration::from_secs(3600),
         relay: Some(Remote::relay(&format!("smtp://{place}")).unwrap()),
         folder: data.path().join("outbox"),
+        postmaster_folder: data.path().join("postmaster"),
+        postmaster: None,
         trust: Trust::default(),
         daily_cap: 50,
     };
@@ -260,7 +262,11 @@ async fn a_conversation_has_its_limits() {
 
 /// What the silent peer hears after `seconds`, having heard nothing just before. Empty is a hang-up.
 async fn heard_after(hill: &Hill, seconds: u64) -> String {
-    let (mut stream, mut heard) = (hill.silent.accept().await.unwrap().0, [0; 100]);
+    heard_on(hill, hill.silent.accept().await.unwrap().0, seconds).await
+}
+
+async fn heard_on(hill: &Hill, mut stream: TcpStream, seconds: u64) -> String {
+    let mut heard = [0; 100];
     time::advance(Duration::from_millis(1000 * seconds - 10)).await;
     // Anything that the clock has set off is done by the time that the database answers.
     rows(hill, "SELECT").await;
@@ -273,10 +279,47 @@ async fn heard_after(hill: &Hill, seconds: u64) -> String {
 }
 
 #[tokio::test]
-async fn a_relay_has_60_seconds() {
+async fn a_relay_has_5_minutes_for_its_greeting() {
     let (hill, _paused) = (&new_hill().await, pause_clock());
     receive(hill, ";help").await;
-    assert_eq!(sending(hill, heard_after(hill, 60)).await, "");
+    assert_eq!(sending(hill, heard_after(hill, 300)).await, "");
+}
+
+/// Plays a relay that gives these replies, each after a wait just short of the 5 minutes, and then
+/// falls silent.
+async fn slow_relay(hill: &Hill, replies: &[&str]) -> TcpStream {
+    let mut stream = BufReader::new(hill.silent.accept().await.unwrap().0);
+    for reply in replies {
+        // The greeting and the reply to EHLO share their time.
+        if !reply.starts_with("220") {
+            time::advance(Duration::from_secs(299)).await;
+        }
+        stream.write_all(format!("{reply}\r\n").as_bytes()).await.unwrap();
+        let (mut heard, end) =
+            (String::new(), if reply.starts_with("354") { "\r\n.\r\n" } else { "\n" });
+        while !heard.ends_with(end) {
+            assert_ne!(stream.read_line(&mut heard).await.unwrap(), 0, "it hung up after {reply}");
+        }
+    }
+    stream.into_inner()
+}
+
+#[tokio::test]
+async fn a_relay_has_5_minutes_for_a_command() {
+    let (hill, _paused) = (&new_hill().await, pause_clock());
+    receive(hill, ";help").await;
+    let relay =
+        async { heard_on(hill, slow_relay(hill, &["220 a", "250 a", "250 a"]).await, 300).await };
+    assert_eq!(sending(hill, relay).await, "");
+}
+
+#[tokio::test]
+async fn a_relay_has_13_minutes_for_the_message() {
+    let (hill, _paused) = (&new_hill().await, pause_clock());
+    receive(hill, ";help").await;
+    let replies = ["220 a", "250 a", "250 a", "250 a", "354 a"];
+    let relay = async { heard_on(hill, slow_relay(hill, &replies).await, 780).await };
+    assert_eq!(sending(hill, relay).await, "");
 }
 
 #[tokio::test]

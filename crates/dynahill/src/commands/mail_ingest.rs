@@ -26,11 +26,19 @@ pub struct Args {
     #[arg(long)]
     dry_run: bool,
 
+    /// Take nothing, and exit with 0 if the subject names the hill, or else with 1
+    #[arg(long, conflicts_with = "dry_run")]
+    check_subject: bool,
+
     #[command(flatten)]
     flags: Flags,
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
+    if args.check_subject {
+        let is_for_hill = Message::is_for_hill(&read_message()?);
+        return Ok(if is_for_hill { ExitCode::SUCCESS } else { ExitCode::FAILURE });
+    }
     if args.dry_run {
         let addresses = args.flags.load()?.mail.for_ingest().addresses;
         let message = Message::read(&read_message()?, &addresses);

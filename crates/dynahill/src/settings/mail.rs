@@ -37,6 +37,9 @@ pub struct Mail {
     /// How long the listener waits for a client's next line
     #[arg(value_name = "TIME", default_value = "30s", value_parser = parse::duration)]
     smtp_timeout: Duration,
+    /// Who gets a copy of the listener's mail for postmaster, which is kept in the data folder
+    #[arg(value_name = "ADDRESS", value_parser = str::parse::<MailAddress>)]
+    postmaster: Option<MailAddress>,
     /// A mailbox to poll: imaps://USER:PASSWORD@HOST/FOLDER
     #[arg(value_name = "URL", value_parser = Remote::mailbox)]
     #[arg(hide_env_values = true, conflicts_with = "demo")]
@@ -55,7 +58,7 @@ pub struct Mail {
     #[arg(value_name = "N", default_value = "50", value_parser = parse::number(1..=100_000))]
     mails_per_day: usize,
     #[arg(skip)]
-    pub(super) outbox: PathBuf,
+    pub(super) data_folder: PathBuf,
 }
 
 impl Mail {
@@ -70,7 +73,9 @@ impl Mail {
             mailbox: self.imap_url.clone(),
             poll_interval: self.imap_interval,
             relay: self.relay_url.clone(),
-            folder: self.outbox.clone(),
+            folder: self.outbox(),
+            postmaster_folder: self.data_folder.join("postmaster"),
+            postmaster: self.postmaster.clone(),
             trust: Trust::default(),
             daily_cap: self.mails_per_day as u32,
         }
@@ -117,11 +122,15 @@ impl Mail {
             announcement += &format!("Mail to {address} is taken by {protocol} on {listening}\n");
         }
         if self.relay_url.is_none() {
-            let folder = self.outbox.display();
+            let folder = self.outbox().display().to_string();
             announcement +=
                 &format!("There is no mail relay, so answers are written into {folder}\n");
         }
         announcement
+    }
+
+    fn outbox(&self) -> PathBuf {
+        self.data_folder.join("outbox")
     }
 }
 

@@ -48,7 +48,7 @@ impl Settings {
             // The demo publishes a seed every few seconds, and they must not be the hill's.
             values.seed = values.seed.map(|seed| format!("demo {seed}"));
         }
-        values.mail.outbox = data.join("outbox");
+        values.mail.data_folder = data.clone();
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
         Ok(Self {
             mail: values.mail,

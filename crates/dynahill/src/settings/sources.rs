@@ -164,6 +164,7 @@ mod tests {
                 "trusted_proxies" => "10.0.0.0/8",
                 "smtp_listen" => "off",
                 "imap_url" => "imaps://user:password@example.org/INBOX",
+                "postmaster" => "operator@example.org",
                 "relay_url" => "smtp://localhost",
                 _ => "1",
             };

@@ -4,8 +4,9 @@ mod answer;
 mod report;
 mod status;
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use lettre::message::{
-    Body, Mailbox,
+    Attachment, Body, Mailbox, MultiPart, SinglePart,
     header::{ContentTransferEncoding, ContentType, HeaderName, HeaderValue},
 };
 use store::WarriorId;
@@ -45,10 +46,15 @@ impl Mailer {
             .to(address(&mail.to)?.into())
             .message_id(Some(format!("<{}@{}>", mail.tag, self.settings.host())))
             .raw_header(header("MIME-Version", "1.0"))
-            .raw_header(header("X-Loop", self.settings.address().as_str()))
+            .raw_header(header("X-Loop", address(hill_address)?.as_ref()))
             .raw_header(header("X-Auto-Response-Suppress", "All"));
         let (subject, text) = match &mail.event {
             _ if self.settings.addresses.contains(&mail.to) => return Ok(None),
+            Event::Postmaster { base64 } => {
+                let message = message.raw_header(header("Auto-Submitted", "auto-generated"));
+                let message = message.subject("Mail for the postmaster");
+                return Ok(Some(message.multipart(enclose(base64)?).map_err(anyhow::Error::new)?));
+            }
             Event::Report { .. } if !mail.gets_reports => return Ok(None),
             Event::Report { revision, warriors } => {
                 let link = format!("<{}>", context.reports_link("unsubscribe"));
@@ -82,9 +88,18 @@ impl Mailer {
     }
 }
 
+/// With its domain in punycode, which every relay takes.
 fn address(address: &MailAddress) -> Result<lettre::Address> {
-    let (user, host) = address.parts();
-    lettre::Address::new(user, host).map_err(|error| Error::Invalid(error.to_string()))
+    lettre::Address::new(address.parts().0, address.ascii_host())
+        .map_err(|error| Error::Invalid(error.to_string()))
+}
+
+/// A file is safe for any bytes, which an enclosed message is not.
+fn enclose(base64: &str) -> anyhow::Result<MultiPart> {
+    let (raw, kind) = (BASE64_STANDARD.decode(base64)?, "application/octet-stream".parse()?);
+    let text = "The attached mail came for the hill's postmaster. The hill has not read it.\r\n";
+    let parts = MultiPart::mixed().singlepart(SinglePart::plain(text.to_owned()));
+    Ok(parts.singlepart(Attachment::new("postmaster.eml".to_owned()).body(raw, kind)))
 }
 
 fn header(name: &'static str, value: &str) -> HeaderValue {

@@ -4,6 +4,8 @@
 //! the mailbox's owner has opened it first. Of the mail that was there before the first poll, only
 //! the unread is taken.
 
+mod commands;
+
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -18,6 +20,7 @@ use tokio::net::TcpStream;
 use tokio_rustls::{client::TlsStream, rustls::pki_types::ServerName};
 use tournament::Trouble;
 
+use self::commands::{search, select};
 use crate::{Inbox, MAX_MESSAGE_BYTES, Mailer, Remote, read::names_the_hill, remote::Security};
 
 /// A poll that takes longer is begun again, from its bookmark.
@@ -58,12 +61,20 @@ impl Mailer {
         let (mut session, folder) = self.open(mailbox).await?;
         let uid_validity = folder.uid_validity.unwrap_or_default();
         let first = bookmark.filter(|it| it.uid_validity == uid_validity).map(|it| it.next_uid);
+        // Some servers refuse a range in an empty folder.
+        let is_empty = folder.exists == 0;
+        // Courier does not say where new mail will begin.
+        let start_of_new = match folder.uid_next {
+            None if first.is_none() && !is_empty => {
+                search(&mut session, "ALL").await?.last().map(|uid| uid.saturating_add(1))
+            }
+            uid_next => uid_next,
+        };
         let query =
             first.map_or("UNSEEN SUBJECT DynaHill".to_owned(), |uid| format!("UID {uid}:*"));
+        let mut uids = if is_empty { Vec::new() } else { search(&mut session, &query).await? };
         // `N:*` always includes the last message, even if that is below N.
-        let found = session.uid_search(query).await?.into_iter();
-        let mut uids: Vec<u32> = found.filter(|&uid| Some(uid) >= first).collect();
-        uids.sort_unstable();
+        uids.retain(|&uid| Some(uid) >= first);
 
         let (mut next_uid, mut withheld) = (first.unwrap_or(1), Vec::new());
         for uid in uids {
@@ -93,7 +104,7 @@ impl Mailer {
             bail!("the server does not hand out message {uid}");
         }
         if first.is_none() {
-            let next_uid = next_uid.max(folder.uid_next.unwrap_or(1));
+            let next_uid = next_uid.max(start_of_new.unwrap_or(1));
             self.tournament.set_bookmark(&name, Bookmark { uid_validity, next_uid }).await?;
         }
         let _ = session.logout().await;
@@ -102,7 +113,7 @@ impl Mailer {
 
     async fn open(&self, mailbox: &Remote) -> Result<(Session, Mailbox)> {
         let mut session = within(LOGIN_TIME, self.log_in(mailbox)).await?;
-        let folder = session.select(&mailbox.folder).await?;
+        let folder = select(&mut session, &mailbox.folder).await?;
         Ok((session, folder))
     }
 
@@ -139,9 +150,7 @@ impl Mailer {
                 let is_same = reopened.uid_validity == folder.uid_validity;
                 ensure!(is_same, "the server has renumbered the mailbox");
                 *session = fresh;
-                let is_gone = session.uid_search(format!("UID {uid}")).await?.is_empty();
-                // The library shows a lost connection as an empty answer.
-                session.noop().await?;
+                let is_gone = search(session, &format!("UID {uid}")).await?.is_empty();
                 Ok(if is_gone { Outcome::Passed } else { Outcome::Withheld })
             }
         }

@@ -53,6 +53,15 @@ pub(crate) fn names_the_hill(subject: &str) -> bool {
     subject.to_lowercase().contains("dynahill")
 }
 
+/// Whether the hill itself has sent these bytes.
+pub(crate) fn has_looped(raw: &[u8], own: &[MailAddress]) -> bool {
+    looped_by(&Part::new(raw)).is_some_and(|address| own.contains(&address))
+}
+
+fn looped_by(root: &Part) -> Option<MailAddress> {
+    root.header("X-Loop")?.parse().ok()
+}
+
 /// Takes off the `From SENDER DATE` line that aliases and procmail put first.
 pub(super) fn without_mbox_line(raw: &[u8]) -> (Option<&str>, &[u8]) {
     let raw = raw.strip_prefix("\u{feff}".as_bytes()).unwrap_or(raw).trim_ascii_start();
@@ -89,7 +98,7 @@ impl Head {
             return Err(Silence::Bounce);
         }
         let sender = aliases.first().ok_or(Silence::NoSender)?.clone();
-        let looped = root.header("X-Loop").and_then(|address| address.parse().ok());
+        let looped = looped_by(root);
         let from = named[1].as_ref().and_then(|address| address.parse().ok());
         if [&sender].into_iter().chain(&from).chain(&looped).any(|it| own.contains(it)) {
             return Err(Silence::Own);

@@ -20,7 +20,7 @@ use tournament::MailAddress;
 
 pub use self::mime::MAX_MESSAGE_BYTES;
 pub(crate) use self::{
-    head::{Head, Silence, names_the_hill},
+    head::{Head, Silence, has_looped, names_the_hill},
     mime::Excess,
     requests::{MAX_KILLS, MAX_WARRIORS, Requests},
 };
@@ -65,6 +65,12 @@ impl Message {
             };
             Letter { head, content }
         }))
+    }
+
+    /// Whether the subject names the hill, however it is encoded. The headers alone will do.
+    pub fn is_for_hill(raw: &[u8]) -> bool {
+        let root = mime::Part::new(head::without_mbox_line(raw).1);
+        root.headers.is_some_and(|headers| headers.subject().is_some_and(names_the_hill))
     }
 
     /// The verdict on each of its warriors.

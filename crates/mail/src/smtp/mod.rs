@@ -1,4 +1,4 @@
-//! The built-in SMTP and LMTP listener. It takes mail for the hill's addresses, and nothing else.
+//! The built-in SMTP and LMTP listener. It takes mail for the hill and its postmaster only.
 
 mod connection;
 mod session;

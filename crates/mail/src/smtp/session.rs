@@ -18,6 +18,9 @@ const MAX_COMMANDS: usize = 500;
 const COMMIT_TIME: Duration = Duration::from_secs(90);
 
 const OK: &str = "250 2.0.0 OK";
+const TAKEN: &str = "250 2.0.0 Taken";
+const WRONG_SUBJECT: &str = "550 5.7.1 Nothing was entered: entries are published, so the hill \
+    reads only mail with DynaHill in its subject";
 
 /// Where a session hands its messages.
 pub trait Inbox {
@@ -30,6 +33,18 @@ pub trait Inbox {
 
     /// Deals with a message for good. Only then is its sender told 250.
     fn keep(&self, message: &Message) -> impl Future<Output = tournament::Result<()>> + Send;
+
+    /// The same for a message to `postmaster`, which is not read.
+    fn keep_for_postmaster(
+        &self,
+        raw: &[u8],
+    ) -> impl Future<Output = tournament::Result<()>> + Send;
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Recipient {
+    Hill,
+    Postmaster,
 }
 
 struct Session<'a, I> {
@@ -39,7 +54,7 @@ struct Session<'a, I> {
     is_encrypted: bool,
     /// Empty for a bounce.
     sender: Option<String>,
-    recipients: usize,
+    recipients: Vec<Recipient>,
 }
 
 /// Speaks SMTP or LMTP with one client, from the greeting to the end of the connection.
@@ -55,7 +70,7 @@ pub async fn converse(
     }
     let mut is_encrypted = false;
     loop {
-        let (is_greeted, sender, recipients) = (false, None, 0);
+        let (is_greeted, sender, recipients) = (false, None, Vec::new());
         let session = Session { settings, inbox, is_greeted, is_encrypted, sender, recipients };
         match session.run(&mut connection).await {
             Ok(acceptor) => match connection.start_tls(acceptor).await {
@@ -84,7 +99,9 @@ impl<I: Inbox> Session<'_, I> {
                 ("EHLO" | "HELO", true) => "500 5.5.1 This is LMTP; say LHLO".to_owned(),
                 ("MAIL", _) => self.mail(argument).to_owned(),
                 ("RCPT", _) => self.recipient(argument).to_owned(),
-                ("DATA", _) if self.recipients == 0 => "503 5.5.1 There is no recipient".to_owned(),
+                ("DATA", _) if self.recipients.is_empty() => {
+                    "503 5.5.1 There is no recipient".to_owned()
+                }
                 ("DATA", _) => self.data(connection).await?,
                 ("STARTTLS", _) => match self.tls_on_offer().map(Identity::acceptor) {
                     None => "502 5.5.1 STARTTLS is not on offer".to_owned(),
@@ -97,7 +114,7 @@ impl<I: Inbox> Session<'_, I> {
                     }
                 },
                 ("RSET", _) => {
-                    (self.sender, self.recipients) = (None, 0);
+                    (self.sender, self.recipients) = (None, Vec::new());
                     OK.to_owned()
                 }
                 ("NOOP", _) => OK.to_owned(),
@@ -120,7 +137,7 @@ impl<I: Inbox> Session<'_, I> {
     }
 
     fn hello(&mut self, is_extended: bool) -> String {
-        (self.is_greeted, self.sender, self.recipients) = (true, None, 0);
+        (self.is_greeted, self.sender, self.recipients) = (true, None, Vec::new());
         let host = self.settings.host();
         if !is_extended {
             return format!("250 {host}");
@@ -155,50 +172,74 @@ impl<I: Inbox> Session<'_, I> {
         let is_ours = |address: &str| {
             address.parse().is_ok_and(|address| self.settings.addresses.contains(&address))
         };
-        match path(argument, "TO") {
-            _ if self.sender.is_none() => "503 5.5.1 Give the sender first",
-            None => "501 5.5.4 Write RCPT TO:<address>",
-            Some((to, _)) if !is_ours(to) => {
-                "550 5.1.1 That is not this hill's address; it never relays"
-            }
-            _ if self.recipients >= MAX_RECIPIENTS => "452 4.5.3 Too many recipients",
-            _ => {
-                self.recipients += 1;
-                OK
-            }
+        let recipient = match path(argument, "TO") {
+            _ if self.sender.is_none() => return "503 5.5.1 Give the sender first",
+            None => return "501 5.5.4 Write RCPT TO:<address>",
+            Some((to, _)) if is_ours(to) => Recipient::Hill,
+            Some((to, _)) if self.settings.is_postmaster(to) => Recipient::Postmaster,
+            Some(_) => return "550 5.1.1 That is not this hill's address; it never relays",
+        };
+        if self.recipients.len() >= MAX_RECIPIENTS {
+            return "452 4.5.3 Too many recipients";
         }
+        self.recipients.push(recipient);
+        OK
     }
 
     async fn data(&mut self, connection: &mut Connection) -> Result<String, Hangup> {
         let (sender, recipients) = (self.sender.take(), std::mem::take(&mut self.recipients));
         connection.say("354 End with a line that holds one dot").await?;
-        let reply = match connection.message().await? {
-            Some(raw) => {
-                let taken = tokio::time::timeout(COMMIT_TIME, self.take(raw, sender)).await;
-                let taken = taken.map_err(|_| "the database does not answer".to_owned());
-                taken.and_then(|it| it.map_err(|error| error.to_string())).unwrap_or_else(|cause| {
-                    tracing::warn!("a mail is put off: {cause}");
-                    "451 4.3.0 The hill cannot store mail just now; try again later".to_owned()
-                })
+        let (mut postmaster, mut hill) = (refusal(Excess::Bytes), refusal(Excess::Bytes));
+        if let Some(raw) = connection.message().await? {
+            if recipients.contains(&Recipient::Postmaster) {
+                let kept =
+                    async { self.inbox.keep_for_postmaster(&raw).await.map(|()| TAKEN.to_owned()) };
+                postmaster = in_time(kept).await;
             }
-            None => refusal(Excess::Bytes),
-        };
-        // LMTP answers once for each recipient.
-        Ok(vec![reply; if self.settings.lmtp { recipients } else { 1 }].join("\r\n"))
+            if recipients.contains(&Recipient::Hill) {
+                hill = in_time(self.take(raw, sender)).await;
+            }
+        }
+        let replies = recipients.iter().map(|recipient| match recipient {
+            Recipient::Hill => hill.as_str(),
+            Recipient::Postmaster => postmaster.as_str(),
+        });
+        let mut replies: Vec<_> = replies.collect();
+        // LMTP answers for each recipient. SMTP has one answer, which must not lose the message for
+        // any of them.
+        if !self.settings.lmtp {
+            replies.sort_by_key(|reply| (!reply.starts_with('4'), reply.starts_with('5')));
+            replies.truncate(1);
+        }
+        Ok(replies.join("\r\n"))
     }
 
     async fn take(&self, raw: Vec<u8>, sender: Option<String>) -> tournament::Result<String> {
         let message = self.inbox.read(raw, sender).await?;
         let reply = match message.0 {
             Ok(Letter { content: Content::Excess(excess), .. }) => return Ok(refusal(excess)),
+            // Most such mail is spam, whose answer would go to a forged address.
+            Ok(Letter { content: Content::WrongSubject, .. }) => {
+                return Ok(WRONG_SUBJECT.to_owned());
+            }
             Err(Silence::NoSender) => {
                 return Ok("550 5.6.0 The message has no sender to answer".to_owned());
             }
-            Ok(_) => "250 2.0.0 Taken".to_owned(),
+            Ok(_) => TAKEN.to_owned(),
             Err(silence) => format!("250 2.0.0 Dropped, since {silence}"),
         };
         self.inbox.keep(&message).await.map(|()| reply)
     }
+}
+
+/// The reply to a message, or a request to send it again if it could not be stored.
+async fn in_time(storing: impl Future<Output = tournament::Result<String>>) -> String {
+    let stored = tokio::time::timeout(COMMIT_TIME, storing).await;
+    let stored = stored.map_err(|_| "the database does not answer".to_owned());
+    stored.and_then(|it| it.map_err(|error| error.to_string())).unwrap_or_else(|cause| {
+        tracing::warn!("a mail is put off: {cause}");
+        "451 4.3.0 The hill cannot store mail just now; try again later".to_owned()
+    })
 }
 
 fn refusal(excess: Excess) -> String {

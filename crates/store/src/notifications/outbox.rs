@@ -9,6 +9,9 @@ use crate::{MailId, ReadTx, Result, Time, WriteTx};
 
 /// More for one address are a flood, and are not queued.
 const MOST_WAITING_PER_ADDRESS: i64 = 200;
+/// Longer than all the waits for a relay together. A shorter limit, such as the database's own,
+/// would end the claim on a mail that is then sent twice.
+const LONGEST_DELIVERY: &str = "1h";
 
 /// What a mail is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, sqlx::Type)]
@@ -111,7 +114,11 @@ impl WriteTx {
              FROM outbox WHERE parked_at IS NULL AND due_at <= now()
              ORDER BY kind = 'report', due_at, id LIMIT 1 FOR UPDATE SKIP LOCKED"#
         );
-        Ok(claim.fetch_optional(self.db()).await?)
+        let mail = claim.fetch_optional(self.db()).await?;
+        if mail.is_some() {
+            self.end_when_silent_for(LONGEST_DELIVERY).await?;
+        }
+        Ok(mail)
     }
 
     /// Deletes a mail that was sent, and counts it.

@@ -20,6 +20,13 @@ impl MailAddress {
         self.0.split_once('@').unwrap_or_default()
     }
 
+    /// What comes after the `@`, with an international name in punycode if it has one.
+    pub fn ascii_host(&self) -> String {
+        let host = self.parts().1;
+        let converted = (!host.is_ascii()).then(|| idna::domain_to_ascii(host).ok());
+        converted.flatten().unwrap_or_else(|| host.to_owned())
+    }
+
     /// What is stored of it. Letter case makes no difference.
     pub(crate) fn hash(&self, hill: &HillState) -> [u8; 32] {
         hill::keyed_hash(&hill.pepper, format!("mail {}", self.0.to_lowercase()).as_bytes())
@@ -47,10 +54,11 @@ impl FromStr for MailAddress {
     }
 }
 
-/// Letter case makes no difference.
+/// Neither letter case nor punycode makes a difference.
 impl PartialEq for MailAddress {
     fn eq(&self, other: &Self) -> bool {
-        self.0.to_lowercase() == other.0.to_lowercase()
+        self.parts().0.to_lowercase() == other.parts().0.to_lowercase()
+            && self.ascii_host().to_lowercase() == other.ascii_host().to_lowercase()
     }
 }
 

@@ -25,6 +25,8 @@ pub enum Event {
     },
     /// How some warriors fared in a run.
     Report { revision: RevisionId, warriors: Vec<WarriorId> },
+    /// A whole mail that came for `postmaster`.
+    Postmaster { base64: String },
 }
 
 /// What puts an answer in the thread of its question.
@@ -113,7 +115,7 @@ impl Event {
             Self::Answer { thread: Some(_), items } if items.iter().any(has_key) => {
                 MailKind::Receipt
             }
-            Self::Answer { .. } => MailKind::Reply,
+            Self::Answer { .. } | Self::Postmaster { .. } => MailKind::Reply,
             Self::Report { .. } => MailKind::Report,
         };
         let hill = tx.hill().await?;

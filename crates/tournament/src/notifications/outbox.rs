@@ -77,6 +77,13 @@ impl Tournament {
         Ok(true)
     }
 
+    /// Queues a copy of a mail that came for `postmaster`.
+    pub async fn pass_on_mail(&self, operator: &MailAddress, base64: String) -> Result<()> {
+        let mut tx = self.store.write().await?;
+        Event::Postmaster { base64 }.queue(&mut tx, operator).await?;
+        Ok(tx.commit().await?)
+    }
+
     /// Deletes what is kept of mail for only some days.
     pub async fn forget_old_mail(&self) -> Result<()> {
         let mut tx = self.store.write().await?;

@@ -79,3 +79,13 @@ fn past_the_daily_cap_replies_are_dropped_and_receipts_wait() {
     hill.database().wait_for("(SELECT bool_and(kind = 'receipt' AND due_at > now()) FROM outbox)");
     assert_eq!(sent(&hill).len(), 1);
 }
+
+#[test]
+fn the_answer_says_that_a_quoted_warrior_was_left_out() {
+    let hill = hill();
+    let server = hill.serve();
+    let headers = format!("Da: {AUTHOR}\nData: 2 marzo 2026 09:15\nOggetto: Bozza");
+    let answer = ask(&hill, "one", &format!("Grazie!\n\n{headers}\n\n{}", warrior("Draft", 11)));
+    assert_says(&answer, "was not entered, because it seems to be quoted");
+    assert_eq!(server.get("/api/v1/entries").text, "[]");
+}

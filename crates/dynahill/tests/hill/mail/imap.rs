@@ -124,3 +124,39 @@ fn the_poller_takes_entries_and_leaves_the_owners_mail_unread() {
     assert_says(&answer_to(&hill, "last"), "Accepted: Last");
     wait_for("a log line", || server.log().contains("is passed over").then_some(()));
 }
+
+/// Serves a hill that polls `folder`, which Dovecot stores as `stored`, and returns its answer.
+fn answer_from_folder(folder: &str, stored: &str) -> String {
+    let ports = [free_port(), free_port()];
+    let url = format!("imaps://owner:secret@127.0.0.1:{}/{folder}", ports[0]);
+    let hill = hill().with("IMAP_URL", &url).with("MAIL_CA", "tls.crt");
+    let _dovecot = dovecot(&hill, ports);
+    for part in ["", "cur", "new", "tmp"] {
+        let folder = hill.path(format!("dovecot/Maildir/.{stored}/{part}"));
+        fs::create_dir_all(&folder).unwrap();
+        fs::set_permissions(folder, fs::Permissions::from_mode(0o777)).unwrap();
+    }
+    deliver(&hill, &format!(".{stored}/new/1"), &letter("one", ";help"));
+    let _server = hill.serve();
+    answer_to(&hill, "one")
+}
+
+#[test]
+fn a_folder_may_have_any_name() {
+    assert_says(&answer_from_folder("Entwürfe & Co", "Entw&APw-rfe &- Co"), ";kill NAME");
+}
+
+#[test]
+fn a_folder_may_be_named_as_the_server_writes_it() {
+    assert_says(&answer_from_folder("Entw&APw-rfe", "Entw&APw-rfe"), ";kill NAME");
+}
+
+#[test]
+fn the_mailbox_may_have_a_certificate_that_the_system_trusts() {
+    let ports = [free_port(), free_port()];
+    let hill = hill().with("IMAP_URL", &format!("imaps://owner:secret@127.0.0.1:{}", ports[0]));
+    let _dovecot = dovecot(&hill, ports);
+    deliver(&hill, "new/1", &letter("one", ";help"));
+    let _server = Server::spawn(hill.command(&["serve"]).env("SSL_CERT_FILE", "tls.crt"));
+    assert_says(&answer_to(&hill, "one"), ";kill NAME");
+}

@@ -2,6 +2,10 @@
 
 mod commands;
 mod imap;
+mod imap_quirks;
+mod postmaster;
+mod procmail;
+mod relay;
 mod reports;
 mod smtp;
 

@@ -1,19 +1,16 @@
-//! The listener and the relay.
+//! The listener.
 
 use std::{
-    io::{BufRead, BufReader, Read, Write},
-    net::{TcpListener, TcpStream},
+    io::{Read, Write},
+    net::TcpStream,
     process::Command,
 };
 
-use super::{
-    ADDRESS, AUTHOR, answer_to, free_port, hill, letter, listener, make_certificate, sent,
-    word_after,
-};
+use super::{ADDRESS, AUTHOR, answer_to, hill, letter, listener, make_certificate, sent};
 use crate::support::{Hill, Process, Server, assert_says, warrior};
 
 /// Returns the dialogue.
-fn swaks(hill: &Hill, server: &Server, message: &str, options: &[&str]) -> String {
+pub(super) fn swaks(hill: &Hill, server: &Server, message: &str, options: &[&str]) -> String {
     hill.write("swaks.eml", message);
     let mut swaks = Command::new("swaks");
     swaks.args([
@@ -106,48 +103,20 @@ fn lmtp_answers_for_each_recipient_and_a_silent_client_times_out() {
     assert_says(&converse(&server, ""), "421 4.4.2 Timed out");
 }
 
-/// Serves one connection as a relay that answers `verdict` to the recipient, and returns the message.
-fn relay_once(relay: &TcpListener, verdict: &str) -> String {
-    let mut stream = relay.accept().unwrap().0;
-    let mut lines = BufReader::new(stream.try_clone().unwrap()).lines().map_while(Result::ok);
-    let mut say = |reply: &str| drop(write!(stream, "{reply}\r\n"));
-    let mut message = String::new();
-    say("220 relay");
-    while let Some(line) = lines.next() {
-        match &line[..4] {
-            "RCPT" => say(verdict),
-            "DATA" => {
-                say("354 go on");
-                message.extend(lines.by_ref().take_while(|it| it != ".").map(|it| it + "\n"));
-                say("250 taken");
-            }
-            "QUIT" => say("221 bye"),
-            _ => say("250 ok"),
-        }
-    }
-    message
+#[test]
+fn a_wrong_subject_is_refused_and_nobody_is_written_to() {
+    let hill = hill();
+    let server = hill.serve();
+    let spam = format!("Reply-To: other@example.net\n{}", letter("one", "Buy now."));
+    let dialogue = swaks(&hill, &server, &spam.replace("DynaHill", "An offer"), &[]);
+    assert_says(&dialogue, "550 5.7.1 Nothing was entered");
+    assert_eq!(hill.database().query("SELECT count(*)::text FROM outbox"), "0");
+    assert!(sent(&hill).is_empty());
 }
 
 #[test]
-fn a_receipt_waits_sealed_for_the_relay_and_a_refused_mail_is_parked() {
-    let port = free_port();
-    let hill = hill().with("RELAY_URL", &format!("smtp://127.0.0.1:{port}"));
-    let (server, _second) = (hill.serve(), hill.serve());
-    let database = hill.database();
-    swaks(&hill, &server, &letter("one", &warrior("Pebble", 11)), &[]);
-    database.wait_for("EXISTS (SELECT FROM outbox WHERE attempts > 0)");
-    let stored = database.query("SELECT encode(sealed, 'escape') FROM outbox");
-
-    let relay = TcpListener::bind(("127.0.0.1", port)).unwrap();
-    let receipt = relay_once(&relay, "250 ok");
-    assert_says(&receipt, "Accepted: Pebble");
-    assert!(!stored.contains(word_after(&receipt, "?key=")));
-    database.wait_for("NOT EXISTS (SELECT FROM outbox)");
-
-    swaks(&hill, &server, &letter("two", ";help"), &[]);
-    // A second copy of the receipt would be taken here, and the reply would never be parked.
-    relay_once(&relay, "550 no such user");
-    database.wait_for("EXISTS (SELECT FROM outbox WHERE parked_at IS NOT NULL)");
-    assert_says(&database.query("SELECT kind || error FROM outbox"), "no such user");
-    assert!(sent(&hill).is_empty());
+fn an_international_address_takes_mail_in_punycode() {
+    let hill = hill().with("MAIL_ADDRESS", "hill@hügel.example");
+    let to = ["--to", "hill@xn--hgel-0ra.example"];
+    assert_says(&swaks(&hill, &hill.serve(), &letter("one", ";help"), &to), "250 2.0.0 Taken");
 }
