@@ -115,7 +115,23 @@ pub fn suggest(unknown: &str, known: Vec<String>) -> String {
 
 #[cfg(test)]
 mod tests {
-    use super::settings;
+    use super::{settings, variable};
+
+    #[test]
+    fn compose_passes_every_setting_to_the_server() {
+        let compose = include_str!("../../../../docker-compose.yml");
+        let before_workers = compose.split_once("\n  worker:").unwrap().0;
+        // The volume, the database and the ports depend on these.
+        let fixed = ["DYNAHILL_DATA", "DATABASE_URL", "DYNAHILL_LISTEN"];
+        let known: Vec<_> = settings().map(variable).collect();
+        for name in known.iter().filter(|name| !fixed.contains(&name.as_str())) {
+            assert!(before_workers.contains(&format!(" {name}: ${{{name}:-")), "{name}");
+        }
+        let passed = compose.lines().filter_map(|line| Some(line.trim().split_once(':')?.0));
+        for name in passed.filter(|name| name.starts_with("DYNAHILL_")) {
+            assert!(known.iter().any(|known| known == name), "{name} is not a setting");
+        }
+    }
 
     #[test]
     fn the_sample_file_and_the_manual_give_every_setting_with_its_default() {
