@@ -23,7 +23,7 @@ fn layouts(file: &str) -> impl Iterator<Item = (Vec<&str>, &str)> {
 }
 
 fn marked(mark: &str, text: &str) -> String {
-    text.lines().flat_map(|line| [mark, line, "\n"]).collect()
+    text.lines().map(|line| format!("{mark}{line}").trim_end().to_owned() + "\n").collect()
 }
 
 fn as_html(text: &str) -> String {
@@ -282,4 +282,22 @@ fn endless_openings_and_marks_are_read() {
         let message = Message::read(mail("Fwd", "text/plain", &text).as_bytes(), &[]);
         assert_eq!(message.checks().len(), 1, "{line}");
     }
+}
+
+#[test]
+fn a_forward_is_read_under_3_marks() {
+    let under = |levels| {
+        let forward =
+            |text: String, _| marked("> ", &format!("{OUTLOOK}Subject: Fwd: A\n\n{text}"));
+        (0..levels).fold(EARLIER.to_owned(), forward)
+    };
+    assert_enters("Fwd", &under(3), &[EARLIER]);
+    assert_enters("Fwd", &under(4), &[]);
+}
+
+#[test]
+fn a_text_may_have_200_doubtful_blocks() {
+    let under = |blocks| format!("{}{OWN}", "Kind: stone\nSize: small\n\n\n\n\n".repeat(blocks));
+    assert_enters("", &under(200), &[OWN]);
+    assert_enters("", &under(201), &[]);
 }

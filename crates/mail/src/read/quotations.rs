@@ -13,6 +13,8 @@ use super::{
 pub(super) const MAX_LEVELS: usize = 3;
 /// How far below doubtful fields a warrior is looked for.
 const MAX_GREETING_LINES: usize = 40;
+/// Doubtful fields are searched again from each of their lines. After so many they count as quoted.
+const MAX_DOUBTS: usize = 200;
 
 #[derive(Default)]
 pub(super) struct Words {
@@ -38,6 +40,7 @@ struct Reader<'a> {
     macros: Macros<'a>,
     words: Words,
     has_quoted_code: bool,
+    doubts: usize,
 }
 
 pub(super) fn own_words(text: &str, intent: Intent) -> Words {
@@ -46,7 +49,7 @@ pub(super) fn own_words(text: &str, intent: Intent) -> Words {
     let lines =
         text.lines().map(|line| line.strip_prefix("- ").filter(|_| is_signed).unwrap_or(line));
     let mut lines: Vec<_> = lines.map(|line| Line::new(line, &macros)).collect();
-    let mut reader = Reader { macros, words: Words::default(), has_quoted_code: false };
+    let mut reader = Reader { macros, words: Words::default(), has_quoted_code: false, doubts: 0 };
     reader.read(&mut lines, intent, 0);
     Words { quoted: reader.words.quoted.max(reader.has_quoted_code.into()), ..reader.words }
 }
@@ -58,7 +61,7 @@ impl<'a> Reader<'a> {
         while let Some(&line) = lines.first() {
             let length = if line.kind == Kind::Quoted {
                 self.marked_quotation(lines, &mut intent, &mut progress, level)
-            } else if let Some(opening) = progress.opening(lines, intent) {
+            } else if let Some(opening) = self.opening(lines, intent, &progress) {
                 self.words.text.push('\n');
                 self.earlier_mail(lines, &opening, &mut intent, &mut progress)
             } else {
@@ -67,6 +70,19 @@ impl<'a> Reader<'a> {
             };
             lines = &mut lines[length..];
         }
+    }
+
+    /// Doubtful fields open a quotation only where one is likely, and never in the midst of code.
+    fn opening(&mut self, lines: &[Line], intent: Intent, progress: &Progress) -> Option<Opening> {
+        let opening = Opening::find(lines, intent)?;
+        if opening.shape != Shape::Fields || opening.is_announced {
+            return Some(opening);
+        }
+        self.doubts += 1;
+        let is_likely = intent.may_be_reply() || progress.has_code && intent == Intent::New;
+        let below = lines[opening.length..].iter().take(MAX_GREETING_LINES);
+        let next = below.map(|it| it.kind).find(|kind| matches!(kind, Kind::Code | Kind::Comment));
+        (is_likely && next == Some(Kind::Comment) || self.doubts > MAX_DOUBTS).then_some(opening)
     }
 
     /// Deals with an opening and what it opens, and says how many lines that took.
@@ -166,19 +182,6 @@ impl<'a> Reader<'a> {
 }
 
 impl Progress {
-    /// Doubtful fields open a quotation only where one is likely, and never in the midst of code.
-    fn opening(&self, lines: &[Line], intent: Intent) -> Option<Opening> {
-        Opening::find(lines, intent).filter(|opening| {
-            let is_likely = intent.may_be_reply() || self.has_code && intent == Intent::New;
-            let mut below =
-                lines[opening.length..].iter().take(MAX_GREETING_LINES).map(|line| line.kind);
-            let next = below.find(|kind| matches!(kind, Kind::Code | Kind::Comment));
-            opening.shape != Shape::Fields
-                || opening.is_announced
-                || is_likely && next == Some(Kind::Comment)
-        })
-    }
-
     /// `is_last` says that the sender wrote nothing below the earlier mail.
     fn is_forwarded(&self, opening: Option<&Opening>, intent: Intent, is_last: bool) -> bool {
         let has_headers = opening.is_some_and(|opening| opening.shape == Shape::Headers);
