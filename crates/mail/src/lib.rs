@@ -28,7 +28,7 @@ use std::{path::PathBuf, sync::Arc, time::Duration};
 
 use tokio::{net::TcpListener, sync::Notify};
 use tokio_util::sync::CancellationToken;
-use tournament::{MailAddress, Tournament};
+use tournament::{Client, MailAddress, Tournament};
 
 pub use read::{MAX_MESSAGE_BYTES, Message};
 pub use remote::Remote;
@@ -76,11 +76,13 @@ impl Settings {
     }
 }
 
-/// The mail's door to a hill. Clones share everything.
+/// The mail's door to a hill. Clones share the hill and the outbox.
 #[derive(Clone)]
 pub struct Mailer {
     tournament: Tournament,
     settings: Arc<Settings>,
+    /// Whose turns its work takes. Each connection to the listener has a clone with its own.
+    client: Client,
     /// Spares the sender of this process the wait for its next look.
     wake_sender: Arc<Notify>,
 }
@@ -88,7 +90,8 @@ pub struct Mailer {
 impl Mailer {
     /// Starts nothing yet.
     pub fn new(tournament: Tournament, settings: Settings) -> Self {
-        Self { tournament, settings: Arc::new(settings), wake_sender: Arc::default() }
+        let (settings, client) = (Arc::new(settings), Client::LOCAL);
+        Self { tournament, settings, client, wake_sender: Arc::default() }
     }
 
     /// Listens, polls and sends until `stop`. Troubles are logged, and waited out.

@@ -1,17 +1,12 @@
-//! Reading a message off the async threads, and handing what it asks for to the tournament.
+//! Reading a message in its turn, and handing what it asks for to the tournament.
 
-use anyhow::Context;
-use tokio::sync::Semaphore;
-use tournament::{Item, MailRequest, Result};
+use tournament::{Item, MailRequest, Result, Work};
 
 use crate::{
     Inbox, Mailer, Message,
     identity::identity,
     read::{Content, Letter, MAX_KILLS, MAX_WARRIORS, Requests},
 };
-
-/// A message in hand takes memory and a core, so a flood waits its turn.
-static READING: Semaphore = Semaphore::const_new(2);
 
 const QUOTED: &str = "\
 Some Redcode in your mail was not entered, because it seems to be quoted
@@ -20,13 +15,12 @@ as a file.";
 
 impl Inbox for Mailer {
     async fn read(&self, raw: Vec<u8>, envelope: Option<String>) -> Result<Message> {
-        let (settings, permit) = (self.settings.clone(), READING.acquire().await);
+        let sender = envelope.as_ref().and_then(|sender| sender.parse().ok());
+        let client = sender.map_or(self.client.clone(), |sender| self.client.for_sender(&sender));
+        let settings = self.settings.clone();
         let read =
             move || Message::read_with_envelope(&raw, envelope.as_deref(), &settings.addresses);
-        // On a thread of its own, even a panic ends no more than this one message.
-        let message = tokio::task::spawn_blocking(move || (read(), permit).0).await;
-        // The panic's own words, which may quote the message, are in the log already.
-        Ok(message.ok().context("reading a message panicked; see the log")?)
+        self.tournament.run_job(&client, Work::Check, read).await
     }
 
     async fn keep(&self, message: &Message) -> Result<()> {
@@ -61,7 +55,7 @@ impl Mailer {
             }
         };
         let request = MailRequest {
-            client: &tournament::Client::LOCAL,
+            client: &self.client,
             identity: identity(letter),
             sender: &head.sender,
             aliases: &head.aliases,

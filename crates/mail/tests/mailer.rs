@@ -1,6 +1,12 @@
 //! The limits that need a database, from just inside and just outside.
 
-use std::{net::SocketAddr, sync::mpsc, time::Duration};
+use std::{
+    net::SocketAddr,
+    path::Path,
+    process::Command,
+    sync::{Arc, mpsc},
+    time::Duration,
+};
 
 use futures_util::FutureExt;
 use mail::{Mailer, Remote, Settings, Trust};
@@ -10,6 +16,13 @@ use tokio::{
     io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader},
     net::{TcpListener, TcpStream},
     task, time,
+};
+use tokio_rustls::{
+    TlsAcceptor,
+    rustls::{
+        ServerConfig,
+        pki_types::{CertificateDer, PrivateKeyDer, pem::PemObject},
+    },
 };
 use tokio_util::sync::CancellationToken;
 use tournament::{Delivery, Tournament};
@@ -31,6 +44,10 @@ struct Hill {
 }
 
 async fn new_hill() -> Hill {
+    hill_that_trusts(Trust::default()).await
+}
+
+async fn hill_that_trusts(trust: Trust) -> Hill {
     let (data, rules) = (tempfile::tempdir().unwrap(), hill::Rules::default());
     let location = Location::Private(data.path().into());
     let hill =
@@ -50,7 +67,7 @@ async fn new_hill() -> Hill {
         folder: data.path().join("outbox"),
         postmaster_folder: data.path().join("postmaster"),
         postmaster: None,
-        trust: Trust::default(),
+        trust,
         daily_cap: 50,
     };
     let mailer = Mailer::new(tournament.clone(), settings);
@@ -345,22 +362,41 @@ async fn lock_table(hill: &Hill, table: &str, millis: u64) -> impl Future<Output
     }
 }
 
+/// Lets the poll log in, with the certificate in `folder`, and hears its SELECT.
+async fn slow_mailbox(hill: &Hill, folder: &Path) -> TcpStream {
+    async fn agree(stream: &mut (impl AsyncBufReadExt + AsyncWriteExt + Unpin)) {
+        let mut command = String::new();
+        stream.read_line(&mut command).await.unwrap();
+        let reply = format!("{} OK done\r\n", command.split(' ').next().unwrap());
+        stream.write_all(reply.as_bytes()).await.unwrap();
+    }
+    let chain = vec![CertificateDer::from_pem_file(folder.join("cert")).unwrap()];
+    let key = PrivateKeyDer::from_pem_file(folder.join("key")).unwrap();
+    #[allow(deprecated, reason = "ring is the only provider in this build")]
+    let config = ServerConfig::builder().with_no_client_auth().with_single_cert(chain, key);
+
+    let mut plain = BufReader::new(hill.silent.accept().await.unwrap().0);
+    plain.write_all(b"* OK ready\r\n").await.unwrap();
+    agree(&mut plain).await;
+    let accepted = TlsAcceptor::from(Arc::new(config.unwrap())).accept(plain.into_inner()).await;
+    let mut encrypted = BufReader::new(accepted.unwrap());
+    agree(&mut encrypted).await;
+    encrypted.read_line(&mut String::new()).await.unwrap();
+    encrypted.into_inner().into_inner().0
+}
+
 #[tokio::test]
 async fn a_poll_has_5_minutes() {
-    let (hill, _paused) = (&new_hill().await, pause_clock());
-    for (millis, goes_on) in [(299_990, true), (300_010, false)] {
-        let lock_table = lock_table(hill, "mailboxes", millis).await;
-        let has_connected = async {
-            lock_table.await;
-            // This waits for the poll's transaction, which ends just before it would connect.
-            rows(hill, "BEGIN; LOCK mailboxes; COMMIT").await;
-            rows(hill, "SELECT").await;
-            hill.silent.accept().now_or_never().is_some()
-        };
-        tokio::select! {
-            has_connected = has_connected => assert_eq!(has_connected, goes_on),
-            () = hill.mailer.poll() => panic!("the polling has stopped"),
-        }
+    let folder = tempfile::tempdir().unwrap();
+    let arguments = "req -x509 -nodes -newkey rsa:2048 -keyout key -out cert -subj /CN=mailbox \
+        -addext subjectAltName=IP:127.0.0.1 -addext basicConstraints=CA:FALSE";
+    Command::new("openssl").args(arguments.split(' ')).current_dir(&folder).output().unwrap();
+    let trust = Trust::with_file(&folder.path().join("cert")).unwrap();
+    let (hill, _paused) = (&hill_that_trusts(trust).await, pause_clock());
+    let mailbox = async { heard_on(hill, slow_mailbox(hill, folder.path()).await, 300).await };
+    tokio::select! {
+        heard = mailbox => assert_eq!(heard, ""),
+        () = hill.mailer.poll() => panic!("the polling has stopped"),
     }
 }
 
@@ -369,19 +405,10 @@ async fn trials_have_25_seconds() {
     let (hill, _paused) = (&new_hill().await, pause_clock());
     let test = format!(";test\n{}", warrior(2));
     for (millis, words) in [(24_990, "no ranking yet"), (25_010, "trials ran out")] {
-        let lock_table = lock_table(hill, "founding", millis).await;
-        let (answer, ()) = tokio::join!(ask(hill, &test), lock_table);
+        // No one statement may take that long, so two are held up.
+        let first = lock_table(hill, "revisions", 12_000).await;
+        let second = lock_table(hill, "founding", millis - 12_000).await;
+        let (answer, ()) = tokio::join!(ask(hill, &test), first.then(|()| second));
         assert!(answer.contains(words), "{answer}");
-    }
-}
-
-#[tokio::test]
-async fn the_database_has_90_seconds_for_a_message() {
-    let (hill, _paused) = (&new_hill().await, pause_clock());
-    for (millis, reply) in [(89_990, "250 2.0.0 Taken"), (90_010, "451 4.3.0")] {
-        let lock_table = lock_table(hill, "handled_messages", millis).await;
-        let words = format!("{ENVELOPE}{RECIPIENT}DATA\r\n{HEAD}\n;help\r\n.\r\n");
-        let (answers, ()) = tokio::join!(converse(hill.listener, &words), lock_table);
-        assert!(answers.contains(reply), "{answers}");
     }
 }

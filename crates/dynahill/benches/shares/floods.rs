@@ -25,6 +25,8 @@ pub enum Flood {
     OptimaSteps,
     SlowChecks,
     SlowMails,
+    LargeMails,
+    BlankMails,
     KillMails,
     PasswordMails,
     TaggedAddresses,
@@ -32,7 +34,7 @@ pub enum Flood {
 }
 
 /// Each flood, and how many requests it keeps going at once.
-pub const ALL: [(Flood, usize); 14] = [
+pub const ALL: [(Flood, usize); 16] = [
     (Flood::SilentConnections, 1100),
     (Flood::UnfinishedHeaders, 1100),
     (Flood::UnfinishedForms, 150),
@@ -43,6 +45,8 @@ pub const ALL: [(Flood, usize); 14] = [
     (Flood::OptimaSteps, 20),
     (Flood::SlowChecks, 60),
     (Flood::SlowMails, 20),
+    (Flood::LargeMails, 30),
+    (Flood::BlankMails, 30),
     (Flood::KillMails, 20),
     (Flood::PasswordMails, 20),
     (Flood::TaggedAddresses, 20),
@@ -134,6 +138,12 @@ impl Flood {
             Self::OptimaSteps => ask("/api/v1/optima?core=1000000&mod=1", String::new()).await,
             Self::SlowChecks => ask("/api/v1/check", slow()).await,
             Self::SlowMails => send(stranger, (0..8).map(|_| slow()).collect()).await,
+            Self::LargeMails => {
+                let extra = format!(";password word\n;strategy {}", "x".repeat(250_000));
+                let eight = (0..8).map(|_| entry("Large", &extra)).collect();
+                send("large@example.org".to_owned(), eight).await
+            }
+            Self::BlankMails => send(stranger, "\n".repeat(1_000_000)).await,
             Self::KillMails => {
                 let passwords = ";password a\n;password b\n;password c\n;password d\n";
                 send(stranger, passwords.to_owned() + &";kill Target\n".repeat(8)).await

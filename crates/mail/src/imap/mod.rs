@@ -21,7 +21,9 @@ use tokio_rustls::{client::TlsStream, rustls::pki_types::ServerName};
 use tournament::Trouble;
 
 use self::commands::{search, select};
-use crate::{Inbox, MAX_MESSAGE_BYTES, Mailer, Remote, read::names_the_hill, remote::Security};
+use crate::{
+    Inbox, MAX_MESSAGE_BYTES, Mailer, Message, Remote, read::names_the_hill, remote::Security,
+};
 
 /// A poll that takes longer is begun again, from its bookmark.
 const POLL_TIME: Duration = Duration::from_secs(300);
@@ -158,8 +160,11 @@ impl Mailer {
 
     async fn take(&self, session: &mut Session, uid: u32, raw: Vec<u8>) -> Result<()> {
         // A message that cannot be read stays unread in the mailbox, and holds up no other.
-        let Ok(message) = self.read(raw, None).await else { return Ok(()) };
-        let Ok(letter) = message.0 else { return Ok(()) };
+        let letter = match self.read(raw, None).await {
+            Ok(Message(Ok(letter))) => letter,
+            Err(error) if error.is_temporary() => return Err(error.into()),
+            _ => return Ok(()),
+        };
         match self.answer(&letter).await {
             Ok(()) => {
                 let mark = format!("UID STORE {uid} +FLAGS.SILENT (\\Seen)");

@@ -8,14 +8,16 @@ mod tests;
 use std::{collections::HashMap, net::IpAddr, time::Duration};
 
 use tokio::{io::AsyncWriteExt, net::TcpListener, task::JoinSet};
+use tournament::{Client, network};
 
 pub use self::session::{Inbox, converse};
 use crate::Mailer;
 
 /// With the limit on a message's size, this bounds the memory that clients can take.
 const MAX_CONNECTIONS: usize = 32;
-/// This machine is exempt, since its mail server speaks for everyone.
-const MAX_CONNECTIONS_PER_CLIENT: usize = 4;
+const MAX_PER_CLIENT: usize = 4;
+/// A mail server on this machine speaks for everyone. Postfix opens up to 20.
+const MAX_PER_LOCAL_CLIENT: usize = 24;
 
 impl Mailer {
     /// Takes mail by SMTP or LMTP. Dropping the future ends every session.
@@ -33,7 +35,7 @@ impl Mailer {
             while let Some(ended) = sessions.try_join_next_with_id() {
                 clients.remove(&ended.map_or_else(|error| error.id(), |(id, ())| id));
             }
-            let client = network(peer.ip());
+            let client = peer.ip();
             if !has_room(client, clients.values()) {
                 // A new socket's buffer is empty, so this does not wait for the client.
                 let _ =
@@ -41,22 +43,16 @@ impl Mailer {
                 continue;
             }
             let _ = stream.set_nodelay(true);
-            let mailer = self.clone();
+            let mailer = Self { client: Client::mail_server(client), ..self.clone() };
             let session = async move { converse(&mailer.settings, &mailer, stream).await };
             clients.insert(sessions.spawn(session).id(), client);
         }
     }
 }
 
-fn has_room<'a>(
-    client: Option<IpAddr>,
-    connected: impl ExactSizeIterator<Item = &'a Option<IpAddr>>,
-) -> bool {
-    let (all, own) = (connected.len(), connected.filter(|&&other| other == client).count());
-    all < MAX_CONNECTIONS && (own < MAX_CONNECTIONS_PER_CLIENT || client.is_none())
-}
-
-/// Who a client is, unless it is this machine.
-fn network(address: IpAddr) -> Option<IpAddr> {
-    Some(tournament::network(address)).filter(|_| !address.to_canonical().is_loopback())
+fn has_room<'a>(client: IpAddr, connected: impl ExactSizeIterator<Item = &'a IpAddr>) -> bool {
+    let is_own = |other: &&IpAddr| network(**other) == network(client);
+    let (all, own) = (connected.len(), connected.filter(is_own).count());
+    let is_local = client.to_canonical().is_loopback();
+    all < MAX_CONNECTIONS && own < if is_local { MAX_PER_LOCAL_CLIENT } else { MAX_PER_CLIENT }
 }

@@ -233,7 +233,7 @@ impl<I: Inbox> Session<'_, I> {
 }
 
 /// The reply to a message, or a request to send it again if it could not be stored.
-async fn in_time(storing: impl Future<Output = tournament::Result<String>>) -> String {
+pub(super) async fn in_time(storing: impl Future<Output = tournament::Result<String>>) -> String {
     let stored = tokio::time::timeout(COMMIT_TIME, storing).await;
     let stored = stored.map_err(|_| "the database does not answer".to_owned());
     stored.and_then(|it| it.map_err(|error| error.to_string())).unwrap_or_else(|cause| {

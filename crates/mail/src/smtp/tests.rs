@@ -9,7 +9,8 @@ use tokio::{
 
 use super::{
     connection::{Connection, Hangup},
-    has_room, network,
+    has_room,
+    session::in_time,
 };
 
 /// How many of the lines are heard, each sent after a pause of so many milliseconds.
@@ -40,12 +41,23 @@ async fn a_line_has_its_time_and_a_connection_ten_times_that() {
     assert_eq!([heard(ending_at(299_950)).await, heard(ending_at(300_050)).await], [11, 10]);
 }
 
+#[tokio::test(start_paused = true)]
+async fn a_message_has_90_seconds_to_be_stored() {
+    let reply = |millis| {
+        in_time(async move {
+            sleep(Duration::from_millis(millis)).await;
+            Ok("250".to_owned())
+        })
+    };
+    assert_eq!([&reply(89_990).await[..3], &reply(90_010).await[..3]], ["250", "451"]);
+}
+
 #[test]
-fn there_are_32_connections_and_4_for_a_remote_client() {
-    let client = |address: &str| network(address.parse().unwrap());
+fn there_are_32_connections_4_for_a_remote_client_and_24_for_a_local_one() {
+    let client = |address: &str| address.parse().unwrap();
     let joins = |new, old, count| has_room(client(new), vec![client(old); count].iter());
     assert_eq!([3, 4].map(|count| joins("2001:db8::1", "2001:db8::2", count)), [true, false]);
     assert_eq!([3, 4].map(|count| joins("192.0.2.1", "192.0.2.1", count)), [true, false]);
     assert_eq!([31, 32].map(|count| joins("192.0.2.1", "127.0.0.1", count)), [true, false]);
-    assert_eq!([31, 32].map(|count| joins("127.0.0.1", "127.0.0.1", count)), [true, false]);
+    assert_eq!([23, 24].map(|count| joins("127.0.0.1", "127.0.0.1", count)), [true, false]);
 }

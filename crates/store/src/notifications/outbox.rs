@@ -11,7 +11,7 @@ use crate::{MailId, ReadTx, Result, Time, WriteTx};
 const MOST_WAITING_PER_ADDRESS: i64 = 200;
 /// Longer than all the waits for a relay together. A shorter limit, such as the database's own,
 /// would end the claim on a mail that is then sent twice.
-const LONGEST_DELIVERY: &str = "1h";
+const LONGEST_DELIVERY: Duration = Duration::from_secs(3600);
 
 /// What a mail is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, sqlx::Type)]

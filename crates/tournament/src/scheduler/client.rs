@@ -41,7 +41,7 @@ impl Client {
     }
 
     /// One of those for whom this client delivers mail.
-    pub(crate) fn for_sender(&self, sender: &MailAddress) -> Self {
+    pub fn for_sender(&self, sender: &MailAddress) -> Self {
         Self { source: self.source, sender: Some(sender.untagged().as_str().to_lowercase()) }
     }
 

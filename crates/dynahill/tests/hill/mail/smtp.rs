@@ -88,7 +88,7 @@ fn the_listener_refuses_what_it_must_and_goes_on() {
     assert_eq!(sent(&hill).len(), 1);
 
     let connect = |_| TcpStream::connect(listener(&server)).unwrap();
-    let _crowd: Vec<_> = (0..32).map(connect).collect();
+    let _crowd: Vec<_> = (0..24).map(connect).collect();
     assert_says(&converse(&server, ""), "421 4.3.2 Too many connections");
 }
 
