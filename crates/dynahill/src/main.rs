@@ -1,5 +1,6 @@
 //! The `dynahill` command.
 
+mod allocator;
 mod commands;
 mod logging;
 mod runtime;

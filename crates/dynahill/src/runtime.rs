@@ -1,10 +1,13 @@
 //! What every command on a hill begins and ends with.
 
-use std::time::Duration;
+use std::{io, net::SocketAddr, time::Duration};
 
 use anyhow::{Context, Result, bail};
 use store::IfMissing;
-use tokio::signal::unix::{SignalKind, signal};
+use tokio::{
+    net::{TcpListener, TcpSocket},
+    signal::unix::{SignalKind, signal},
+};
 use tokio_util::sync::CancellationToken;
 use tournament::{Error, Tournament};
 
@@ -19,6 +22,15 @@ pub fn block_on<T>(work: impl Future<Output = Result<T>>) -> Result<T> {
     let outcome = runtime.block_on(work);
     runtime.shutdown_timeout(Duration::from_secs(5));
     outcome
+}
+
+/// Listens with a long backlog. One client's burst overflows the usual 128, and then every other
+/// client's connection is a second late.
+pub fn listen(address: SocketAddr) -> io::Result<TcpListener> {
+    let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
+    socket.set_reuseaddr(true)?;
+    socket.bind(address)?;
+    socket.listen(4096)
 }
 
 /// Connects to the hill that the settings name.

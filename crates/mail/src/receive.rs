@@ -1,6 +1,6 @@
 //! Reading a message in its turn, and handing what it asks for to the tournament.
 
-use tournament::{Item, MailRequest, Result, Work};
+use tournament::{Item, MailRequest, Result, Turn, Work};
 
 use crate::{
     Inbox, Mailer, Message,
@@ -14,6 +14,10 @@ from an earlier mail. To enter it, send it in a new mail, or attach it
 as a file.";
 
 impl Inbox for Mailer {
+    async fn make_room(&self, length: usize) -> Result<Option<Turn>> {
+        self.tournament.turn_for_body(&self.client, length).await
+    }
+
     async fn read(&self, raw: Vec<u8>, envelope: Option<String>) -> Result<Message> {
         let sender = envelope.as_ref().and_then(|sender| sender.parse().ok());
         let client = sender.map_or(self.client.clone(), |sender| self.client.for_sender(&sender));

@@ -17,7 +17,7 @@ use std::{
 };
 
 use anyhow::{Context, Result, ensure};
-use nix::sys::resource::{Resource, getrlimit, setrlimit};
+use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use tokio::{runtime::Runtime, task::JoinSet, time::sleep};
 
 use self::{
@@ -44,8 +44,8 @@ fn main() -> Result<ExitCode> {
         hill.ok(&["backup", backup]);
     }
     // The floods need more connections than the server may have.
-    let (_, most) = getrlimit(Resource::RLIMIT_NOFILE)?;
-    setrlimit(Resource::RLIMIT_NOFILE, most, most)?;
+    let maximum = getrlimit(Resource::Nofile).maximum;
+    setrlimit(Resource::Nofile, Rlimit { current: maximum, maximum })?;
 
     let mut rows = vec![("Nothing".to_owned(), vec![])];
     rows.extend(floods::ALL.map(|flood| (format!("{:?}", flood.0), vec![flood])));

@@ -13,7 +13,7 @@ use tokio_util::sync::CancellationToken;
 use tournament::at_start;
 
 use crate::{
-    runtime,
+    allocator, runtime,
     settings::{Flags, Settings, local_url},
 };
 
@@ -30,6 +30,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<ExitCode> {
     let settings = if args.demo { args.flags.load_demo() } else { args.flags.load() }?;
+    allocator::return_large_blocks();
     settings.logging.start();
     runtime::block_on(runtime::until_signal(async |stop| serve(&settings, stop).await))?;
     Ok(ExitCode::SUCCESS)
@@ -37,12 +38,12 @@ pub fn run(args: Args) -> Result<ExitCode> {
 
 async fn serve(settings: &Settings, stop: CancellationToken) -> Result<()> {
     // A port in use should fail before a hill is made.
-    let listener = TcpListener::bind(settings.listen).await.with_context(|| {
+    let listener = runtime::listen(settings.listen).with_context(|| {
         format!("cannot listen on {} (the setting `listen` moves the site)", settings.listen)
     })?;
     let listening = listener.local_addr()?;
     let mail_settings = settings.mail.for_server(settings.public_url(listening))?;
-    let mail_listener = settings.mail.bind().await?;
+    let mail_listener = settings.mail.bind()?;
     let tournament = runtime::open(settings, IfMissing::Create).await?;
     at_start(|| tournament.claim_version()).await?;
     at_start(|| tournament.stock_pool()).await?;

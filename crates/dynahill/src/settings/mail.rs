@@ -1,6 +1,10 @@
 //! The settings for mail.
 
-use std::{net::SocketAddr, path::PathBuf, time::Duration};
+use std::{
+    net::{IpAddr, Ipv4Addr, SocketAddr},
+    path::PathBuf,
+    time::Duration,
+};
 
 use anyhow::{Context, Result, bail};
 use clap::ArgAction::Set;
@@ -11,7 +15,7 @@ use tournament::MailAddress;
 use super::parse;
 
 /// Where the listener is if the operator has not said. Any user may bind it.
-const USUAL_LISTEN: &str = "127.0.0.1:2525";
+const USUAL_LISTEN: SocketAddr = SocketAddr::new(IpAddr::V4(Ipv4Addr::LOCALHOST), 2525);
 
 // Under their own names, clap would take these for a repeated flag and an optional value.
 type Addresses = Vec<MailAddress>;
@@ -96,16 +100,14 @@ impl Mail {
     }
 
     /// Only a port that the operator chose must be free: another hill may hold the usual one.
-    pub async fn bind(&self) -> Result<Option<TcpListener>> {
+    pub fn bind(&self) -> Result<Option<TcpListener>> {
         let advice = "the setting `smtp_listen` moves the listener, or turns it `off`";
         match self.smtp_listen {
             Some(None) => Ok(None),
-            Some(Some(address)) => TcpListener::bind(address)
-                .await
+            Some(Some(address)) => crate::runtime::listen(address)
                 .map(Some)
                 .with_context(|| format!("cannot listen for mail on {address} ({advice})")),
-            None => Ok(TcpListener::bind(USUAL_LISTEN)
-                .await
+            None => Ok(crate::runtime::listen(USUAL_LISTEN)
                 .inspect_err(|error| {
                     tracing::warn!("not listening for mail on {USUAL_LISTEN}: {error}; {advice}");
                 })

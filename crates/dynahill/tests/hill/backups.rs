@@ -2,14 +2,14 @@
 
 use std::{
     fs,
-    io::{Read, Write},
+    io::{self, Read, Write},
     sync::atomic::{AtomicBool, Ordering},
     thread,
 };
 
 use flate2::{Compression, read::GzDecoder, write::GzEncoder};
 
-use crate::support::{Database, Hill, assert_says, succeeds, warrior};
+use crate::support::{Database, Hill, Process, assert_says, succeeds, warrior};
 
 fn small_hill() -> Hill {
     Hill::new().with("BUILTIN_POOL", "20").with("ROUNDS", "2")
@@ -118,6 +118,27 @@ fn restores_get_past_entries_and_pages_without_a_deadlock_or_a_fault() {
     assert_eq!(statuses, [0; 0]);
     let log = fs::read_to_string(hill.path("data/postgres/server.log")).unwrap();
     assert!(!log.contains("deadlock"), "{log}");
+}
+
+#[test]
+fn pages_and_entries_get_503_during_a_long_restore() {
+    let hill = small_hill();
+    let (server, database) = (hill.serve(), hill.database());
+    hill.ok(&["run"]);
+    hill.ok(&["backup", "file"]);
+    let (backup, (pipe, mut input)) = (fs::read(hill.path("file")).unwrap(), io::pipe().unwrap());
+    let mut restore = Process::spawn(hill.command(&["restore", "-", "--replace"]).stdin(pipe));
+    let (first, rest) = backup.split_at(backup.len() / 2);
+    input.write_all(first).unwrap();
+    database
+        .wait_for("EXISTS (SELECT FROM pg_locks WHERE mode = 'AccessExclusiveLock' AND granted)");
+
+    let entry = server.request("POST", "/api/v1/entries", &[], warrior("Late", 11).as_bytes());
+    assert_eq!([server.get("/").status, entry.unwrap().status], [503, 503]);
+    input.write_all(rest).unwrap();
+    drop(input);
+    assert!(restore.finish().0.success());
+    assert_eq!(server.get("/").status, 200);
 }
 
 #[test]

@@ -10,6 +10,11 @@ use std::{
     process::Command,
 };
 
+use nix::{
+    sys::signal::{Signal, kill},
+    unistd::Pid,
+};
+
 use crate::support::{Hill, Process, assert_says, fails, succeeds, wait_for, warrior};
 
 /// A command that creates a hill in the database at `url`.
@@ -71,6 +76,24 @@ fn a_role_that_does_not_own_the_database_is_told_so() {
     assert_says(&fails(&mut import(&url).1), "the role in DATABASE_URL must own the database");
     database.query("ALTER DATABASE other OWNER TO guest");
     assert_says(&succeeds(&mut import(&url).1), "Imported 1");
+}
+
+#[test]
+fn a_command_waits_for_a_database_that_is_restarting() {
+    let host = Hill::new();
+    let database = host.database();
+    // This stop waits for the open connections, and refuses new ones meanwhile.
+    kill(Pid::from_raw(host.postmaster().unwrap()), Signal::SIGTERM).unwrap();
+    let log = host.path("data/postgres/server.log");
+    wait_for("the stop", || {
+        fs::read_to_string(&log).unwrap().contains("smart shutdown").then_some(())
+    });
+    let (_hill, mut command) = import(&host.database_url());
+    let mut import = Process::spawn(&mut command);
+    wait_for("its warning", || import.log().contains("is restarting").then_some(()));
+    kill(Pid::from_raw(host.postmaster().unwrap()), Signal::SIGINT).unwrap();
+    assert_says(&import.finish().1, "Imported 1");
+    drop(database);
 }
 
 fn pgbouncer(host: &Hill, mode: &str) -> (Process, String) {

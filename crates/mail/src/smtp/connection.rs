@@ -74,6 +74,8 @@ impl Connection {
         let (mut message, mut length) = (Vec::new(), 0);
         let (mut last_two, mut has_crlf) = (*b"\r\n", false);
         loop {
+            // Lines come from a buffer, so a million short ones would otherwise hold the thread.
+            tokio::task::coop::consume_budget().await;
             let piece = self.piece(64 * 1024).await?;
             let (at_crlf, at_line_start) = (last_two == *b"\r\n", last_two[1] == b'\n');
             // A dot between bare line feeds may be text that a relay passed on, and what follows it

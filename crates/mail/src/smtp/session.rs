@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use tokio::io::{AsyncRead, AsyncWrite};
 use tokio_rustls::TlsAcceptor;
+use tournament::Turn;
 
 use super::connection::{Connection, Hangup};
 use crate::{
@@ -24,6 +25,14 @@ const WRONG_SUBJECT: &str = "550 5.7.1 Nothing was entered: entries are publishe
 
 /// Where a session hands its messages.
 pub trait Inbox {
+    /// Waits until there is room to read a message of this length and to deal with it.
+    fn make_room(
+        &self,
+        _length: usize,
+    ) -> impl Future<Output = tournament::Result<Option<Turn>>> + Send {
+        async { Ok(None) }
+    }
+
     /// Does what [`Message::read_with_envelope`] does.
     fn read(
         &self,
@@ -215,6 +224,7 @@ impl<I: Inbox> Session<'_, I> {
     }
 
     async fn take(&self, raw: Vec<u8>, sender: Option<String>) -> tournament::Result<String> {
+        let _room = self.inbox.make_room(raw.len()).await?;
         let message = self.inbox.read(raw, sender).await?;
         let reply = match message.0 {
             Ok(Letter { content: Content::Excess(excess), .. }) => return Ok(refusal(excess)),

@@ -151,7 +151,8 @@ async fn first_connection(
     location: &Location,
     cluster: Option<&Cluster>,
 ) -> Result<()> {
-    let deadline = Instant::now() + cluster.map_or(REMOTE_TIMEOUT, |_| START_TIME);
+    let began = Instant::now();
+    let mut deadline = began + cluster.map_or(REMOTE_TIMEOUT, |_| START_TIME);
     let unreachable = |cause| Error::Unreachable { place: location.to_string(), cause };
     loop {
         let attempt = async { options.connect().await?.close().await };
@@ -163,10 +164,22 @@ async fn first_connection(
         if let Some(trouble) = cluster.and_then(Cluster::trouble) {
             return Err(Error::Cluster(trouble));
         }
+        if is_restarting(&cause) && deadline < began + START_TIME {
+            tracing::warn!("the start is held up: the database at {location} is restarting");
+            deadline = began + START_TIME;
+        }
         let pause = Duration::from_millis(50);
-        if !is_temporary(&cause) || Instant::now() + 2 * pause > deadline {
+        let is_bad_certificate =
+            matches!(&cause, sqlx::Error::Io(it) if it.kind() == io::ErrorKind::InvalidData);
+        if !is_temporary(&cause) || is_bad_certificate || Instant::now() + 2 * pause > deadline {
             return Err(unreachable(cause));
         }
         tokio::time::sleep(pause).await;
     }
+}
+
+/// Whether a server is there, and says that it is stopping, starting or recovering.
+fn is_restarting(error: &sqlx::Error) -> bool {
+    let code = error.as_database_error().and_then(|error| error.code());
+    code.is_some_and(|code| code.starts_with("57P"))
 }

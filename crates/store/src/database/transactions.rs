@@ -19,7 +19,12 @@ use crate::{Result, Revision};
 /// another lock while it waits for a restore, and none has looked at the tables that it replaces.
 macro_rules! begin {
     ($mode:literal) => {
-        concat!("BEGIN ", $mode, "; LOCK hill IN ACCESS SHARE MODE")
+        concat!(
+            "BEGIN ",
+            $mode,
+            "; SET LOCAL lock_timeout = '4s'; LOCK hill IN ACCESS SHARE MODE",
+            "; SET LOCAL lock_timeout = 0"
+        )
     };
 }
 

@@ -15,6 +15,9 @@ use crate::{
     threads::{Priority, Threads},
 };
 
+/// Nearly every real post and mail is smaller. The caps on connections are bound enough for those.
+const SMALL_BODY_BYTES: usize = 64 << 10;
+
 /// Work for the processor, which is done on threads of its own.
 #[derive(Clone, Copy)]
 pub enum Work {
@@ -29,8 +32,8 @@ pub enum Work {
 /// What a request holds for a while, and there is only so much of.
 #[derive(Clone, Copy)]
 pub enum Resource {
-    /// Memory for a request's body, from its first byte until the reply.
-    Body,
+    /// Memory for a post or a mail that is large, until it is answered.
+    LargeBody,
     /// A database connection to build a page with. Entries and the run always find one beside them.
     Page,
     /// The same, for a reply that reads the whole hill.
@@ -68,7 +71,7 @@ impl Scheduler {
                 work(1, ANY, Priority::Usual),
                 work(threads.div_ceil(8).max(2), 8, Priority::Low),
             ],
-            resources: [resource(ANY, 12), resource(4, 2), resource(2, 1), resource(2, 1)],
+            resources: [resource(ANY, 1), resource(4, 2), resource(2, 1), resource(2, 1)],
         }
     }
 
@@ -98,6 +101,14 @@ impl Tournament {
     /// Waits until it is this client's turn to hold the resource.
     pub async fn turn(&self, client: &Client, resource: Resource) -> Result<Turn> {
         self.scheduler.resources[resource as usize].ticket(client)?.turn().await
+    }
+
+    /// The turn that a post or a mail of this length needs, if any.
+    pub async fn turn_for_body(&self, client: &Client, length: usize) -> Result<Option<Turn>> {
+        if length <= SMALL_BODY_BYTES {
+            return Ok(None);
+        }
+        self.turn(client, Resource::LargeBody).await.map(Some)
     }
 }
 

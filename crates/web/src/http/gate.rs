@@ -6,7 +6,7 @@ use std::{
 };
 
 use axum::{
-    body::{self, Body, Bytes},
+    body::{self, Body, Bytes, HttpBody},
     extract::{ConnectInfo, Request},
     http::{HeaderValue, StatusCode, header::*},
     middleware::Next,
@@ -14,7 +14,6 @@ use axum::{
 };
 use futures_util::StreamExt;
 use hill::entry::MAX_SOURCE_BYTES;
-use tournament::Resource;
 
 use super::{Client, Error, Result, in_hand::Exchange};
 use crate::{admin, app::App, entries};
@@ -74,6 +73,7 @@ async fn admit(
     next: Next,
 ) -> Result<Response> {
     let (parts, mut body) = request.into_parts();
+    let length = body.size_hint().upper().map_or(usize::MAX, |length| length as usize);
     let is_post = !parts.method.is_safe();
     let allowed = app.limiters.requests.admit(client);
     let allowed =
@@ -81,7 +81,7 @@ async fn admit(
     // An author's text is read even from a post that is refused, so that it can be given back.
     let is_form = is_post && parts.uri.path() == entries::FORM;
     if is_form && (allowed.is_ok() || app.limiters.returns.admit(client).is_ok()) {
-        let _turn = app.tournament.turn(&client.visitor(), Resource::Body).await?;
+        let _turn = app.tournament.turn_for_body(&client.visitor(), length).await?;
         let (kept, read) = read_body(body, MAX_FORM_BYTES).await;
         let is_cut = read.is_err();
         return match allowed.and(read) {
@@ -93,7 +93,7 @@ async fn admit(
     let access = admin::guard(app, &parts).await;
     let mut _turn = None;
     if is_post {
-        _turn = Some(app.tournament.turn(&client.visitor(), Resource::Body).await?);
+        _turn = app.tournament.turn_for_body(&client.visitor(), length).await?;
         let limit = match access {
             Ok(true) => admin::MAX_UPLOAD_BYTES,
             _ if is_api => MAX_SOURCE_BYTES,
