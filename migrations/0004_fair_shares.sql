@@ -12,3 +12,5 @@ ALTER TABLE warriors ADD waits_behind integer;
 
 -- The processes that have taken a batch, and have neither stored it nor given it back.
 ALTER TABLE batches ADD holders text[] NOT NULL DEFAULT '{}';
+-- After several of them have died, no other takes the batch before this.
+ALTER TABLE batches ADD rests_until timestamptz;

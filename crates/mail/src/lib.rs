@@ -11,6 +11,7 @@
 //! assert_eq!(message.checks()[0].name.as_deref(), Some("Imp"));
 //! ```
 
+mod allowance;
 mod compose;
 mod folder;
 mod identity;
@@ -24,7 +25,7 @@ mod send;
 mod smtp;
 mod tls;
 
-use std::{path::PathBuf, sync::Arc, time::Duration};
+use std::{net::IpAddr, path::PathBuf, sync::Arc, time::Duration};
 
 use tokio::{net::TcpListener, sync::Notify};
 use tokio_util::sync::CancellationToken;
@@ -34,6 +35,8 @@ pub use read::{MAX_MESSAGE_BYTES, Message};
 pub use remote::Remote;
 pub use smtp::{Inbox, converse};
 pub use tls::{Identity, Trust};
+
+use crate::allowance::Allowance;
 
 /// How the hill takes and sends mail. It holds passwords, and so has no `Debug`.
 #[derive(Clone)]
@@ -83,6 +86,8 @@ pub struct Mailer {
     settings: Arc<Settings>,
     /// Whose turns its work takes. Each connection to the listener has a clone with its own.
     client: Client,
+    entries: Arc<Allowance>,
+    postmaster_bytes: Arc<Allowance>,
     /// Spares the sender of this process the wait for its next look.
     wake_sender: Arc<Notify>,
 }
@@ -90,8 +95,19 @@ pub struct Mailer {
 impl Mailer {
     /// Starts nothing yet.
     pub fn new(tournament: Tournament, settings: Settings) -> Self {
-        let (settings, client) = (Arc::new(settings), Client::LOCAL);
-        Self { tournament, settings, client, wake_sender: Arc::default() }
+        Self {
+            tournament,
+            settings: Arc::new(settings),
+            client: Client::LOCAL,
+            entries: Allowance::per_day(receive::ENTRIES_A_DAY).into(),
+            postmaster_bytes: Allowance::per_day(postmaster::BYTES_A_DAY).into(),
+            wake_sender: Arc::default(),
+        }
+    }
+
+    /// The same door, for the mail that the server at `address` delivers.
+    pub fn for_server(&self, address: IpAddr) -> Self {
+        Self { client: Client::mail_server(address), ..self.clone() }
     }
 
     /// Listens, polls and sends until `stop`. Troubles are logged, and waited out.

@@ -11,6 +11,9 @@ use crate::{Mailer, Settings, folder, read::has_looped};
 /// Anyone may write to this address, and must not fill the disk.
 const MAX_FILES: usize = 1000;
 const MAX_BYTES: u64 = 64 << 20;
+/// One client's share of that. Counting each mail as at least so much also limits its files.
+pub(crate) const BYTES_A_DAY: usize = 4 << 20;
+const LEAST_BYTES: usize = 64 << 10;
 
 /// Keeps the folder's count true until the next file is written.
 static WRITING: Mutex<()> = Mutex::const_new(());
@@ -31,6 +34,10 @@ impl Mailer {
     /// The file is the copy that lasts, since the outbox drops a flood.
     pub(crate) async fn pass_to_operator(&self, raw: &[u8]) -> Result<()> {
         let (settings, _turn) = (&self.settings, WRITING.lock().await);
+        let cost = raw.len().max(LEAST_BYTES);
+        if !self.postmaster_bytes.covers(&self.client, cost) {
+            return Err(anyhow!("its server has sent postmaster enough for today").into());
+        }
         let (path, shown) = (&settings.postmaster_folder, settings.postmaster_folder.display());
         let (files, bytes) =
             folder::usage(path).await.context("cannot read postmaster's folder")?;
@@ -41,6 +48,7 @@ impl Mailer {
         let name = hex::encode(&hill::keyed_hash(&[0; 32], raw)[..10]);
         let written = folder::write(path, &name, raw).await;
         written.with_context(|| format!("cannot write into {shown}"))?;
+        self.postmaster_bytes.spend(&self.client, cost);
         tracing::warn!("a mail for postmaster waits in {shown}/{name}.eml");
         if let Some(operator) = &settings.postmaster
             && !has_looped(raw, &settings.addresses)

@@ -1,5 +1,6 @@
 //! Reading a message in its turn, and handing what it asks for to the tournament.
 
+use anyhow::anyhow;
 use tournament::{Item, MailRequest, Result, Turn, Work};
 
 use crate::{
@@ -7,6 +8,9 @@ use crate::{
     identity::identity,
     read::{Content, Letter, MAX_KILLS, MAX_WARRIORS, Requests},
 };
+
+/// From one remote server. A hill on the usual timer takes in 16 a day.
+pub(crate) const ENTRIES_A_DAY: usize = 200;
 
 const QUOTED: &str = "\
 Some Redcode in your mail was not entered, because it seems to be quoted
@@ -58,6 +62,13 @@ impl Mailer {
                 (&none, vec![Item::Note(format!("Nothing was entered: {excess}."))])
             }
         };
+        let entries = requests.warriors.iter().filter(|it| it.entry.is_some() && !it.test).count();
+        let entries = if self.client.is_remote_mail_server() { entries } else { 0 };
+        if entries > 0 && !self.entries.covers(&self.client, entries) {
+            return Err(
+                anyhow!("its server has sent its {ENTRIES_A_DAY} warriors for today").into()
+            );
+        }
         let request = MailRequest {
             client: &self.client,
             identity: identity(letter),
@@ -70,6 +81,7 @@ impl Mailer {
             closing,
         };
         self.tournament.answer_mail(request).await?;
+        self.entries.spend(&self.client, entries);
         self.wake_sender.notify_one();
         Ok(())
     }

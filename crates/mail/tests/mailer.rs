@@ -9,7 +9,7 @@ use std::{
 };
 
 use futures_util::FutureExt;
-use mail::{Mailer, Remote, Settings, Trust};
+use mail::{Inbox, Mailer, Remote, Settings, Trust};
 use store::{IfMissing, Location, MailKind, Store};
 use tempfile::TempDir;
 use tokio::{
@@ -123,6 +123,41 @@ async fn grow(hill: &Hill, count: usize) {
          FROM warriors w, generate_series(1, {count}) n WHERE id = 1 ON CONFLICT DO NOTHING"
     );
     rows(hill, &sql).await;
+}
+
+#[tokio::test]
+async fn a_remote_server_brings_200_warriors_a_day_whatever_its_senders() {
+    let hill = &new_hill().await;
+    let send = async |address: &str, sender: usize, warriors: usize| {
+        let body: String = (0..warriors).map(|number| warrior(8 * sender + number)).collect();
+        let mail = format!("From: author{sender}@example.org\nSubject: DynaHill\n\n{body}");
+        hill.mailer.for_server(address.parse().unwrap()).receive(mail.into()).await.is_ok()
+    };
+    for sender in 0..25 {
+        assert!(send("192.0.2.1", sender, 8).await && send("::1", sender, 8).await);
+    }
+    let later =
+        [("192.0.2.1", 1, false), ("192.0.2.1", 0, true), ("192.0.2.2", 1, true), ("::1", 1, true)];
+    for (sender, (address, warriors, is_taken)) in (25..).zip(later) {
+        assert_eq!(send(address, sender, warriors).await, is_taken, "{address}");
+    }
+    assert_eq!(rows(hill, "SELECT FROM warriors").await, 202);
+}
+
+#[tokio::test]
+async fn one_server_has_only_a_share_of_postmasters_folder() {
+    let hill = &new_hill().await;
+    let send = async |last: u8, number: u8| {
+        hill.mailer
+            .for_server([192, 0, 2, last].into())
+            .keep_for_postmaster(&[number])
+            .await
+            .is_ok()
+    };
+    for number in 0..64 {
+        assert!(send(1, number).await);
+    }
+    assert_eq!([send(1, 64).await, send(2, 64).await], [false, true]);
 }
 
 #[tokio::test]

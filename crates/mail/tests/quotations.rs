@@ -301,3 +301,64 @@ fn a_text_may_have_200_doubtful_blocks() {
     assert_enters("", &under(200), &[OWN]);
     assert_enters("", &under(201), &[]);
 }
+
+#[test]
+fn a_test_holds_below_lines_that_look_like_an_opening() {
+    for lines in [
+        "Question: is it good?\nNote: do not enter it",
+        "Sent 2026-03-02 14:30 from me@example.org",
+    ] {
+        for end in ["", "end\n"] {
+            let text = mail("", "text/plain", &format!("{OWN}{end}{lines}\n;test\n"));
+            let message = Message::read(text.as_bytes(), &[]);
+            assert!(message.checks()[0].test, "{text}");
+        }
+    }
+}
+
+#[test]
+fn a_warrior_is_never_cut_at_its_own_labels_or_notes() {
+    let notes = "Changed: 2026-01-01 12:00\nBy: me\n";
+    for middle in [
+        "boot:   ; entry point\nagain:  ; main loop\n; every 4th cell\n".to_owned(),
+        format!("notes for 0\n{notes}rof\n"),
+        format!("for 0\nfor 2\ndat 0\nrof\n{notes}rof\n"),
+    ] {
+        let warrior = format!("{OWN}{middle} add #4, 3\n jmp -1\n");
+        for prefix in ["", "Re"] {
+            assert_enters(prefix, &warrior, &[&warrior]);
+        }
+    }
+}
+
+#[test]
+fn a_wrapped_comment_that_looks_like_an_attribution_is_refused_and_not_cut() {
+    let text = format!("{OWN}; as was said by\nme@example.org at 14:30 in the forum\n add #4, 3\n");
+    let message = Message::read(mail("", "text/plain", &text).as_bytes(), &[]);
+    assert!(message.checks()[0].entry.is_none());
+}
+
+#[test]
+fn a_new_mails_own_notes_hide_no_warrior() {
+    for notes in ["Type: stone\nScore vs Dwarf: 60:40\n", "Name: Me\nHill: DynaHill\nType: stone\n"]
+    {
+        assert_enters("", &format!("Hello!\n\n{notes}\n{OWN}"), &[OWN]);
+    }
+}
+
+#[test]
+fn a_reply_leaves_out_what_is_below_a_bare_rule_or_fields_without_colons() {
+    for opening in ["________________", "02.03.2026 10:15\n\nAn\nhill@example.org\nThema\nDynaHill"]
+    {
+        assert_enters("Re", &format!("{OWN}\n{opening}\n\n{EARLIER}"), &[OWN]);
+    }
+}
+
+#[test]
+fn a_new_mails_indent_in_html_does_not_hide_its_plain_warrior() {
+    let html = format!("<blockquote>{}</blockquote>", as_html(OWN));
+    let body = format!(
+        "--cut\nContent-Type: text/plain\n\n{OWN}\n--cut\nContent-Type: text/html\n\n{html}\n--cut--\n"
+    );
+    assert_mail_enters(&mail("", "multipart/alternative; boundary=cut", &body), &[OWN]);
+}

@@ -3,6 +3,7 @@
 use std::{
     fs,
     io::{self, Read, Write},
+    net::TcpListener,
     sync::atomic::{AtomicBool, Ordering},
     thread,
 };
@@ -139,6 +140,19 @@ fn pages_and_entries_get_503_during_a_long_restore() {
     drop(input);
     assert!(restore.finish().0.success());
     assert_eq!(server.get("/").status, 200);
+}
+
+#[test]
+fn a_restore_gets_past_a_mail_that_waits_for_a_silent_relay() {
+    let relay = TcpListener::bind("127.0.0.1:0").unwrap();
+    let hill = small_hill().with("RELAY_URL", &format!("smtp://{}", relay.local_addr().unwrap()));
+    let server = hill.serve();
+    hill.ok(&["backup", "file"]);
+    let path = "/api/v1/entries?email=author@example.org";
+    server.request("POST", path, &[], warrior("Mailed", 11).as_bytes()).unwrap();
+    let _silent = relay.accept().unwrap();
+    hill.ok(&["restore", "file", "--replace"]);
+    assert_eq!(server.get("/api/v1/entries").text, "[]");
 }
 
 #[test]

@@ -86,10 +86,40 @@ fn a_batch_is_parked_when_four_processes_have_died_with_it() {
         database.query(hurry);
     }
     database.release_bouts();
+    database.query("UPDATE batches SET rests_until = rests_until + interval '1 hour'");
     let _server = hill.serve();
     assert_says(&wait_until_parked(&hill, &database), "4 processes have died while they had it");
     hill.ok(&["admin", "retry", "--reason", "Mended"]);
     database.wait_for_run(2);
+}
+
+#[test]
+fn a_batch_that_deaths_have_parked_goes_on_when_it_has_rested() {
+    let (hill, database) = with_a_planned_run();
+    database.query(
+        "UPDATE batches SET holders = '{a,b,c,d}', rests_until = 'infinity' WHERE first_index = 0",
+    );
+    let _server = hill.serve();
+    wait_until_parked(&hill, &database);
+    database.query("UPDATE batches SET rests_until = now() WHERE first_index = 0");
+    database.wait_for_run(2);
+}
+
+#[test]
+fn a_batch_rests_for_1_2_and_4_minutes_and_then_for_good() {
+    let (hill, database) = with_a_planned_run();
+    database.hold_bouts("true");
+    database.query(
+        "DELETE FROM batches WHERE first_index >= 40;
+         UPDATE batches SET holders = array_fill('gone'::text, ARRAY[3 + first_index / 10])",
+    );
+    // It has four batches in hand at once.
+    let _worker = hill.spawn(&["worker", "--threads", "32"]);
+    database.wait_for("(SELECT count(rests_until) = 4 FROM batches)");
+    let minutes = "SELECT string_agg(CASE WHEN isfinite(rests_until)
+        THEN ceil(extract(epoch FROM rests_until - now()) / 60)::text ELSE 'always' END, ' '
+        ORDER BY first_index) FROM batches";
+    assert_eq!(database.query(minutes), "1 2 4 always");
 }
 
 #[test]

@@ -34,12 +34,19 @@ pub(super) enum Intent {
 impl Intent {
     pub fn new(subject: &str, is_threaded: bool) -> Self {
         let is_in = |list: &str, word: &str| list.split(' ').any(|known| known == word);
+        let second = subject.split_once([':', '：']).and_then(|(_, rest)| prefix(rest));
+        let is_second_in = |list| second.as_ref().is_some_and(|word| is_in(list, word));
         match prefix(subject).as_deref() {
             Some(word) if is_in(REPLY_PREFIXES, word) => Self::Reply,
             Some(word) if is_in(FORWARD_PREFIXES, word) => Self::Forward,
             Some("vs") => Self::Nordic,
+            // The unknown word is a filter's, or a reply's in another language.
+            Some(_) if is_second_in(REPLY_PREFIXES) => Self::Reply,
+            Some(_) if is_threaded && is_second_in(FORWARD_PREFIXES) => Self::Reply,
             None if subject.trim_end().ends_with("(fwd)") => Self::Forward,
             _ if is_threaded => Self::Threaded,
+            // No mail program puts its prefix behind the hill's name.
+            Some(_) if lower_case(subject).trim_start().starts_with("dynahill") => Self::New,
             Some(_) => Self::Prefixed,
             None => Self::New,
         }
@@ -81,6 +88,8 @@ mod tests {
         for (subject, intent) in [
             ("DynaHill", Intent::New),
             ("DynaHill: a stone", Intent::New),
+            ("DynaHill entry: a stone", Intent::New),
+            ("EXTERNAL: Re: DynaHill", Intent::Reply),
             ("Re: Fwd: DynaHill", Intent::Reply),
             ("Re[2]: DynaHill", Intent::Reply),
             ("[External] AW: DynaHill", Intent::Reply),

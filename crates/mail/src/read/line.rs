@@ -68,7 +68,7 @@ impl<'a> Line<'a> {
             _ if words.len() >= 3 && words.chars().all(is_dash) => Kind::Rule,
             _ if is_title(words) => Kind::Title,
             _ if !is_prose && may_be_code(code_of(text), macros) => Kind::Code,
-            _ if field(words).is_some() => Kind::Field,
+            _ if field(code_of(words)).is_some() => Kind::Field,
             _ => Kind::Prose,
         };
         Self { text, kind, facts }
@@ -86,7 +86,7 @@ impl<'a> Line<'a> {
 
     /// A field's label and value.
     pub fn field(&self) -> Option<(&'a str, &'a str)> {
-        field(self.words())
+        field(code_of(self.words()))
     }
 
     pub fn is_prose(&self) -> bool {
@@ -95,7 +95,7 @@ impl<'a> Line<'a> {
 
     /// Whether it is words that end in a colon, and so not a label of Redcode.
     pub fn introduces(&self) -> bool {
-        let words = self.words();
+        let words = code_of(self.words());
         self.is_prose()
             && words.ends_with([':', '：'])
             && (words.contains(' ') || !words.is_ascii())
@@ -104,6 +104,11 @@ impl<'a> Line<'a> {
     pub fn indent(&self) -> usize {
         let blanks = self.text.chars().take(MAX_BYTES).take_while(|c| c.is_whitespace());
         blanks.map(|c| if c == '\t' { 8 } else { 1 }).sum()
+    }
+
+    /// Whether it is a `;test` line that is not marked as quoted.
+    pub fn is_test(&self) -> bool {
+        redcode::directives(self.words()).any(|line| line.is("test"))
     }
 
     /// Whether a warrior begins here, however the line is quoted.

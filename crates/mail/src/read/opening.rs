@@ -89,10 +89,12 @@ fn header_block(lines: &[Line], start: usize, intent: Intent) -> Option<Opening>
     let block = &lines[start..start + block_length(&lines[start..])];
     let values = || block.iter().filter_map(|line| Some(line.field()?.1));
     let (facts, fields) = (Facts::of(block), values().count());
-    let is_sure = facts.time
+    // A new mail's fields are more often the sender's own notes.
+    let is_new = intent == Intent::New;
+    let is_sure = facts.time && (!is_new || facts.count() > 1 || fields >= 4)
         || facts.date && (facts.address || fields >= 4)
         || block.iter().filter(|line| line.facts.address).count() >= 2
-        || fields >= 3 && values().skip(1).any(names_the_hill);
+        || fields >= 3 + usize::from(is_new) && values().skip(1).any(names_the_hill);
     let is_under_title = start > 0 && lines[0].kind == Kind::Title;
     let intents = || values().map(|value| Intent::new(value, false));
     (fields >= 2 || is_under_title).then(|| Opening {
@@ -129,6 +131,14 @@ fn block_length<'a>(lines: &[Line<'a>]) -> usize {
 /// How many lines the attribution takes, if there is one.
 fn attribution(lines: &[Line], intent: Intent) -> Option<usize> {
     let (first, may_be_reply) = (&lines[0], intent.may_be_reply());
+    // Some programs put only a rule above the earlier mail, or fields without colons.
+    let is_answer = matches!(intent, Intent::Reply | Intent::Threaded);
+    let words_below = lines.iter().take_while(|line| line.is_prose() || line.kind == Kind::Blank);
+    let has_address = Facts::of(&lines[..words_below.count()]).address;
+    if is_answer && first.kind == Kind::Rule {
+        let next = lines.iter().find(|line| line.kind == Kind::Quoted || line.is_tag());
+        return next.is_some_and(|line| line.kind != Kind::Quoted).then_some(1);
+    }
     let most = lines.iter().take(MAX_ATTRIBUTION_LINES).take_while(|it| it.is_prose()).count();
     // Only a line that has a fact of its own is taken to go on in the next.
     let most = if first.facts.count() > 0 { most } else { most.min(1) };
@@ -137,6 +147,7 @@ fn attribution(lines: &[Line], intent: Intent) -> Option<usize> {
     let facts = Facts::of(&lines[..length]);
     let is_proven = match colon {
         Some(_) => facts.count() >= if may_be_reply { 1 } else { 2 },
+        None if is_answer && first.facts.date && first.facts.time => has_address,
         None => facts.address && (facts.time || facts.date && may_be_reply),
     };
 

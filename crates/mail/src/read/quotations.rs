@@ -28,6 +28,10 @@ pub(super) struct Words {
 struct Progress {
     has_words: bool,
     has_code: bool,
+    /// A warrior has begun, and has had no END.
+    in_warrior: bool,
+    /// How many lines follow the last one that begins a warrior.
+    after_last_tag: usize,
     in_signature: bool,
     in_footer: bool,
     /// The line above called what follows forwarded.
@@ -57,7 +61,8 @@ pub(super) fn own_words(text: &str, intent: Intent) -> Words {
 impl<'a> Reader<'a> {
     fn read(&mut self, mut lines: &mut [Line<'a>], mut intent: Intent, level: usize) {
         protect_comment_blocks(lines);
-        let mut progress = Progress::default();
+        let after_last_tag = lines.iter().rev().take_while(|line| !line.is_tag()).count();
+        let mut progress = Progress { after_last_tag, ..Progress::default() };
         while let Some(&line) = lines.first() {
             let length = if line.kind == Kind::Quoted {
                 self.marked_quotation(lines, &mut intent, &mut progress, level)
@@ -72,17 +77,27 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// Doubtful fields open a quotation only where one is likely, and never in the midst of code.
+    /// Doubtful fields open a quotation only where one is likely. In a new mail nothing does in the
+    /// midst of a warrior, whose first half would then be entered.
     fn opening(&mut self, lines: &[Line], intent: Intent, progress: &Progress) -> Option<Opening> {
         let opening = Opening::find(lines, intent)?;
-        if opening.shape != Shape::Fields || opening.is_announced {
+        if opening.is_announced {
             return Some(opening);
         }
-        self.doubts += 1;
-        let is_likely = intent.may_be_reply() || progress.has_code && intent == Intent::New;
-        let below = lines[opening.length..].iter().take(MAX_GREETING_LINES);
-        let next = below.map(|it| it.kind).find(|kind| matches!(kind, Kind::Code | Kind::Comment));
-        (is_likely && next == Some(Kind::Comment) || self.doubts > MAX_DOUBTS).then_some(opening)
+        let mut below = lines[opening.length..].iter().take(MAX_GREETING_LINES);
+        let next =
+            below.find(|line| matches!(line.kind, Kind::Code | Kind::Quoted) || line.is_tag());
+        let is_quotation = if opening.shape == Shape::Fields {
+            let is_likely = intent.may_be_reply() || progress.has_code && intent == Intent::New;
+            is_likely && next.is_some_and(|line| line.kind == Kind::Comment)
+        } else {
+            let goes_on = progress.in_warrior && next.is_some_and(|line| line.kind == Kind::Code);
+            let may_quote =
+                opening.shape == Shape::Headers && lines.len() > progress.after_last_tag;
+            intent != Intent::New || !goes_on || may_quote
+        };
+        self.doubts += usize::from(!is_quotation);
+        (is_quotation || self.doubts > MAX_DOUBTS).then_some(opening)
     }
 
     /// Deals with an opening and what it opens, and says how many lines that took.
@@ -123,6 +138,11 @@ impl<'a> Reader<'a> {
             }
             _ => below.len(),
         };
+        // It may be the sender's own after all, and a test must never be entered.
+        let mut above_warriors = below[..length].iter().take_while(|line| !line.is_tag());
+        if *intent == Intent::New && above_warriors.any(Line::is_test) {
+            self.words.text += ";test\n";
+        }
         self.leave_out(&below[..length]);
         progress.has_words = true;
         start + length
@@ -168,6 +188,8 @@ impl<'a> Reader<'a> {
         // A rule may also just part a warrior from what follows, so that code or commands end it.
         progress.in_footer = line.kind == Kind::Rule || progress.in_footer && !is_code;
         progress.has_code |= is_code && !progress.in_signature;
+        let is_end = first_word(code_of(line.text)).0.eq_ignore_ascii_case("end");
+        progress.in_warrior = line.is_tag() || progress.in_warrior && !is_end;
         progress.has_words |= !matches!(line.kind, Kind::Blank | Kind::Rule);
         progress.follows_headers &= line.kind == Kind::Blank;
         if !progress.in_signature {
@@ -205,16 +227,21 @@ fn marked_length(lines: &[Line]) -> usize {
 
 /// Between `for 0` and its `rof`, a warrior may hold any text.
 fn protect_comment_blocks(lines: &mut [Line]) {
-    let mut start = None;
+    let (mut start, mut depth) = (0, 0);
     for at in 0..lines.len() {
-        let (word, rest) = first_word(code_of(lines[at].text));
-        if word.eq_ignore_ascii_case("for") && rest == "0" {
-            start = Some(at);
+        let first = first_word(code_of(lines[at].text));
+        let is = |(word, _): (&str, &str), keyword| word.eq_ignore_ascii_case(keyword);
+        let count =
+            [first, first_word(first.1)].into_iter().find(|&it| is(it, "for")).map(|it| it.1);
+        if count == Some("0") || depth > 0 && count.is_some() && lines[at].kind == Kind::Code {
+            start = if depth == 0 { at } else { start };
+            depth += 1;
         } else if lines[at].kind == Kind::Comment && lines[at].is_tag() {
-            start = None;
-        } else if let Some(start) = start.take_if(|_| word.eq_ignore_ascii_case("rof")) {
+            depth = 0;
+        } else if depth > 0 && is(first, "rof") {
             let prose = lines[start..at].iter_mut().filter(|line| line.is_prose());
             prose.for_each(|line| line.kind = Kind::Code);
+            (start, depth) = (at, depth - 1);
         }
     }
 }

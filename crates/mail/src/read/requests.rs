@@ -117,10 +117,16 @@ impl Requests {
         old.test = test;
     }
 
-    /// Which of a message's forms to believe. A quotation may be marked in only one of them.
-    fn preference(&self) -> impl Ord + use<> {
+    /// Which of a message's forms to believe. A quotation may be marked in only one of them,
+    /// but in a new mail such a mark is more likely an indent.
+    fn preference(&self, intent: Intent) -> impl Ord + use<> {
         let accepted = self.warriors.iter().filter(|check| check.entry.is_some()).count();
-        (self.quoted, accepted, self.warriors.len(), !self.is_empty())
+        (
+            if intent == Intent::New { 0 } else { self.quoted },
+            accepted,
+            self.warriors.len(),
+            !self.is_empty(),
+        )
     }
 
     /// Takes the commands in one warrior, or in text that holds none.
@@ -184,7 +190,7 @@ impl Reader {
             }
             Tree::OneOf(forms) => {
                 let each = forms.iter().map(|form| self.tree(form, intent));
-                each.min_by_key(|requests| Reverse(requests.preference())).unwrap_or_default()
+                each.min_by_key(|requests| Reverse(requests.preference(intent))).unwrap_or_default()
             }
         }
     }

@@ -8,7 +8,7 @@ mod tests;
 use std::{collections::HashMap, net::IpAddr, time::Duration};
 
 use tokio::{io::AsyncWriteExt, net::TcpListener, task::JoinSet};
-use tournament::{Client, network};
+use tournament::network;
 
 pub use self::session::{Inbox, converse};
 use crate::Mailer;
@@ -43,7 +43,7 @@ impl Mailer {
                 continue;
             }
             let _ = stream.set_nodelay(true);
-            let mailer = Self { client: Client::mail_server(client), ..self.clone() };
+            let mailer = self.for_server(client);
             let session = async move { converse(&mailer.settings, &mailer, stream).await };
             clients.insert(sessions.spawn(session).id(), client);
         }

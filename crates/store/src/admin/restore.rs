@@ -10,7 +10,7 @@ use sqlx::{AssertSqlSafe, query, raw_sql};
 
 use super::backup::{END_OF_TABLE, HEADING, Table};
 use crate::{
-    Error, HillState, HillTx, Result, Store,
+    Error, HillState, HillTx, Result, Store, WriteTx,
     database::{
         connection::{Connection, LONG_STATEMENT_TIME, within},
         migrations::{self, known_format},
@@ -20,6 +20,7 @@ use crate::{
 const CHUNK_BYTES: usize = 1 << 20;
 /// How long a restore tries to get the hill to itself.
 const LOCK_TIME: Duration = Duration::from_secs(60);
+const GIVES_WAY: &str = "dynahill, sending a mail";
 const DEADLOCK: &str = "40P01";
 const LOCK_NOT_AVAILABLE: &str = "55P03";
 
@@ -42,6 +43,15 @@ impl<R: BufRead> Backup<R> {
     }
 }
 
+impl WriteTx {
+    /// Lets a restore end this transaction, which may last longer than a restore waits.
+    pub(crate) async fn give_way_to_restore(&mut self) -> Result<()> {
+        let set = query!("SELECT set_config('application_name', $1, true)", GIVES_WAY);
+        set.fetch_one(self.db()).await?;
+        Ok(())
+    }
+}
+
 impl Store {
     /// Begins a transaction that all others wait for, before they have taken any lock.
     ///
@@ -60,6 +70,12 @@ impl Store {
                 )));
             }
             tokio::time::sleep(Duration::from_secs(1)).await;
+            let end = query!(
+                "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE application_name = $1
+                    AND datname = current_database() AND usename = current_user",
+                GIVES_WAY
+            );
+            end.fetch_all(&mut Connection::acquire(self.pool()).await?).await?;
         }
     }
 

@@ -117,6 +117,7 @@ impl WriteTx {
         let mail = claim.fetch_optional(self.db()).await?;
         if mail.is_some() {
             self.end_when_silent_for(LONGEST_DELIVERY).await?;
+            self.give_way_to_restore().await?;
         }
         Ok(mail)
     }

@@ -2,7 +2,7 @@
 
 use sqlx::{query, query_scalar};
 
-use crate::{HillTx, ReadTx, Result, RevisionId, RunTx, WarriorId, WriteTx};
+use crate::{HillTx, ReadTx, Result, RevisionId, RunTx, WarriorId, WriteTx, jobs::MAX_ATTEMPTS};
 
 /// A stretch of a revision's schedule, fought and stored as one.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -56,14 +56,31 @@ impl ReadTx {
 }
 
 impl WriteTx {
-    /// Notes that a process has taken a batch, and counts the others that never gave it back.
-    pub async fn hold_batch(&mut self, batch: &Batch, process: &str) -> Result<i32> {
-        let others = query_scalar! {
-            "UPDATE batches SET holders = array_remove(holders, $3) || $3
-             WHERE revision_id = $1 AND first_index = $2 RETURNING cardinality(holders) - 1",
-            batch.revision.0, batch.first_index, process,
+    /// How many other processes have died with a batch in hand, if it must rest because of that.
+    pub async fn deaths_of_resting(&mut self, batch: &Batch, process: &str) -> Result<Option<i32>> {
+        let select = query_scalar! {
+            "SELECT cardinality(holders) FROM batches WHERE revision_id = $1 AND first_index = $2
+                AND rests_until > now() AND cardinality(holders) >= $4 AND $3 <> ALL(holders)",
+            batch.revision.0, batch.first_index, process, MAX_ATTEMPTS,
         };
-        Ok(others.fetch_optional(self.db()).await?.flatten().unwrap_or(0))
+        Ok(select.fetch_optional(self.db()).await?.flatten())
+    }
+
+    /// Notes that a process has taken a batch, and how long that rests if the process dies.
+    ///
+    /// The deaths may have had another cause, so its first three rests end by themselves.
+    pub async fn hold_batch(&mut self, batch: &Batch, process: &str) -> Result<()> {
+        let update = query! {
+            "UPDATE batches SET holders = array_remove(holders, $3) || $3,
+                rests_until = CASE cardinality(array_remove(holders, $3)) + 1 - $4
+                    WHEN 0 THEN now() + interval '1 minute'
+                    WHEN 1 THEN now() + interval '2 minutes'
+                    WHEN 2 THEN now() + interval '4 minutes'
+                    ELSE 'infinity' END
+             WHERE revision_id = $1 AND first_index = $2",
+            batch.revision.0, batch.first_index, process, MAX_ATTEMPTS,
+        };
+        self.run(update).await
     }
 
     /// Notes that a process has outlived the batches that it took.

@@ -21,7 +21,7 @@ pub const FIGHT_BATCH: &str = "fight_batch";
 pub const DEAD_AFTER: Duration = Duration::from_secs(8);
 
 /// A batch is parked after failing this often, which takes about half a minute.
-pub const MAX_ATTEMPTS: i32 = 4;
+pub(super) const MAX_ATTEMPTS: i32 = 4;
 
 /// The batches that have jobs: all of a full-size run, and the next of a larger one. Adding a job
 /// takes a lock until the commit, and PostgreSQL has room for only some thousands of those.
@@ -78,6 +78,15 @@ impl WriteTx {
             "))"
         ));
         self.run(remove.bind(FIGHT_BATCH)).await?;
+        // A batch that rests is parked once a worker has said why, and goes on when it has rested.
+        let rest = query(
+            "SELECT graphile_worker.reschedule_jobs(ARRAY[id], run_at => now(),
+                attempts => CASE WHEN rests_until > now() THEN $1 ELSE 0 END)::text
+             FROM graphile_worker.jobs JOIN batches ON key = revision_id || '/' || first_index
+             WHERE cardinality(holders) >= $1 AND locked_at IS NULL AND attempts > 0
+                AND (rests_until > now()) = (attempts < $1)",
+        );
+        self.run(rest.bind(MAX_ATTEMPTS)).await?;
         // The priority keeps the days in order, also when a dead worker's batch comes back.
         let add = query(concat!(
             "SELECT count(graphile_worker.add_job($1,

@@ -159,10 +159,10 @@ impl Worker {
         let revision = tx.revision(job.revision).await?.filter(|it| check_version(it).is_ok());
         let (Some(batch), Some(revision)) = (batch, revision) else { return Ok(()) };
         // The queue counts no attempt whose process has died, so the batch keeps its own count.
-        let ended = tx.hold_batch(&batch, &self.process).await?;
-        if ended >= jobs::MAX_ATTEMPTS {
-            return Err(anyhow!("{ended} processes have died while they had it in hand").into());
+        if let Some(deaths) = tx.deaths_of_resting(&batch, &self.process).await? {
+            return Err(anyhow!("{deaths} processes have died while they had it in hand").into());
         }
+        tx.hold_batch(&batch, &self.process).await?;
         tx.commit().await?;
         let bouts = self.tournament.fight(revision.plan, &batch).await?;
         if retry_while_away(|| self.store(revision.plan, &batch, &bouts)).await? == Some(0) {

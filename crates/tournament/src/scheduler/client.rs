@@ -40,6 +40,12 @@ impl Client {
         Self { source: Source::MailServer(network(address)), sender: None }
     }
 
+    /// Whether it is a mail server on another machine, and so not the operator's own.
+    pub fn is_remote_mail_server(&self) -> bool {
+        // The network of `::1` is `::`.
+        matches!(self.source, Source::MailServer(it) if !it.is_loopback() && !it.is_unspecified())
+    }
+
     /// One of those for whom this client delivers mail.
     pub fn for_sender(&self, sender: &MailAddress) -> Self {
         Self { source: self.source, sender: Some(sender.untagged().as_str().to_lowercase()) }
