@@ -362,3 +362,11 @@ fn a_new_mails_indent_in_html_does_not_hide_its_plain_warrior() {
     );
     assert_mail_enters(&mail("", "multipart/alternative; boundary=cut", &body), &[OWN]);
 }
+
+#[test]
+fn a_reply_leaves_out_a_second_warrior_below_words_and_a_colon() {
+    for line in ["An Author schrieb:", "作者 写道："] {
+        let text = format!("My new one:\n\n{OWN}\n{line}\n\nHello,\n{EARLIER}");
+        assert_enters("Re", &text, &[OWN]);
+    }
+}

@@ -52,6 +52,11 @@ impl Intent {
         }
     }
 
+    /// Whether it is known to follow an earlier mail, and is not known to forward it.
+    pub fn is_answer(self) -> bool {
+        matches!(self, Self::Reply | Self::Threaded)
+    }
+
     pub fn may_be_reply(self) -> bool {
         !matches!(self, Self::New | Self::Forward)
     }

@@ -72,6 +72,14 @@ impl Opening {
             block => attribution.or(block),
         }
     }
+
+    /// Words and a colon above a warrior, which may be an attribution that gives only a name.
+    pub fn bare(lines: &[Line]) -> Option<Self> {
+        let mut below = lines.iter().take(LOOKAHEAD).take_while(|line| line.kind != Kind::Code);
+        let (shape, intent) = (Shape::Attribution, Intent::New);
+        (lines[0].introduces() && below.any(|line| line.kind == Kind::Comment && line.is_tag()))
+            .then_some(Self { shape, length: 1, is_announced: false, intent })
+    }
 }
 
 /// Where the first line that is not blank stands, from `start` on.
@@ -132,7 +140,7 @@ fn block_length<'a>(lines: &[Line<'a>]) -> usize {
 fn attribution(lines: &[Line], intent: Intent) -> Option<usize> {
     let (first, may_be_reply) = (&lines[0], intent.may_be_reply());
     // Some programs put only a rule above the earlier mail, or fields without colons.
-    let is_answer = matches!(intent, Intent::Reply | Intent::Threaded);
+    let is_answer = intent.is_answer();
     let words_below = lines.iter().take_while(|line| line.is_prose() || line.kind == Kind::Blank);
     let has_address = Facts::of(&lines[..words_below.count()]).address;
     if is_answer && first.kind == Kind::Rule {

@@ -80,7 +80,9 @@ impl<'a> Reader<'a> {
     /// Doubtful fields open a quotation only where one is likely. In a new mail nothing does in the
     /// midst of a warrior, whose first half would then be entered.
     fn opening(&mut self, lines: &[Line], intent: Intent, progress: &Progress) -> Option<Opening> {
-        let opening = Opening::find(lines, intent)?;
+        let Some(opening) = Opening::find(lines, intent) else {
+            return (progress.has_code && intent.is_answer()).then(|| Opening::bare(lines))?;
+        };
         if opening.is_announced {
             return Some(opening);
         }
