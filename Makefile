@@ -49,7 +49,7 @@ bench-site:
 	cargo build --release --locked
 	scripts/bench-site target/release/dynahill
 
-# It takes five minutes. `ARGS=Trials` runs one flood.
+# It takes five minutes, and needs Linux. `ARGS=Trials` runs one flood.
 bench-shares:
 	@scripts/install-packages run
 	cargo bench --locked -p dynahill --bench shares -- $(ARGS)

@@ -1,6 +1,6 @@
 //! Taking connections. axum's own loop would take any number, and keep a silent one for ever.
 
-use std::{io::Write, net::SocketAddr, pin::pin, time::Duration};
+use std::{collections::VecDeque, io::Write, net::SocketAddr, pin::pin, time::Duration};
 
 use axum::{Router, extract::ConnectInfo, http::Request, serve::Listener};
 use hyper::{
@@ -32,6 +32,9 @@ const PROXY_HEAD_TIMEOUT: Duration = Duration::from_secs(180);
 const WRITE_TIMEOUT: Duration = Duration::from_secs(60);
 /// Room for the longest address, and 16 KiB of headers.
 const MAX_HEAD_BYTES: usize = 80 << 10;
+/// Connections that were told to close, and may still hold a file descriptor. Waiting for each in
+/// turn would leave new connections in the backlog while the machine is busy.
+const MAX_CLOSING: usize = 40;
 
 const NO_ROOM: &[u8] =
     b"HTTP/1.1 429 Too Many Requests\r\nretry-after: 5\r\nconnection: close\r\ncontent-length: 0\r\n\r\n";
@@ -50,6 +53,7 @@ pub async fn accept(
     stop: CancellationToken,
 ) {
     let mut open = OpenConnections::<JoinHandle<()>>::new(most_in_all());
+    let mut closing = VecDeque::new();
     // Unlike the listener's own `accept`, this one waits out a lack of file descriptors.
     while let Some((stream, address)) =
         stop.run_until_cancelled(Listener::accept(&mut listener)).await
@@ -60,7 +64,12 @@ pub async fn accept(
             Room::Free => {}
             Room::AfterClosing(idle) => {
                 idle.abort();
-                let _ = idle.await;
+                closing.push_back(idle);
+                if closing.len() > MAX_CLOSING
+                    && let Some(oldest) = closing.pop_front()
+                {
+                    let _ = oldest.await;
+                }
             }
             Room::None => {
                 // A new socket's buffer is empty, so this does not wait for the client.
