@@ -65,7 +65,7 @@ pub(super) fn is_icws88(text: &str) -> bool {
 }
 
 /// The predefined variables have the values of the category's home hill.
-fn options(category: Category, origin: Origin, core_size: u32) -> Options {
+pub(super) fn options(category: Category, origin: Origin, core_size: u32) -> Options {
     let (max_length, max_processes, max_cycles, pspace_size) = match category {
         Category::Draft94 | Category::Draft94Pspace | Category::Icws88 => (100, 8000, 80_000, 500),
         Category::Limited | Category::LimitedPspace => (200, 8, 80_000, 500),

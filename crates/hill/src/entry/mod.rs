@@ -9,6 +9,7 @@
 //! ```
 
 mod code;
+mod draft;
 mod header;
 mod judge;
 mod secret;
@@ -17,6 +18,7 @@ mod types;
 
 pub use redcode::{Diagnostic as Problem, Severity};
 
+pub use self::draft::{draft, origins};
 pub use self::secret::{is_key, is_secret, without_address};
 pub use self::types::{Check, Entry, MAX_NAME_CHARS, MAX_SOURCE_BYTES, Supplied, Verbosity};
 use crate::Category;

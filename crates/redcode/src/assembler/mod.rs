@@ -10,6 +10,7 @@ mod lexer;
 mod names;
 mod operator;
 mod report;
+mod source_map;
 mod stage_one;
 mod stage_two;
 mod state;
@@ -21,6 +22,7 @@ use crate::{Diagnostic, Metadata, Options, Section, Topic, Warrior};
 use lexer::{Kind, Span, Token};
 use names::{Keyword, Meaning};
 use report::{Fault, Result};
+pub use source_map::{Origin, source_map};
 use state::{Assembler, Purpose};
 
 /// The most text that is read at all.

@@ -94,6 +94,14 @@ impl<'a> Names<'a> {
         self.entries[name.0 as usize].1 = meaning;
     }
 
+    /// Each label, with its offset from the first instruction.
+    pub fn labels(&self) -> impl Iterator<Item = (&str, u32)> {
+        self.entries.iter().filter_map(|(name, meaning)| match meaning {
+            Meaning::Label(offset) => Some((&**name, *offset)),
+            _ => None,
+        })
+    }
+
     /// The labels, EQUs and predefined variables among the first `most` names of the source.
     pub fn defined(&self, most: usize) -> impl Iterator<Item = &str> {
         let defined = |meaning| !matches!(meaning, Meaning::Undefined | Meaning::Keyword(_));
