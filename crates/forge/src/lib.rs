@@ -16,5 +16,7 @@ pub mod tune;
 mod families;
 mod names;
 mod pool;
+mod samples;
 
 pub use pool::{HOUSE, POOL_SIZE, pool};
+pub use samples::{Sample, samples};

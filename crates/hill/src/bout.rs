@@ -39,6 +39,20 @@ pub struct Bout {
     pub winner: Option<usize>,
 }
 
+/// All that is left to chance in a bout.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Draw {
+    /// The process limit.
+    pub max_processes: u32,
+    /// The bonus, if an '88 warrior fights.
+    pub bonus: Option<Bonus>,
+    /// pMARS's `-F` for each series. A duel uses only the first.
+    pub position_seeds: [u32; 2],
+    /// The side that wins if wins are equal.
+    pub coin: usize,
+}
+
 /// The rounds that one pMARS command plays.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, utoipa::ToSchema)]
 pub struct Series {
@@ -67,25 +81,31 @@ impl Fighter {
     }
 }
 
+impl Draw {
+    /// Draws for warriors of these categories, in load order.
+    pub fn new(categories: [Category; 2], mut dice: Dice) -> Self {
+        // Stored runs depend on the order of the draws.
+        let max_processes = dice.within(categories[0].processes_against(categories[1]));
+        let bonus = Bonus { of_rounds: dice.within(5..=15), of_wins: dice.within(5..=15) };
+        let bonus = categories.contains(&Category::Icws88).then_some(bonus);
+        let least_seed = Format::of(categories).settings(max_processes).min_distance + 1;
+        let position_seeds = [(); 2].map(|()| dice.within(least_seed..=1 << 30));
+        Self { max_processes, bonus, position_seeds, coin: dice.below(2) as usize }
+    }
+}
+
 impl Bout {
     /// Fights `rounds` rounds between warriors in [load order](Format::load_order).
     pub fn fight(
         pair: [&Fighter; 2],
         rounds: u32,
         length: Length,
-        mut dice: Dice,
+        dice: Dice,
     ) -> Result<Self, mars::Error> {
         let categories = pair.map(|fighter| fighter.category);
         let format = Format::of(categories);
 
-        // All draws come first and in this order: stored runs depend on it.
-        let max_processes = dice.within(categories[0].processes_against(categories[1]));
-        let bonus = Bonus { of_rounds: dice.within(5..=15), of_wins: dice.within(5..=15) };
-        let bonus = categories.contains(&Category::Icws88).then_some(bonus);
-        let least_seed = format.settings(max_processes).min_distance + 1;
-        let position_seeds = [(); 2].map(|()| dice.within(least_seed..=1 << 30));
-        let coin = dice.below(2) as usize;
-
+        let Draw { max_processes, bonus, position_seeds, coin } = Draw::new(categories, dice);
         let scoring = Scoring { categories, bonus, scheduled: rounds };
         let is_over = |bout: &Self| {
             length == Length::UntilCertain

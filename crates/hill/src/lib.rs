@@ -23,7 +23,7 @@ mod rules;
 mod segment;
 mod verdict;
 
-pub use bout::{Bout, Fighter, Length, Series};
+pub use bout::{Bout, Draw, Fighter, Length, Series};
 pub use category::Category;
 pub use dice::{Dice, Seed, keyed_hash};
 pub use format::{CORE_SIZE, Format, NANO_CORE_SIZE};

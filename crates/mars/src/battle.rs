@@ -10,7 +10,8 @@ use crate::native::{Dispatch, Native};
 use crate::placement::{Opening, Placer};
 use crate::pspace::PSpace;
 use crate::round::{self, Engine, Until};
-use crate::{Error, Observer, Outcome, Placement, Settings, Survivors};
+use crate::settings::check_range;
+use crate::{Error, Observer, Outcome, Placement, Settings, Survivors, Trace};
 
 /// What one pMARS command fights: warriors, their p-space, and a series of load positions.
 pub struct Battle {
@@ -117,6 +118,30 @@ impl Battle {
         self.watch(observer)
     }
 
+    /// The next round, to be played turn by turn. The battle itself stays before that round.
+    ///
+    /// If no warrior has LDP, the p-space has only what [`Battle::play_round`] has left in it.
+    pub fn trace_round(&mut self) -> Trace {
+        self.trace(self.placer.clone().next_opening())
+    }
+
+    /// The same for a duel, with the second warrior loaded at `position`.
+    pub fn trace_round_at(&mut self, position: u32) -> Result<Trace, Error> {
+        let mut opening = self.placer.clone().next_opening();
+        let [_, second] = &mut opening.positions[..] else {
+            return Err(Error::NoPosition { warriors: self.warriors.len() });
+        };
+        let Settings { core_size, min_distance, .. } = self.settings;
+        check_range("position", position, min_distance, core_size - min_distance)?;
+        *second = position;
+        Ok(self.trace(opening))
+    }
+
+    fn trace(&mut self, opening: Opening) -> Trace {
+        self.replay_cut_rounds();
+        Trace::new(&self.settings, &self.warriors, opening, self.pspace.clone())
+    }
+
     /// Not generic, so that it is compiled with this crate's optimisation.
     fn watch(&mut self, observer: &mut dyn Observer) -> Survivors {
         self.replay_cut_rounds();
@@ -133,11 +158,15 @@ impl Battle {
         let (true, &[_, position]) = (self.independent, &opening.positions[..]) else {
             return self.play(opening, until);
         };
-        if let Some(survivors) = self.known.get(&(position, opening.opener)) {
-            return *survivors;
+        if let Some(&survivors) = self.known.get(&(position, opening.opener)) {
+            self.pspace.record(survivors);
+            return survivors;
         }
         let survivors = self.play(opening, until);
-        self.known.insert((position, opening.opener), survivors);
+        // No result depends on what is stored here, but a trace shows it.
+        if !self.warriors.iter().any(Warrior::uses_pspace) {
+            self.known.insert((position, opening.opener), survivors);
+        }
         survivors
     }
 

@@ -25,12 +25,14 @@ mod pspace;
 mod round;
 mod semantics;
 mod settings;
+mod trace;
 
 pub use battle::Battle;
 pub use observer::Observer;
 pub use outcome::{Outcome, Survivors};
 pub use placement::Placement;
 pub use settings::{Error, MAX_WARRIORS, Settings};
+pub use trace::{Change, Origin, Part, Purpose, Read, Trace, Turn, Write};
 
 /// Rises whenever some battle's result changes, and only then.
 pub const BEHAVIOUR_VERSION: u32 = 1;

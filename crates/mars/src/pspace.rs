@@ -7,7 +7,7 @@ use crate::{Settings, Survivors};
 /// Every warrior's p-space.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct PSpace {
-    size: u32,
+    pub size: u32,
     /// Every cell is below it.
     pub core_size: u32,
     /// Each warrior's private cell 0, then one block for each group that shares the rest.
@@ -45,6 +45,10 @@ impl PSpace {
 
     pub fn load(&mut self, warrior: usize, index: u32) -> u32 {
         self.note_load(warrior);
+        self.get(warrior, index)
+    }
+
+    pub fn get(&self, warrior: usize, index: u32) -> u32 {
         self.cells[self.place(warrior, index)]
     }
 

@@ -56,6 +56,12 @@ pub(crate) struct Played {
     pub turns: Turns,
 }
 
+/// The dead warrior's share of the time goes with it, and pMARS takes one turn more. `living` still
+/// counts that warrior.
+pub(crate) fn left_after_death(left: u64, living: usize) -> u64 {
+    (left - left / living as u64).saturating_sub(1)
+}
+
 pub(crate) fn play(
     engine: &mut dyn Engine,
     settings: &Settings,
@@ -83,8 +89,7 @@ pub(crate) fn play(
             }
             continue;
         }
-        // The dead warrior's share of the time goes with it, and pMARS takes one turn more.
-        left = (left - left / living as u64).saturating_sub(1);
+        left = left_after_death(left, living);
         let dead = turns.living.remove(turns.next);
         survivors.remove(dead);
         turns.next %= turns.living.len().max(1);

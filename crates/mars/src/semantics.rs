@@ -96,6 +96,29 @@ pub(crate) trait Machine {
     fn terminate(&mut self);
 }
 
+impl Arithmetic {
+    /// Both numbers lie below the core size.
+    #[inline(always)]
+    pub fn apply(self, left: u32, right: u32, size: u32) -> u32 {
+        let wrap = |sum: u32| sum.min(sum.wrapping_sub(size));
+        match self {
+            Self::Add => wrap(left + right),
+            Self::Subtract => wrap(left + size - right),
+            Self::Multiply => (u64::from(left) * u64::from(right) % u64::from(size)) as u32,
+        }
+    }
+}
+
+impl Division {
+    #[inline(always)]
+    pub fn apply(self, dividend: u32, divisor: u32) -> Option<u32> {
+        match self {
+            Self::Quotient => dividend.checked_div(divisor),
+            Self::Remainder => dividend.checked_rem(divisor),
+        }
+    }
+}
+
 impl Form {
     pub const fn of(instruction: &Instruction) -> Self {
         let Instruction { opcode, modifier, a_mode, b_mode, .. } = *instruction;

@@ -60,6 +60,12 @@ pub enum Error {
         /// The battle's minimum distance.
         min_distance: u32,
     },
+    /// A position was given, but there is not exactly one other warrior to put there.
+    #[error("a position can be chosen only with two warriors in the core, not {warriors}")]
+    NoPosition {
+        /// How many there are.
+        warriors: usize,
+    },
 }
 
 impl Settings {

@@ -17,24 +17,57 @@ macro_rules! join {
     ($($file:literal),+) => { concat!($(include_str!(concat!("../assets/", $file))),+) };
 }
 
-const CSS: &str = "text/css; charset=utf-8";
-const SCRIPT: &str = "text/javascript; charset=utf-8";
+macro_rules! scripts {
+    ($($file:literal),+ $(,)?) => { &[$(($file, join!($file))),+] };
+}
 
-/// Name, content type and content.
-const ASSETS: &[(&str, &str, &str)] = &[
-    ("site.css", CSS, join!("base.css", "forms.css", "ranking.css", "warrior.css", "pages.css")),
-    ("icon.svg", "image/svg+xml", join!("icon.svg")),
-    ("kanji.js", SCRIPT, join!("kanji.js")),
-    ("live.js", SCRIPT, join!("live.js")),
-    ("replay.js", SCRIPT, join!("replay.js")),
-    ("core.js", SCRIPT, join!("core.js")),
-    ("tape.js", SCRIPT, join!("tape.js")),
+/// Name and content.
+const FILES: &[(&str, &str)] = &[
+    ("icon.svg", join!("icon.svg")),
+    (
+        "site.css",
+        join!(
+            "base.css",
+            "forms.css",
+            "ranking.css",
+            "warrior.css",
+            "pages.css",
+            "editor.css",
+            "viewer.css"
+        ),
+    ),
+];
+
+const SCRIPTS: &[(&str, &str)] = scripts![
+    "autopsy.js",
+    "breakpoints.js",
+    "controls.js",
+    "core.js",
+    "corner.js",
+    "desk.js",
+    "dom.js",
+    "drafts.js",
+    "editor.js",
+    "fights.js",
+    "kanji.js",
+    "live.js",
+    "opponents.js",
+    "panels.js",
+    "player.js",
+    "redcode.js",
+    "replay.js",
+    "rounds.js",
+    "search.js",
+    "source.js",
+    "tape.js",
+    "viewer.js",
+    "workbench.js",
 ];
 
 /// Part of every asset's address, so that browsers may keep them for good.
 static VERSION: LazyLock<String> = LazyLock::new(|| {
     let mut hasher = DefaultHasher::new();
-    ASSETS.hash(&mut hasher);
+    (FILES, SCRIPTS).hash(&mut hasher);
     format!("{:08x}", hasher.finish() as u32)
 });
 
@@ -50,8 +83,13 @@ pub fn url(name: &str) -> String {
 }
 
 async fn asset(Path((version, name)): Path<(String, String)>) -> Result<impl IntoResponse> {
-    let found = ASSETS.iter().find(|asset| asset.0 == name);
-    let &(_, kind, content) = found.ok_or_else(|| Error::not_found("there is no such file"))?;
+    let found = FILES.iter().chain(SCRIPTS).find(|asset| asset.0 == name);
+    let &(_, content) = found.ok_or_else(|| Error::not_found("there is no such file"))?;
+    let kind = match name.rsplit('.').next() {
+        Some("css") => "text/css; charset=utf-8",
+        Some("svg") => "image/svg+xml",
+        _ => "text/javascript; charset=utf-8",
+    };
     let keep = if version == *VERSION { "max-age=31536000, immutable" } else { "no-cache" };
     Ok(([(header::CONTENT_TYPE, kind), (header::CACHE_CONTROL, keep)], content))
 }

@@ -25,6 +25,7 @@ mod runs;
 mod statistics;
 mod text;
 mod warriors;
+mod workbench;
 
 use axum::{Router, extract::DefaultBodyLimit, middleware::from_fn_with_state};
 use tokio::net::TcpListener;
@@ -55,7 +56,7 @@ pub struct Limits {
     pub requests: usize,
     /// Requests with a body.
     pub posts: usize,
-    /// Trials, replays and whole-hill downloads.
+    /// Trials, replays, autopsies and whole-hill downloads.
     pub heavy: usize,
 }
 
@@ -85,11 +86,16 @@ fn router(app: App) -> Router {
         .merge(statistics::routes())
         .merge(admin_log::routes())
         .merge(reruns::routes());
+    let fighting = bouts::replay::routes()
+        .merge(optima::routes())
+        .merge(bouts::debugging::routes())
+        .merge(workbench::heavy_routes());
     let routes = OpenApiRouter::new()
         .merge(entries::routes())
         .merge(reports::routes())
         .merge(reading.route_layer(http::compression()).route_layer(cached))
-        .merge(bouts::replay::routes().merge(optima::routes()).route_layer(heavy))
+        .merge(fighting.route_layer(heavy))
+        .merge(workbench::routes())
         .merge(rules::routes())
         .merge(assets::routes())
         .merge(admin::routes())

@@ -38,6 +38,11 @@ pub fn routes() -> OpenApiRouter<App> {
     OpenApiRouter::new().route("/rules", get(page))
 }
 
+/// The manual's first warrior.
+pub fn first_warrior() -> &'static str {
+    CHAPTERS.split("```redcode\n").nth(1).and_then(|rest| rest.split("```").next()).unwrap_or("")
+}
+
 async fn page(app: App) -> Rendered {
     let settings = app.tournament.settings();
     let interval = settings.interval.map(tournament::in_words);
@@ -95,8 +100,7 @@ mod tests {
 
     #[test]
     fn the_first_warrior_is_accepted_without_a_remark() {
-        let source = CHAPTERS.split("```redcode\n").nth(1).unwrap().split("```").next().unwrap();
-        let check = hill::entry::check(source.as_bytes(), &Default::default());
+        let check = hill::entry::check(first_warrior().as_bytes(), &Default::default());
         assert_eq!((check.render("first.red"), check.entry.is_some()), (String::new(), true));
     }
 }

@@ -125,7 +125,7 @@ pub fn opponents(path: &Path, options: &Options, skip_bad: bool) -> anyhow::Resu
 }
 
 /// `path` itself, or the Redcode files in it and its folders. Links to folders are not followed.
-fn warrior_files(path: &Path) -> anyhow::Result<Vec<PathBuf>> {
+pub fn warrior_files(path: &Path) -> anyhow::Result<Vec<PathBuf>> {
     let unreadable = || format!("cannot read {}", path.display());
     if !fs::metadata(path).with_context(unreadable)?.is_dir() {
         return Ok(vec![path.to_owned()]);

@@ -7,11 +7,9 @@ use std::{
     process::ExitCode,
 };
 
-use anyhow::{Result, bail};
-use hill::{
-    Bout, Category, Fighter, Format, Length, Scoring, Seed, Series, Verdict,
-    entry::{self, Entry, Supplied},
-};
+use anyhow::{Result, anyhow};
+use debugger::Program;
+use hill::{Bout, Category, Format, Length, Scoring, Seed, Series, Verdict, entry};
 
 use crate::{settings::parse, terminal::plain};
 
@@ -34,12 +32,13 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
-    let entries = Format::load_order([load(&args.a)?, load(&args.b)?], |entry| entry.category);
-    let fighters = entries.each_ref().map(Fighter::from);
+    let entries =
+        Format::load_order([load(&args.a)?, load(&args.b)?], |entry| entry.fighter.category);
+    let fighters = entries.each_ref().map(|entry| &entry.fighter);
     let seed = args.seed.unwrap_or_else(|| RandomState::new().hash_one(0) % 1_000_000);
     let dice = Seed([0; 32]).dice("bout", seed);
-    let bout = Bout::fight(fighters.each_ref(), args.rounds, Length::Full, dice)?;
-    let categories = entries.each_ref().map(|entry| entry.category);
+    let bout = Bout::fight(fighters, args.rounds, Length::Full, dice)?;
+    let categories = entries.each_ref().map(|entry| entry.fighter.category);
     let scoring = Scoring { categories, bonus: bout.bonus, scheduled: args.rounds };
     let names = entries.each_ref().map(|entry| plain(&entry.name));
 
@@ -77,21 +76,14 @@ pub fn run(args: Args) -> Result<ExitCode> {
 }
 
 /// Reads a file as an entry, unless it lies in an archive's folder or breaks the entry rules.
-fn load(path: &Path) -> Result<Entry> {
+pub(super) fn load(path: &Path) -> Result<Program> {
     let (source, shown) = (super::check::read_source(path)?, path.display().to_string());
     let of_folder = path.parent().and_then(|folder| folder.file_name()?.to_str()?.parse().ok());
-    if of_folder.is_none()
-        && let Some(entry) = entry::check(&source, &Supplied::default()).entry
-    {
-        return Ok(entry);
-    }
     let file_name = path.file_name().unwrap_or_default().to_string_lossy();
-    let mut check = entry::import(&source, &file_name, of_folder);
-    if check.category.is_none() {
-        check = entry::import(&source, &file_name, Some(Category::Draft94));
-    }
-    match check.entry {
-        Some(entry) => Ok(entry),
-        None => bail!("{shown} cannot fight\n{}", check.render(&shown).trim_end()),
-    }
+    let check = match of_folder {
+        Some(_) => entry::import(&source, &file_name, of_folder),
+        None => entry::draft(&source, &file_name),
+    };
+    Program::checked(check)
+        .map_err(|check| anyhow!("{shown} cannot fight\n{}", check.render(&shown).trim_end()))
 }

@@ -2,6 +2,7 @@
 
 mod admin;
 mod arena;
+mod autopsy;
 mod backup;
 mod benchmark;
 mod bout;
@@ -17,6 +18,7 @@ mod quickscan;
 mod run;
 pub mod serve;
 mod status;
+mod trace;
 mod tune;
 mod verify;
 mod worker;
@@ -32,6 +34,8 @@ pub enum Command {
     Verify(verify::Args),
     Check(check::Args),
     Bout(bout::Args),
+    Trace(trace::Args),
+    Autopsy(autopsy::Args),
     Mars(mars::Args),
     Benchmark(benchmark::Args),
     Tune(tune::Args),
@@ -72,6 +76,8 @@ impl Command {
             Self::Verify(args) => verify::run(args),
             Self::Check(args) => check::run(args),
             Self::Bout(args) => bout::run(args),
+            Self::Trace(args) => trace::run(args),
+            Self::Autopsy(args) => autopsy::run(args),
             Self::Mars(args) => mars::run(args),
             Self::Pool(Pool::Import(args)) => pool_import::run(args),
             Self::Pool(Pool::Export(args)) => pool_export::run(args),

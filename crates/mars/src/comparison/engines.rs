@@ -10,6 +10,7 @@ impl Case {
     /// Plays whole rounds in each engine with each dispatch, and refits its code between them.
     pub fn check_engines(&self, rounds: usize) {
         self.check(Interpreter::new(&self.settings, &self.warriors), rounds);
+        self.check_traces(rounds);
         #[cfg(target_arch = "x86_64")]
         if self.warriors.len() > 1 && self.settings.core_size <= 65536 {
             use crate::native::{Dispatch, Native};

@@ -6,6 +6,7 @@ mod reference;
 mod shortcuts;
 #[cfg(test)]
 mod tests;
+mod traces;
 
 pub use self::case::Case;
 pub use self::shortcuts::Call;

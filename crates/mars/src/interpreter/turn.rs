@@ -144,21 +144,11 @@ impl<O: Observer + ?Sized> Machine for Turn<'_, '_, O> {
     }
 
     fn calculate(&mut self, how: Arithmetic, left: u32, right: u32) -> u32 {
-        match how {
-            Arithmetic::Add => self.wrap(left + right),
-            Arithmetic::Subtract => self.wrap(left + self.size() - right),
-            Arithmetic::Multiply => {
-                (u64::from(left) * u64::from(right) % u64::from(self.size())) as u32
-            }
-        }
+        how.apply(left, right, self.size())
     }
 
     fn divide_into(&mut self, at: u32, field: Field, how: Division, dividend: u32, divisor: u32) {
-        let result = match how {
-            Division::Quotient => dividend.checked_div(divisor),
-            Division::Remainder => dividend.checked_rem(divisor),
-        };
-        if let Some(result) = result {
+        if let Some(result) = how.apply(dividend, divisor) {
             self.write(at, field, result);
         }
     }

@@ -1,10 +1,13 @@
 //! One bout: how it went, why it fell as it did, and how to fight it again.
 
+pub mod debugging;
 pub mod replay;
+
+use std::borrow::Borrow;
 
 use askama::Template;
 use axum::{Json, routing::get};
-use hill::{Bonus, Category, Format, Scoring, Series, Verdict};
+use hill::{Bonus, Category, Fighter, Format, Scoring, Series, Verdict};
 use serde::{Deserialize, Serialize};
 use store::{BoutId, ReadTx, Revision, StoredBout, WarriorId, site::Card};
 use utoipa::ToSchema;
@@ -117,6 +120,18 @@ async fn public_bout(tx: &mut ReadTx, id: BoutId) -> Result<(StoredBout, Revisio
     bout.zip(revision).ok_or_else(|| Error::not_found(format!("there is no bout {id}")))
 }
 
+/// A bout that this simulator fights as it was fought, and the code of its warriors.
+async fn replayable_bout(tx: &mut ReadTx, id: BoutId) -> Result<(StoredBout, [Fighter; 2])> {
+    let (bout, revision) = public_bout(tx, id).await?;
+    if revision.simulator_version != hill::SIMULATOR_VERSION as i32 {
+        let cause = "another version of the simulator fought this bout, so a replay might differ";
+        return Err(tournament::Error::Conflict(cause.to_owned()).into());
+    }
+    let codes = tx.codes(&bout.planned.warriors).await?;
+    let pair = bout.planned.warriors.map(|id| codes[&id].fighter.clone());
+    Ok((bout, pair))
+}
+
 fn no_round(round: u32, rounds: u32) -> Error {
     Error::not_found(format!("there is no round {round}; the bout had {}", count(rounds, "round")))
 }
@@ -169,6 +184,10 @@ impl BoutView {
 
     fn process_range(&self) -> std::ops::RangeInclusive<u32> {
         self.warriors[0].category.processes_against(self.warriors[1].category)
+    }
+
+    fn losses(&self, side: impl Borrow<usize>) -> u32 {
+        self.wins[1 - side.borrow()]
     }
 
     fn is_melee(&self) -> bool {

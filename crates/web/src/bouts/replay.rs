@@ -1,9 +1,11 @@
-//! Rounds fought again by the hill's own simulator, for the replay page to draw.
+//! Rounds fought again by the hill's own simulator: who won each, and a plain record for programs.
+//! The site's own viewer needs more, and reads the record of [`super::debugging`].
 
 use std::io::{self, BufWriter, Write};
 
 use axum::Json;
 use base64::{Engine, engine::general_purpose::STANDARD};
+use debugger::RoundResult;
 use flate2::{Compression, write::GzEncoder};
 use hill::{Bout, Fighter, Format};
 use mars::{Observer, Outcome};
@@ -14,20 +16,11 @@ use tournament::Work;
 use utoipa::ToSchema;
 use utoipa_axum::{router::OpenApiRouter, routes};
 
-use super::{no_round, public_bout};
+use super::{no_round, replayable_bout};
 use crate::{
     app::App,
     http::{Client, Error, ErrorBody, Path, Result},
 };
-
-/// Who won a round, by load order.
-#[derive(Clone, Copy, Serialize, ToSchema)]
-#[serde(rename_all = "lowercase")]
-enum RoundResult {
-    First,
-    Second,
-    Tie,
-}
 
 /// Everything that happened in one round.
 #[derive(Serialize, ToSchema)]
@@ -109,14 +102,8 @@ async fn round(
 }
 
 async fn load(app: &App, id: BoutId) -> Result<(Bout, [Fighter; 2])> {
-    let mut tx = app.read().await?;
-    let (bout, revision) = public_bout(&mut tx, id).await?;
-    if revision.simulator_version != hill::SIMULATOR_VERSION as i32 {
-        let cause = "another version of the simulator fought this bout, so a replay might differ";
-        return Err(tournament::Error::Conflict(cause.to_owned()).into());
-    }
-    let codes = tx.codes(&bout.planned.warriors).await?;
-    Ok((bout.result, bout.planned.warriors.map(|id| codes[&id].fighter.clone())))
+    let (bout, pair) = replayable_bout(&mut app.read().await?, id).await?;
+    Ok((bout.result, pair))
 }
 
 fn record(bout: &Bout, pair: [&Fighter; 2], round: u32) -> Result<Replay> {

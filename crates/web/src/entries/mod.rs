@@ -72,7 +72,7 @@ struct CheckBody {
 
 /// Something that is wrong with a source, or worth knowing.
 #[derive(Serialize, ToSchema)]
-struct Problem {
+pub struct Problem {
     /// `error`, `warning` or `note`.
     #[schema(value_type = String)]
     severity: entry::Severity,
@@ -82,6 +82,13 @@ struct Problem {
     /// How to mend it.
     #[serde(skip_serializing_if = "Option::is_none")]
     help: Option<String>,
+}
+
+impl From<&entry::Problem> for Problem {
+    fn from(problem: &entry::Problem) -> Self {
+        let entry::Problem { severity, line, message, help, .. } = problem.clone();
+        Self { severity, line, message, help }
+    }
 }
 
 pub fn routes() -> OpenApiRouter<App> {
@@ -143,12 +150,6 @@ impl Checked {
 
     fn body(&self) -> CheckBody {
         let Check { entry, test, problems, category, name, author, .. } = &self.check;
-        let problem = |problem: &entry::Problem| Problem {
-            severity: problem.severity,
-            line: problem.line,
-            message: problem.message.clone(),
-            help: problem.help.clone(),
-        };
         CheckBody {
             accepted: entry.is_some(),
             category: *category,
@@ -157,7 +158,7 @@ impl Checked {
             length: entry.as_ref().map(|entry| entry.warrior.code.len()),
             md5: entry.as_ref().map(|entry| entry.md5.clone()),
             test: *test,
-            problems: problems.iter().map(problem).collect(),
+            problems: problems.iter().map(Problem::from).collect(),
             twin: self.twin.clone(),
         }
     }

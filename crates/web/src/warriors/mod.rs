@@ -11,6 +11,7 @@ use axum::{Json, response::Response, routing::get};
 use store::{WarriorId, site::CareerStep};
 use utoipa_axum::{router::OpenApiRouter, routes};
 
+pub use self::profile::public;
 use self::{
     bouts::{RunChoice, RunOfWarrior},
     chart::Chart,

@@ -1,0 +1,162 @@
+//! Finds the wound of one lost round: the first enemy change to one of the warrior's cells that it
+//! afterwards executed or used.
+
+use mars::{Change, Origin, Part, Purpose, Trace, Turn, Write};
+use redcode::Instruction;
+
+use crate::{Fight, Round};
+
+/// A moment that explains a loss.
+#[derive(Clone, Copy)]
+pub(super) struct Event {
+    /// How many turns came before it.
+    pub turn: u32,
+    pub cycle: u32,
+    pub address: u32,
+    /// What the cell at that address had come from.
+    pub cell: Option<Origin>,
+    /// Where the instruction that was executed had come from.
+    pub by: Option<Origin>,
+}
+
+pub(super) enum Cause {
+    /// The enemy's turn that made the change.
+    Wound(Event),
+    /// No change mattered. This is the warrior's last turn.
+    SelfInflicted(Event),
+}
+
+/// What the warrior has at one address.
+#[derive(Clone, Copy, Default)]
+struct Cell {
+    /// Whether it loaded or copied the cell, or has used an empty one as a pointer.
+    is_own: bool,
+    /// Its own instruction that it put there, even if the enemy has overwritten that since.
+    origin: Option<Origin>,
+    /// Whether the last process that was sent here came from outside the warrior's code.
+    is_astray: bool,
+    /// For each [`Part`], the place from 1 in [`Search::hits`] of the hit that still stands, or 0.
+    /// `Whole` stands for the opcode, the modifier and the modes.
+    hits: [u32; 3],
+}
+
+struct Search<'a> {
+    fight: &'a Fight,
+    side: usize,
+    cells: Vec<Cell>,
+    /// The enemy's changes to the warrior's cells, in order.
+    hits: Vec<Event>,
+    /// The earliest of them that has mattered, from 1.
+    wound: Option<u32>,
+}
+
+/// Plays a round that `side` loses. Also returns how many turns that took.
+pub(super) fn find(fight: &Fight, side: usize, mut round: Round) -> (Cause, u32) {
+    let mut search = Search { fight, side, cells: Vec::new(), hits: Vec::new(), wound: None };
+    for address in 0..fight.settings.core_size {
+        let origin = search.own(round.trace.origin(address));
+        search.cells.push(Cell { is_own: origin.is_some(), origin, ..Cell::default() });
+    }
+    let mut turns = 0;
+    while round.step() {
+        let turn = round.trace.turn();
+        if fight.side_of(turn.warrior) == side {
+            search.own_turn(&round.trace);
+        } else {
+            turn.writes().iter().for_each(|write| search.enemy_write(write, turn, turns));
+        }
+        turns += 1;
+        if search.wound == Some(1) {
+            break;
+        }
+    }
+    let &Turn { cycle, address, origin, .. } = round.trace.turn();
+    let cause = match search.wound {
+        Some(hit) => Cause::Wound(search.hits[hit as usize - 1]),
+        None => Cause::SelfInflicted(Event {
+            turn: turns - 1,
+            cycle,
+            address,
+            cell: origin,
+            by: origin,
+        }),
+    };
+    (cause, turns)
+}
+
+impl Search<'_> {
+    fn own(&self, origin: Option<Origin>) -> Option<Origin> {
+        origin.filter(|origin| self.fight.side_of(origin.warrior) == self.side)
+    }
+
+    fn enemy_write(&mut self, write: &Write, turn: &Turn, turns: u32) {
+        let cell = &mut self.cells[write.address as usize];
+        // A hit that comes after a wound cannot be the first.
+        if !cell.is_own || self.wound.is_some() {
+            return;
+        }
+        let Write { address, before, after, .. } = *write;
+        let operation_differs = Instruction { a: after.a, b: after.b, ..before } != after;
+        let changed = [before.a != after.a, before.b != after.b, operation_differs];
+        let number = self.hits.len() as u32 + 1;
+        for (hit, _) in cell.hits.iter_mut().zip(changed).filter(|(hit, it)| **hit == 0 && *it) {
+            *hit = number;
+        }
+        if cell.hits.contains(&number) {
+            let (cycle, by) = (turn.cycle, turn.origin);
+            self.hits.push(Event { turn: turns, cycle, address, cell: cell.origin, by });
+        }
+    }
+
+    fn own_turn(&mut self, trace: &Trace) {
+        let turn = trace.turn();
+        let executed = self.cells[turn.address as usize];
+        // A wounded process may wander anywhere, and what it meets there did not cause the loss.
+        let is_wounded = self.wound.is_some();
+        if !(is_wounded && executed.is_astray) {
+            self.matter(executed, Part::Whole);
+        }
+        if !is_wounded || executed.origin.is_some() {
+            for read in turn.reads().filter(|read| read.address != turn.address) {
+                let cell = self.cells[read.address as usize];
+                if read.purpose == Purpose::Pointer && !cell.is_own {
+                    self.cells[read.address as usize].is_own = trace.origin(read.address).is_none();
+                } else if cell.hits != [0; 3]
+                    && (read.purpose != Purpose::Test || self.is_same_copy(turn, read.address))
+                {
+                    self.matter(cell, read.part);
+                }
+            }
+        }
+        for write in turn.writes() {
+            let origin = self.own(trace.origin(write.address));
+            let cell = &mut self.cells[write.address as usize];
+            match write.change {
+                Change::Copy(_) => *cell = Cell { is_own: true, origin, hits: [0; 3], ..*cell },
+                Change::Set(part) => cell.hits[part as usize] = 0,
+                Change::Adjust(_) => {}
+            }
+        }
+        for &address in turn.queued() {
+            self.cells[address as usize].is_astray = executed.origin.is_none();
+        }
+    }
+
+    /// Whether a cell lies as far from the executed one as its line does in the source. A scan of
+    /// the warrior's old bombs, or of code that it has left behind, makes no use of them.
+    fn is_same_copy(&self, turn: &Turn, address: u32) -> bool {
+        let size = self.fight.settings.core_size;
+        let start = |at: u32| Some((at + size - self.cells[at as usize].origin?.offset) % size);
+        start(address).is_some() && start(address) == start(turn.address)
+    }
+
+    fn matter(&mut self, cell: Cell, part: Part) {
+        let hits = match part {
+            Part::Whole => &cell.hits[..],
+            field => &cell.hits[field as usize..][..1],
+        };
+        for &hit in hits.iter().filter(|&&hit| hit > 0) {
+            self.wound = Some(self.wound.map_or(hit, |wound| wound.min(hit)));
+        }
+    }
+}

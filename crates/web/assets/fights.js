@@ -1,0 +1,150 @@
+// The workbench's fights: it asks for the round and the autopsy, and finds its place again after a reload.
+
+import { sayAutopsy, showAutopsy } from "./autopsy.js";
+import { connect } from "./controls.js";
+import { Latest, ask, count, notify, part, say, sentence, typed } from "./dom.js";
+import { recall, remember } from "./drafts.js";
+import { markRound, showRounds } from "./rounds.js";
+import { Tape } from "./tape.js";
+import { Viewer } from "./viewer.js";
+
+/** @import { Autopsy } from "./autopsy.js" */
+/** @import { Contender } from "./opponents.js" */
+/** @import { Place } from "./viewer.js" */
+
+/**
+ * Bouts as they were asked for. An autopsy's moments belong to these, whatever was typed since.
+ * @typedef {{ warrior: { source: string }, opponents: Contender[], seed: number }} Bouts
+ */
+/** @typedef {{ bout: number, round: number, position?: number }} Choice */
+
+const STORED = "dynahill.fight";
+
+export class Fights {
+  /** @type {Bouts | null} */
+  #bouts = null;
+  /** @type {Choice} */
+  #choice = { bout: 0, round: 1 };
+  /** @type {Autopsy | null} */
+  #autopsy = null;
+  #recording = new Latest();
+  #examining = new Latest();
+  #viewer = new Viewer(() => this.#save());
+
+  /** @param {() => string} source Gives the editor's text. */
+  constructor(source) {
+    this.source = source;
+    connect(this.#viewer);
+    addEventListener("pagehide", () => this.#save());
+  }
+
+  /**
+   * @param {Contender[]} opponents
+   * @param {"viewer" | "autopsy"} goal What the reader wants to see first.
+   */
+  async begin(opponents, goal) {
+    const [round, position, seed] = ["round", "position", "seed"].map((id) => typed(id, HTMLInputElement).valueAsNumber);
+    const bouts = { warrior: { source: this.source() }, opponents, seed };
+    const choice = { bout: 0, round, position: Number.isNaN(position) || goal === "autopsy" ? undefined : position };
+    if (!(await this.#open(bouts, choice, { side: 0 }))) return;
+    if (goal === "viewer") this.#approach();
+    await this.#examine();
+    if (goal === "autopsy") part("autopsy").scrollIntoView();
+  }
+
+  /** Opens the fight that this tab showed before a reload. */
+  async resume() {
+    const stored = recall("sessionStorage", STORED);
+    if (!stored) return;
+    this.#viewer.breakpoints.all = stored.breakpoints;
+    if (await this.#open(stored.bouts, stored.choice, stored.place)) await this.#examine();
+  }
+
+  /** Warns if the debugger shows other code than the editor. */
+  compare() {
+    part("stale").hidden = !this.#bouts || this.#bouts.warrior.source === this.source();
+  }
+
+  /**
+   * Returns whether the round is now shown. If not, what was shown stays.
+   * @param {Bouts} bouts
+   * @param {Choice} choice
+   * @param {Place} place
+   */
+  async #open(bouts, choice, place) {
+    const signal = this.#recording.begin();
+    const { warrior, opponents, seed } = bouts;
+    const { bout, round, position } = choice;
+    notify("message", "", "Fighting…");
+    try {
+      const body = JSON.stringify({ warrior, opponent: opponents[bout], seed, round, position });
+      const tape = await Tape.unpack(await ask("/workbench/record", { body, signal }));
+      if (signal.aborted) return false;
+      if (JSON.stringify(bouts) !== JSON.stringify(this.#bouts)) {
+        this.#examining.begin();
+        this.#autopsy = null;
+      }
+      [this.#bouts, this.#choice] = [bouts, choice];
+      notify("message", "");
+      this.#viewer.open(tape, place);
+      Object.assign(part("round"), { value: String(round), max: String(tape.record.rounds) });
+      Object.assign(part("position"), { value: String(position ?? "") });
+      Object.assign(part("seed"), { value: String(seed) });
+      this.compare();
+      this.#listRounds();
+      this.#save();
+      return true;
+    } catch (error) {
+      if (!signal.aborted) notify("message", "error", `${sentence(error)} Your text is unchanged.`);
+      return false;
+    }
+  }
+
+  async #examine() {
+    if (this.#autopsy) return;
+    const signal = this.#examining.begin();
+    sayAutopsy("Fighting the whole bout, and examining the lost rounds…");
+    try {
+      /** @type {Autopsy} */
+      const autopsy = await ask("/workbench/autopsy", { body: JSON.stringify(this.#bouts), signal });
+      this.#autopsy = autopsy;
+      showAutopsy(autopsy, { href: () => "#viewer", open: (moment) => this.#goTo({ bout: moment.bout, round: moment.round }, { ...moment, side: 0 }) });
+      this.#listRounds();
+    } catch (error) {
+      if (!signal.aborted) sayAutopsy(`There is no autopsy. ${sentence(error)}`);
+    }
+  }
+
+  #listRounds() {
+    const { bout, round, position } = this.#choice;
+    const results = this.#autopsy?.bouts[bout].results;
+    part("ways").hidden = false;
+    part("bout").hidden = !results;
+    say("verdict", this.#autopsy ? `It lost ${this.#autopsy.lost} of ${count(this.#autopsy.rounds, "round")}: see the autopsy` : "");
+    if (!results) return;
+    const names = this.#viewer.tape?.record.sides.map(({ name }) => name) ?? [];
+    showRounds(results, names, () => "#viewer", (round) => this.#goTo({ bout, round }, {}));
+    markRound(position === undefined ? round : 0);
+  }
+
+  /**
+   * @param {Choice} choice
+   * @param {Place} place
+   */
+  async #goTo(choice, place) {
+    if (this.#bouts && (await this.#open(this.#bouts, choice, place))) this.#approach();
+    else part("message").scrollIntoView({ block: "nearest" });
+  }
+
+  #approach() {
+    part("ways").scrollIntoView();
+    part("viewer").focus({ preventScroll: true });
+  }
+
+  #save() {
+    const { tape, chosen, followed, breakpoints } = this.#viewer;
+    if (!tape) return;
+    const place = { turn: tape.frame.turn, address: chosen, side: tape.sides[followed] };
+    remember("sessionStorage", STORED, { bouts: this.#bouts, choice: this.#choice, place, breakpoints: breakpoints.all });
+  }
+}

@@ -1,0 +1,61 @@
+//! What the editor asks as the author types.
+
+use axum::{Json, body::Bytes};
+use debugger::{Listing, Program};
+use hill::{
+    Format,
+    entry::{self, Severity, Supplied},
+};
+use serde::Serialize;
+use tournament::Work;
+use utoipa::ToSchema;
+use utoipa_axum::{router::OpenApiRouter, routes};
+
+use crate::{
+    app::App,
+    entries::Problem,
+    http::{Client, Result},
+};
+
+/// What a draft assembles to.
+#[derive(Serialize, ToSchema)]
+struct Assembled {
+    /// Null if it cannot fight. A nano's code is that for core 80.
+    listing: Option<Listing>,
+    /// What would only keep it from being entered, such as a missing `;name`, is a warning here.
+    problems: Vec<Problem>,
+}
+
+pub fn routes() -> OpenApiRouter<App> {
+    OpenApiRouter::new().routes(routes!(assemble))
+}
+
+/// Assemble a draft, and tell which line each instruction came from.
+#[utoipa::path(post, path = "/api/v1/workbench/assemble",
+    request_body(content = String, content_type = "text/plain"),
+    responses((status = 200, body = Assembled, description = "The code or the errors")))]
+async fn assemble(app: App, client: Client, source: Bytes) -> Result<Json<Assembled>> {
+    let assemble = move || Assembled::of(&source);
+    Ok(Json(app.tournament.run_job(&client.visitor(), Work::Check, assemble).await?))
+}
+
+impl Assembled {
+    fn of(source: &[u8]) -> Self {
+        let check = entry::check(source, &Supplied::default());
+        let mut problems = check.problems.clone();
+        let program = Program::checked(check).or_else(|_| Program::read(source, "Draft"));
+        for problem in problems.iter_mut().filter(|problem| problem.is_error()) {
+            let is_same = |other: &entry::Problem| other.is_error() && other.span == problem.span;
+            if !program.as_ref().is_err_and(|draft| draft.problems.iter().any(is_same)) {
+                problem.severity = Severity::Warning;
+                problem.message.insert_str(0, "it cannot be entered yet: ");
+            }
+        }
+        problems.sort_by_key(|problem| (problem.severity, problem.line));
+        let listing = |program: Program| program.listing(Format::of([program.fighter.category; 2]));
+        Self {
+            listing: program.ok().map(listing),
+            problems: problems.iter().map(Problem::from).collect(),
+        }
+    }
+}
