@@ -1,7 +1,7 @@
 # `make run ARGS='--rounds 50'` passes flags on to the server.
 ARGS ?=
 
-.PHONY: run demo test lint sql fuzz store-release package bench bench-site bench-shares bench-scale
+.PHONY: run demo test lint sql fuzz store-release package bench bench-site bench-shares bench-workbench bench-scale
 
 run:
 	@scripts/install-packages run
@@ -53,6 +53,10 @@ bench-site:
 bench-shares:
 	@scripts/install-packages run
 	cargo bench --locked -p dynahill --bench shares -- $(ARGS)
+
+bench-workbench:
+	@scripts/install-packages test
+	cargo bench --locked -p dynahill --bench workbench
 
 # It takes over half an hour, 5 GB of memory and 15 GB of disk. `ARGS=size` or `ARGS=history` runs one part.
 bench-scale:

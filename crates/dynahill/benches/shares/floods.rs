@@ -6,6 +6,7 @@ use std::{
     time::Duration,
 };
 
+use serde_json::json;
 use tokio::{io::AsyncWriteExt, task::JoinSet, time::sleep};
 
 use crate::{client::Client, support::warrior};
@@ -22,6 +23,8 @@ pub enum Flood {
     ReturnedForms,
     Downloads,
     Trials,
+    Records,
+    Autopsies,
     OptimaSteps,
     SlowChecks,
     SlowMails,
@@ -34,7 +37,7 @@ pub enum Flood {
 }
 
 /// Each flood, and how many requests it keeps going at once.
-pub const ALL: [(Flood, usize); 16] = [
+pub const ALL: [(Flood, usize); 18] = [
     (Flood::SilentConnections, 1100),
     (Flood::UnfinishedHeaders, 1100),
     (Flood::UnfinishedForms, 150),
@@ -42,6 +45,8 @@ pub const ALL: [(Flood, usize); 16] = [
     (Flood::ReturnedForms, 60),
     (Flood::Downloads, 60),
     (Flood::Trials, 20),
+    (Flood::Records, 20),
+    (Flood::Autopsies, 20),
     (Flood::OptimaSteps, 20),
     (Flood::SlowChecks, 60),
     (Flood::SlowMails, 20),
@@ -111,6 +116,8 @@ impl Flood {
         let send = async |sender: String, text: String| client.send(&sender, number, &text).await;
         let stranger = format!("stranger{number}@example.org");
         let form = "POST /submit HTTP/1.1\r\ncontent-length: 1048576\r\n\r\nsource=";
+        let paper = json!({"source": include_str!("../../../../pool/paper.red")});
+        let nano = json!({"source": include_str!("../../../../pool/nano-paper.red")});
         match self {
             Self::SilentConnections => {
                 let to = if number.is_multiple_of(20) { client.mail } else { client.site };
@@ -135,6 +142,18 @@ impl Flood {
                 hold(client.site, format!("GET {path}?x={number} HTTP/1.1\r\n\r\n")).await
             }
             Self::Trials => ask("/api/v1/trial", entry("Trial", "")).await,
+            Self::Records => {
+                let body = json!({"warrior": paper, "opponent": nano, "round": 200}).to_string();
+                let head = format!(
+                    "POST /api/v1/workbench/record HTTP/1.1\r\ncontent-length: {}",
+                    body.len()
+                );
+                hold(client.site, format!("{head}\r\n\r\n{body}")).await
+            }
+            Self::Autopsies => {
+                let body = json!({"warrior": paper, "opponents": vec![nano; 20]});
+                ask("/api/v1/workbench/autopsy", body.to_string()).await
+            }
             Self::OptimaSteps => ask("/api/v1/optima?core=1000000&mod=1", String::new()).await,
             Self::SlowChecks => ask("/api/v1/check", slow()).await,
             Self::SlowMails => send(stranger, (0..8).map(|_| slow()).collect()).await,

@@ -2,6 +2,7 @@
 
 mod opcodes;
 mod rounds;
+mod traces;
 #[path = "../../benches/engine/workload.rs"]
 mod workload;
 

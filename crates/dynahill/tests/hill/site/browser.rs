@@ -8,7 +8,7 @@ use super::{
     enter, list,
     webdriver::Browser,
 };
-use crate::support::{Hill, assert_says, warrior};
+use crate::support::{Hill, warrior};
 
 #[test]
 fn an_author_mends_an_entry_follows_it_watches_it_fight_and_retires_it() {
@@ -49,13 +49,12 @@ fn an_author_mends_an_entry_follows_it_watches_it_fight_and_retires_it() {
     for round in 1..=4 {
         browser.click(&format!("#rounds a:nth-child({round})"));
         browser.wait_for_words("#outcome", &format!("Round {round}"));
-        browser.click("#speed option:last-child");
+        browser.click("#end");
         endings.push(ending(&browser, round));
     }
     assert_eq!(tally(&bout, &endings), bout["wins"]);
     browser.click("#core");
-    browser.wait_for_words("#cells", "▸ ");
-    assert_says(&browser.read("#cells", "textContent"), "DAT.F");
+    browser.wait_for_words("#cell-text", "DAT.F");
 
     browser.visit(&secret_link);
     browser.wait_for_words("h1", "Retire Climber?");
@@ -75,7 +74,7 @@ fn melees_and_p_space_replay_to_their_records_and_the_front_page_updates_itself(
         let bout = api(&server, &format!("/bouts/{}", recorded["id"]));
         let watch = |round| {
             browser.visit(&format!("{}/bouts/{}/replay?round={round}", server.url, bout["id"]));
-            browser.click("#end:enabled");
+            browser.click("#end");
             ending(&browser, round)
         };
         let endings: Vec<_> = (1..=bout["rounds"].as_u64().unwrap()).map(watch).collect();
@@ -83,11 +82,10 @@ fn melees_and_p_space_replay_to_their_records_and_the_front_page_updates_itself(
     }
     // The Home key winds the slider back.
     browser.type_into("#scrub", "\u{e011}");
-    browser.wait_for_words("#turn0", "loaded at 0");
+    browser.wait_for_words("#queue", "1 0000  ");
     browser.click("#step");
     browser.click("#step");
-    assert_says(&browser.read("#turn0", "textContent"), "0000  ");
-    assert_eq!(browser.read("#clock", "textContent"), "Cycle 1");
+    assert_eq!(browser.read("#clock", "textContent"), "Cycle 2");
 
     browser.visit(&server.url);
     enter(&server, &warrior("Latecomer", 72));

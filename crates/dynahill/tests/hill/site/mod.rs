@@ -3,6 +3,7 @@
 mod bouts;
 mod browser;
 mod caching;
+mod debugging;
 mod entries;
 mod guards;
 mod limits;
@@ -10,6 +11,7 @@ mod rankings;
 mod sessions;
 mod shares;
 mod webdriver;
+mod workbench;
 
 use serde_json::Value;
 

@@ -21,6 +21,15 @@ pub struct Browser {
 
 impl Browser {
     pub fn open(javascript: bool) -> Self {
+        Self::with_flags(javascript, &[])
+    }
+
+    /// One that loads a page anew on Back, as any does after some minutes or when memory is short.
+    pub fn forgetful(javascript: bool) -> Self {
+        Self::with_flags(javascript, &["--disable-back-forward-cache"])
+    }
+
+    fn with_flags(javascript: bool, more: &[&str]) -> Self {
         let driver = Process::spawn(Command::new("chromedriver").arg("--port=0"));
         let port = wait_for("chromedriver's port", || {
             Some(
@@ -37,7 +46,8 @@ impl Browser {
         let flags = "--headless --disable-gpu --disable-quic --no-first-run --disable-sync \
             --disable-background-networking --disable-component-update --disable-dev-shm-usage \
             --window-size=1200,1000";
-        let mut flags: Vec<_> = flags.split(' ').map(str::to_owned).collect();
+        let mut flags: Vec<_> =
+            flags.split(' ').chain(more.iter().copied()).map(str::to_owned).collect();
         flags.push(format!("--user-data-dir={}", profile.path().display()));
         flags.extend(nix::unistd::Uid::effective().is_root().then(|| "--no-sandbox".to_owned()));
         let scripts = json!({"profile.managed_default_content_settings.javascript": if javascript { 1 } else { 2 }});
@@ -55,6 +65,41 @@ impl Browser {
 
     pub fn visit(&self, url: &str) {
         self.send("/url", json!({"url": url})).unwrap();
+    }
+
+    pub fn back(&self) {
+        self.send("/back", json!({})).unwrap();
+    }
+
+    /// It sends a post again without asking.
+    pub fn reload(&self) {
+        self.send("/refresh", json!({})).unwrap();
+    }
+
+    /// Sets the size of the page, which may be narrower than a window can be.
+    pub fn resize(&self, width: u32, height: u32) {
+        let size =
+            json!({"width": width, "height": height, "deviceScaleFactor": 1, "mobile": false});
+        let command = json!({"cmd": "Emulation.setDeviceMetricsOverride", "params": size});
+        self.send("/goog/cdp/execute", command).unwrap();
+    }
+
+    /// Runs the body of a function in the page, and returns its result.
+    #[track_caller]
+    pub fn run(&self, script: &str, arguments: Value) -> Value {
+        self.send("/execute/sync", json!({"script": script, "args": arguments})).unwrap()
+    }
+
+    /// Two clicks on an element that is in view, with a hand's pause between them.
+    #[track_caller]
+    pub fn double_click(&self, selector: &str) {
+        let wanted = json!({"using": "css selector", "value": selector});
+        let element = wait_for(selector, || self.send("/element", wanted.clone()).ok());
+        let [down, up] = ["pointerDown", "pointerUp"].map(|it| json!({"type": it, "button": 0}));
+        let aim = json!({"type": "pointerMove", "origin": element, "x": 0, "y": 0});
+        let steps = json!([aim, down, up, {"type": "pause", "duration": 30}, down, up]);
+        let mouse = json!({"type": "pointer", "id": "mouse", "actions": steps});
+        self.send("/actions", json!({"actions": [mouse]})).unwrap();
     }
 
     #[track_caller]
