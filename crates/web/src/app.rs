@@ -48,7 +48,7 @@ impl App {
         let limiters = Limiters {
             requests: Limiter::per_minute(limits.requests, "requests"),
             posts: Limiter::per_minute(limits.posts, "posts"),
-            heavy: Limiter::per_minute(limits.heavy, "trials, replays and downloads"),
+            heavy: Limiter::per_minute(limits.heavy, "trials, replays, autopsies and downloads"),
             sign_ins: Limiter::per_minute(SIGN_INS_A_MINUTE, "attempts to sign in"),
             returns: Limiter::per_minute(RETURNS_A_MINUTE, "refused forms"),
         };

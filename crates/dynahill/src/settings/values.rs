@@ -44,7 +44,7 @@ pub struct Values {
     /// How many of them may be checks, entries or other posts
     #[arg(value_name = "N", default_value = "300", value_parser = parse::number(0..=1_000_000))]
     pub posts_per_minute: usize,
-    /// How many of them may be trials, replays or whole-hill downloads
+    /// How many of them may be trials, replays, autopsies or whole-hill downloads
     #[arg(value_name = "N", default_value = "120", value_parser = parse::number(0..=1_000_000))]
     pub heavy_per_minute: usize,
 
