@@ -33,6 +33,8 @@ pub enum Topic {
     LoadOrder,
     /// The source passed a limit on size, nesting or expansion, and was read no further.
     Limit,
+    /// Something that the author wrote is left out, or is not taken for what it seems to be.
+    Dropped,
 }
 
 /// One thing that is wrong, or worth knowing.

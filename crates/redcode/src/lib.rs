@@ -16,7 +16,7 @@ mod options;
 mod source;
 mod warrior;
 
-pub use assembler::{Assembly, Origin, assemble, offset_of, source_map};
+pub use assembler::{Assembly, Origin, assemble, is_typo, offset_of, source_map};
 pub use decode::{decode, document_kind};
 pub use diagnostic::{Diagnostic, Severity, Topic, quote};
 pub use instruction::{Instruction, Mode, Modifier, Opcode};

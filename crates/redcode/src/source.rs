@@ -83,6 +83,17 @@ impl<'a> Directive<'a> {
         self.value.strip_prefix(": ").unwrap_or(self.value).trim()
     }
 
+    /// The same, and also without the sign of `;password=x`, `;password:x` or `;password = x`.
+    pub fn setting(&self) -> &'a str {
+        // Both are parts of one line, so this tells whether a blank stood between them.
+        let touches_word = self.word.as_bytes().as_ptr_range().end == self.value.as_ptr();
+        let stands_alone = |rest: &str| rest.chars().next().is_none_or(is_blank);
+        match self.value.strip_prefix([':', '=']) {
+            Some(rest) if touches_word || stands_alone(rest) => rest.trim(),
+            _ => self.text(),
+        }
+    }
+
     /// Whether this is a `;redcode` line.
     pub fn is_tag(&self) -> bool {
         self.touching && self.is("redcode")

@@ -203,3 +203,79 @@ proptest! {
         prop_assert!(text.get(assembly.extent).is_some());
     }
 }
+
+/// The one thing that is said of a source.
+#[track_caller]
+fn only(source: &str, words: &str) {
+    let all = diagnose(source, &Options::default());
+    let told = |one: &Diagnostic| format!("{} {:?}", one.message, one.help);
+    assert!(matches!(&all[..], [one] if told(one).contains(words)), "{source}: {all:#?}");
+}
+
+#[test]
+fn a_constant_defined_as_in_another_language_is_pointed_to_equ() {
+    let slips = "step = 4|step=4|step := 4|step: = 4|step .equ 4|step eq 4|step set 4|\
+        #define step 4|const step = 4|.equ step, 4|step 4|step equ = 4";
+    for slip in slips.split('|') {
+        only(&format!("{slip} / add #step, step"), "EQU");
+    }
+}
+
+#[test]
+fn a_reserved_word_as_a_label_is_one_error() {
+    for source in [
+        "jmp end / end dat 0 / jmp last / last dat 0",
+        "jmp sub / sub: dat 0",
+        "add mov.i add, 1",
+        "pin equ 3 / dat pin",
+        "for jmp -1",
+    ] {
+        only(source, "cannot be a label");
+    }
+    only("jmp sub + 1 / jmp sub", "a label needs another name");
+}
+
+#[test]
+fn a_misspelt_opcode_before_a_name_is_found() {
+    only("top dat 0 / jump top / dat 1", "did you mean JMP");
+    only("jump top / dat 1 / top dat 0", "did you mean JMP");
+    only("top dat 0 / again split top / dat 1", "did you mean SPL");
+    only("top dat 0 / mvo top, 1 / dat 1", "did you mean MOV");
+    only("gap equ 4 / jump gap / dat 1", "did you mean JMP");
+    only("dat 0 / jump away", "did you mean JMP");
+    only("top dat 0 / jump top dat 1 / dat 2", "rename one of the two");
+}
+
+#[test]
+fn a_missing_operand_is_told_from_a_missing_comma() {
+    for source in ["top jmz top", "mov.i #1 ; one two", "top djn top + 1", "add # 4"] {
+        only(source, "the B operand is missing");
+    }
+    only("mov.i 0 -1", "a comma must stand between");
+}
+
+#[test]
+fn a_mode_where_none_can_stand_is_not_taken_for_a_missing_comma() {
+    only("org $0 / dat 0", "ORG takes no mode");
+    only("top dat 0 / end <top", "END takes no mode");
+    only("org 0, 0 / dat 0", "ORG takes only one value");
+    only("gap equ #4 / dat #gap", "a mode stands only once");
+    only("for #2 / dat 0 / rof", "a mode stands only once");
+}
+
+#[test]
+fn an_operand_that_touches_its_opcode_draws_a_warning() {
+    for source in ["jmp-1", "dat#4", "mov#0,1", "mov.i#0,1", "for 3 / spl(1) / rof"] {
+        only(source, "pMARS may garble");
+    }
+    for source in ["mov.i 0,1", "dat#4, #5", "jmp -1"] {
+        assert_eq!(diagnose(source, &Options::default()), []);
+    }
+}
+
+#[test]
+fn an_undefined_name_is_reported_at_its_first_use_only() {
+    let all = diagnose("dat gap, gap / dat gap / jmp far / jmp far", &Options::default());
+    assert_eq!(all.iter().map(|one| one.line.unwrap() - 1).collect::<Vec<_>>(), [1, 3]);
+    error(";assert gap / dat gap", 2, "`gap` is not defined");
+}

@@ -73,7 +73,7 @@ fn a_line_over_255_bytes_draws_a_warning() {
 #[test]
 fn thirty_errors_of_a_kind_are_shown() {
     let shown = |errors| {
-        let all = diagnose(&"jmp nowhere\n".repeat(errors));
+        let all = diagnose(&"jmp 1/0\n".repeat(errors));
         let has_note = all.iter().any(|one| one.message.contains("more problems"));
         (all.iter().filter(|one| one.is_error()).count(), has_note)
     };

@@ -11,10 +11,37 @@ const MAX_CANDIDATES: usize = 300;
 /// Longer words get no guess, for the same reason.
 const MAX_WORD_BYTES: usize = 40;
 
+/// Words for a keyword that are more than one letter away from it, or as near to another.
+const SPELT_OUT: [(&str, &str); 12] = [
+    ("goto", "JMP"),
+    ("jp", "JMP"),
+    ("jm", "JMP"),
+    ("jnz", "JMN"),
+    ("djnz", "DJN"),
+    ("split", "SPL"),
+    ("fork", "SPL"),
+    ("copy", "MOV"),
+    ("compare", "CMP"),
+    ("subtract", "SUB"),
+    ("origin", "ORG"),
+    ("endfor", "ROF"),
+];
+
+/// What an expression may want next.
+pub(super) const AN_OPERATOR: &str = "an operator";
+pub(super) const A_VALUE: &str = "a number or label";
+
 impl Assembler<'_> {
     /// A line went on with `token` where only a label or an opcode can stand.
     pub(super) fn no_opcode(&mut self, token: Token) -> Fault {
-        if let Some(Some(equ)) = self.nesting.last().filter(|_| !self.is_on_line(token.span)) {
+        if let Some(fault) = self.foreign_definition(token) {
+            return fault;
+        }
+        let is_in_equ = !self.is_on_line(token.span);
+        let has_suspect = self.pending.iter().any(|(name, at)| {
+            self.is_on_line(*at) && similar_keyword(self.names.spelling(*name)).is_some()
+        });
+        if let Some(Some(equ)) = self.nesting.last().filter(|_| is_in_equ && !has_suspect) {
             let message = format!(
                 "{} is an EQU already, so it cannot be defined again",
                 self.names.quote(*equ)
@@ -37,13 +64,20 @@ impl Assembler<'_> {
         // A word before a comma is an operand.
         let last = first.max(self.pending.len().saturating_sub(1 + usize::from(token.is(','))));
         let suspect = (first..=last).rfind(|index| meant(*index).is_some()).unwrap_or(last);
+        // `step 4` lacks its EQU, however like STP it is.
+        let may_be_constant = first + 1 == self.pending.len() && self.ends_in_number(token);
         let help = match meant(suspect) {
+            Some(keyword @ ("DAT" | "JMP" | "SPL" | "NOP" | "FOR" | "ORG" | "END")) => {
+                format!("did you mean {keyword}?")
+            }
+            _ if may_be_constant => "an opcode is missing after it, or EQU for a constant".into(),
             Some(keyword) => format!("did you mean {keyword}?"),
             None => {
                 "labels are followed by an opcode such as MOV; a comment needs a `;`".to_owned()
             }
         };
         let (name, at) = self.pending[suspect];
+        self.report.excuse(name);
         // The words before it are labels, and using them should not be a second error.
         self.pending.truncate(suspect);
         self.define_pending(Meaning::Label(self.length));
@@ -54,6 +88,13 @@ impl Assembler<'_> {
         let message = format!("a line cannot begin with {}", self.quote(token.span));
         let help = "a comment needs a `;`, and text below the warrior needs an END before it";
         Fault::error(message).at(token.span).help(help)
+    }
+
+    /// Whether `token` is a number, and the last of the line's code.
+    fn ends_in_number(&self, token: Token) -> bool {
+        let after = self.text.get(token.span.range().end..self.line.range().end);
+        let is_last = |after: &str| after.trim_start().chars().next().is_none_or(|c| c == ';');
+        matches!(token.kind, Kind::Number { .. }) && after.is_some_and(is_last)
     }
 
     fn is_on_line(&self, span: Span) -> bool {
@@ -80,16 +121,6 @@ impl Assembler<'_> {
         })
     }
 
-    pub(super) fn redefinition(&self, name: Name, at: Span) -> Fault {
-        let name = self.names.quote(name);
-        let help = match self.nesting.contains(&None) {
-            true => "inside a FOR block, join the counter to a label: `name&counter`",
-            false => "rename one of the two",
-        };
-        let message = format!("{name} is defined already, so this whole line is dropped");
-        Fault::warning(message).at(at).help(help)
-    }
-
     pub(super) fn cycle(&self, name: Name, at: Span) -> Fault {
         Fault::error(format!("the EQU {} is defined by itself", self.names.quote(name))).at(at)
     }
@@ -97,13 +128,13 @@ impl Assembler<'_> {
     /// A name is left in an expression, and is no register.
     pub(super) fn undefined(&self, name: Name, at: Span, purpose: Purpose) -> Fault {
         let (spelling, quoted) = (self.names.spelling(name), self.names.quote(name));
-        let fault = |message: String| Fault::error(message).at(at);
+        let fault = |message: String| Fault::error(message).at(at).once_for(name);
         match self.names.meaning(name) {
             Meaning::Keyword(_) => {
                 return fault(format!(
                     "{quoted} is a reserved word, and cannot stand in an operand"
                 ))
-                .help("each instruction needs a line of its own");
+                .help("a label needs another name, and an instruction a line of its own");
             }
             Meaning::CurLine => {
                 return fault("CURLINE is not known here".to_owned())
@@ -115,7 +146,8 @@ impl Assembler<'_> {
             _ => {}
         }
         let fault = fault(format!("the label {quoted} is not defined"));
-        if spelling.len() > MAX_WORD_BYTES || !self.report.has_room_at(at) {
+        let is_shown = self.report.has_room_at(at) && !self.report.has_blamed(name);
+        if spelling.len() > MAX_WORD_BYTES || !is_shown {
             return fault;
         }
         let upper_case = spelling.to_ascii_uppercase();
@@ -154,7 +186,13 @@ pub(super) fn misplaced(sign: char, wanted: &str, at: Span) -> Fault {
     };
     let fault = Fault::error(format!("expected {wanted}, but found {shown}")).at(at);
     match sign {
-        '#' | '$' | '@' | '{' | '}' => fault.help("a mode opens an operand; is a comma missing?"),
+        '#' | '$' | '@' | '{' | '}' if wanted == AN_OPERATOR => {
+            fault.help("a mode opens an operand; is a comma missing?")
+        }
+        '#' | '$' | '@' | '{' | '}' | '<' | '>' if wanted == A_VALUE => fault.help(
+            "a mode stands only once, at the start of an instruction's operand; an EQU's counts too",
+        ),
+        '=' if wanted == A_VALUE => fault.help("remove it: neither EQU nor an opcode takes a `=`"),
         '&' | '|' | '^' | '~' => fault.help("there are no bit operators, only `&&`, `||` and `!`"),
         '\u{2010}'..='\u{2015}' | '\u{2212}' => fault.help("write a plain minus sign: `-`"),
         '\\' => fault.help("a backslash joins lines only as the last character, with a line below"),
@@ -165,13 +203,15 @@ pub(super) fn misplaced(sign: char, wanted: &str, at: Span) -> Fault {
     }
 }
 
-fn similar_keyword(word: &str) -> Option<&'static str> {
+pub(super) fn similar_keyword(word: &str) -> Option<&'static str> {
     let opcodes = Opcode::ALL.into_iter().map(Opcode::as_str);
-    opcodes.chain(Keyword::PSEUDO_OPS.map(|(text, _)| text)).find(|keyword| is_typo(word, keyword))
+    let mut keywords = opcodes.chain(Keyword::PSEUDO_OPS.map(|(text, _)| text));
+    let spelt_out = SPELT_OUT.iter().find(|(long, _)| long.eq_ignore_ascii_case(word));
+    spelt_out.map(|(_, keyword)| *keyword).or_else(|| keywords.find(|it| is_typo(word, it)))
 }
 
 /// Whether two words differ only in case and by one wrong, missing or swapped letter.
-fn is_typo(a: &str, b: &str) -> bool {
+pub fn is_typo(a: &str, b: &str) -> bool {
     if a.len().abs_diff(b.len()) > 1 || a.len() > MAX_WORD_BYTES {
         return false;
     }

@@ -1,6 +1,6 @@
 //! Evaluates expressions, in which only the one-letter registers are still names.
 
-use super::advice::misplaced;
+use super::advice::{A_VALUE, AN_OPERATOR, misplaced};
 use super::lexer::{Kind, Span, Token};
 use super::names::Name;
 use super::operator::Operator;
@@ -170,7 +170,7 @@ impl<'p> Parser<'p> {
                 }
                 Ok(value)
             }
-            Kind::Sign(sign) => Err(misplaced(sign, "a number or label", token.span)),
+            Kind::Sign(sign) => Err(misplaced(sign, A_VALUE, token.span)),
         }
     }
 
@@ -217,7 +217,7 @@ impl<'p> Parser<'p> {
                 })
             }
             Kind::Sign(')') => Fault::error("this `)` has no `(`").at(token.span),
-            Kind::Sign(sign) => misplaced(sign, "an operator", token.span),
+            Kind::Sign(sign) => misplaced(sign, AN_OPERATOR, token.span),
             Kind::Name(_) | Kind::Number { .. } => {
                 let found = self.assembler.quote(token.span);
                 Fault::error(format!("a comma or an operator is missing before {found}"))

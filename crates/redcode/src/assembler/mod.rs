@@ -10,6 +10,7 @@ mod lexer;
 mod names;
 mod operator;
 mod report;
+mod slips;
 mod source_map;
 mod stage_one;
 mod stage_two;
@@ -19,6 +20,7 @@ mod substitute;
 use std::ops::Range;
 
 use crate::{Diagnostic, Metadata, Options, Section, Topic, Warrior};
+pub use advice::is_typo;
 use lexer::{Kind, Span, Token};
 use names::{Keyword, Meaning};
 use report::{Fault, Result};
@@ -110,6 +112,7 @@ impl Assembler<'_> {
             return Err(Fault::error("the core size must be at least 1"));
         }
         let lines = lexer::read(self.text, self.extent.clone(), &mut self.names, &mut self.tokens);
+        self.written = self.tokens.len();
         self.stage_one(&lines)?;
         self.warn_of_lines_that_pmars_misreads(&lines);
         if !self.has_assertion {

@@ -1,6 +1,9 @@
 //! Collects faults, and keeps the account of work that bounds an assembly.
 
+use std::collections::HashSet;
+
 use super::lexer::Span;
+use super::names::Name;
 use crate::{Diagnostic, Severity, Topic};
 
 /// A step is about one token read or written. Real warriors stay far below.
@@ -15,17 +18,17 @@ pub(super) const MAX_NESTING: usize = 100;
 
 pub(super) type Result<T> = std::result::Result<T, Fault>;
 
-/// A diagnostic whose line number has not been worked out yet.
+/// A diagnostic whose line number has not been worked out yet, and the name whose use it blames.
 #[derive(Debug)]
-pub(super) struct Fault(Box<Diagnostic>);
+pub(super) struct Fault(Box<Diagnostic>, Option<Name>);
 
 impl Fault {
     pub fn error(message: impl Into<String>) -> Self {
-        Self(Box::new(Diagnostic::error(message)))
+        Self(Box::new(Diagnostic::error(message)), None)
     }
 
     pub fn warning(message: impl Into<String>) -> Self {
-        Self(Box::new(Diagnostic::warning(message)))
+        Self(Box::new(Diagnostic::warning(message)), None)
     }
 
     pub fn too_deep(what: &str, at: Span) -> Self {
@@ -39,11 +42,16 @@ impl Fault {
     }
 
     pub fn help(self, help: impl Into<String>) -> Self {
-        Self(Box::new(self.0.help(help)))
+        Self(Box::new(self.0.help(help)), self.1)
     }
 
     pub fn about(self, topic: Topic) -> Self {
-        Self(Box::new(self.0.about(topic)))
+        Self(Box::new(self.0.about(topic)), self.1)
+    }
+
+    /// Makes it an error that is told only at the first use of `name`.
+    pub fn once_for(self, name: Name) -> Self {
+        Self(self.0, Some(name))
     }
 
     /// Notes `line` as the place of use, if the fault lies elsewhere.
@@ -73,13 +81,18 @@ impl Fault {
 #[derive(Default)]
 pub(super) struct Report {
     diagnostics: Vec<Diagnostic>,
+    /// The names that have had their error.
+    blamed: HashSet<Name>,
     steps: usize,
     overflowed: bool,
 }
 
 impl Report {
     /// A fault that a FOR or an EQU repeats is kept once.
-    pub fn add(&mut self, Fault(new): Fault) {
+    pub fn add(&mut self, Fault(new, name): Fault) {
+        if new.is_error() && name.is_some_and(|name| !self.blamed.insert(name)) {
+            return;
+        }
         let same = |old: &Diagnostic| old.span == new.span && old.message == new.message;
         if self.diagnostics.iter().any(same) {
             return;
@@ -91,6 +104,15 @@ impl Report {
         } else {
             self.overflowed = true;
         }
+    }
+
+    /// Keeps quiet about the uses of a name, for a caller that reports an error in its definition.
+    pub fn excuse(&mut self, name: Name) {
+        self.blamed.insert(name);
+    }
+
+    pub fn has_blamed(&self, name: Name) -> bool {
+        self.blamed.contains(&name)
     }
 
     /// Whether a fault here is likely to be kept, and so worth advice that takes a search.

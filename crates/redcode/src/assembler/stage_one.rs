@@ -35,8 +35,13 @@ impl Assembler<'_> {
         self.block(&mut Reader { lines, next: 0, is_source: true })?;
         if let Some(&(name, at)) = self.pending.first() {
             let message = format!("the label {} has no instruction", self.names.quote(name));
-            let help = "to name the cell past the code, put END after it; a comment needs a `;`";
-            self.report.add(Fault::warning(message).at(at).help(help));
+            let misspelt = self.pending.iter().find_map(|(_, at)| self.misspelt_opcode_before(*at));
+            let help = match misspelt {
+                Some((word, meant)) => format!("did you mean {meant} for {}?", self.quote(word)),
+                None => "to name the cell past the code, put END after it; a comment needs a `;`"
+                    .to_owned(),
+            };
+            self.report.add(Fault::warning(message).at(at).help(help).about(Topic::Dropped));
             self.end_before_dropped_labels(lines);
         }
         Ok(())
@@ -83,7 +88,19 @@ impl Assembler<'_> {
             let Kind::Name(name) = token.kind else { return Err(self.no_opcode(token)) };
             match self.names.meaning(name) {
                 Meaning::Undefined => self.label(name, token, &mut rest)?,
-                Meaning::Keyword(keyword) => return self.keyword(keyword, token, rest, reader),
+                Meaning::Keyword(keyword) => {
+                    let Some(fault) = self.keyword_as_label(keyword, token, rest.clone()) else {
+                        return self.keyword(keyword, token, rest, reader);
+                    };
+                    // The rest of the line is still read, so that its own faults come with this.
+                    self.report_fault(fault)?;
+                    rest.start += usize::from(self.tokens[rest.start].is(':'));
+                    if self.tokens[rest.clone()].first().and_then(|next| self.keyword_of(next))
+                        == Some(Keyword::Equ)
+                    {
+                        break;
+                    }
+                }
                 Meaning::Equ(equ) => return self.equ_as_lines(name, equ, token.span, rest, reader),
                 Meaning::Label(_) | Meaning::Counter(_) => {
                     return Err(self.redefinition(name, token.span));
@@ -136,6 +153,9 @@ impl Assembler<'_> {
 
     /// Keeps an instruction, ORG, END or PIN for stage two.
     fn statement(&mut self, keyword: Keyword, token: Token, rest: Range<usize>) -> Result<()> {
+        if let Some(warning) = self.glued_operands(token, rest.clone()) {
+            self.report.add(warning.used_on(self.line));
+        }
         let start = self.operands.len();
         let substituted = self.substitute_operands(keyword, token, rest);
         let operands = self.recover(substituted)?.map(|()| start..self.operands.len());
@@ -160,7 +180,8 @@ impl Assembler<'_> {
             self.open_equ = open;
             self.equs[equ].lines.push(line);
         } else {
-            return Err(Fault::warning("this EQU has no name, and is ignored").at(at));
+            let fault = Fault::warning("this EQU has no name, and is ignored").at(at);
+            return Err(fault.help("the name comes first: `step EQU 4`").about(Topic::Dropped));
         }
         Ok(())
     }
@@ -263,7 +284,7 @@ impl Assembler<'_> {
         if let Flow::Continue | Flow::Skipping(..) = flow {
             let message =
                 "this FOR has no ROF, so its block is assembled once and ends the warrior";
-            self.report.add(Fault::warning(message).at(at));
+            self.report.add(Fault::warning(message).at(at).about(Topic::Dropped));
         }
         Ok(if flow == Flow::Rof { Flow::Continue } else { Flow::Stop })
     }
@@ -295,7 +316,7 @@ impl Assembler<'_> {
         }
         let message = "this FOR has no ROF, so everything after it is skipped";
         let help = "inside a skipped block, the word `for` in a line of prose opens another block";
-        self.report.add(Fault::warning(message).at(at).help(help));
+        self.report.add(Fault::warning(message).at(at).help(help).about(Topic::Dropped));
         Ok(Flow::Stop)
     }
 

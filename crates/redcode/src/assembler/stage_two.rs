@@ -67,6 +67,9 @@ impl Assembler<'_> {
         if tokens.is_empty() {
             return Ok(None);
         }
+        if let Some(fault) = self.operands_of_pseudo_op(statement.at, &tokens) {
+            return Err(fault);
+        }
         let purpose = if statement.keyword == Keyword::Pin { Purpose::Pin } else { Purpose::Field };
         self.evaluate(&tokens, statement.at, purpose).map(Some)
     }
@@ -137,9 +140,7 @@ impl Assembler<'_> {
         match opcode {
             Opcode::Dat => Ok(((Mode::Immediate, 0), operand)),
             Opcode::Jmp | Opcode::Spl | Opcode::Nop => Ok((operand, (Mode::Direct, 0))),
-            _ => Err(Fault::error(format!("{opcode} needs two operands"))
-                .at(at)
-                .help("a comma must stand between them; a blank is not enough")),
+            _ => Err(self.one_operand(opcode, at)),
         }
     }
 

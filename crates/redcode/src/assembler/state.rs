@@ -1,6 +1,6 @@
 //! What both stages know and change.
 
-use std::ops::Range;
+use std::{collections::HashMap, ops::Range};
 
 use super::lexer::{Line, Span, Token};
 use super::names::{Keyword, Meaning, Name, Names};
@@ -61,6 +61,10 @@ pub(super) struct Assembler<'a> {
     pub registers: Registers,
     /// The tokens of every line.
     pub tokens: Vec<Token>,
+    /// How many of them are the source's own, and so in its order. EQUs add copies behind these.
+    pub written: usize,
+    /// Where each label stands that has no instruction on its own line.
+    pub defined_at: HashMap<Name, Span>,
     /// Labels that wait for something to name.
     pub pending: Vec<(Name, Span)>,
     /// The EQU that a further EQU line would add to.
@@ -87,6 +91,8 @@ impl<'a> Assembler<'a> {
             equs: Vec::new(),
             registers: Registers::new(if options.first_file { options.warriors.into() } else { 0 }),
             tokens: Vec::new(),
+            written: 0,
+            defined_at: HashMap::new(),
             pending: Vec::new(),
             open_equ: None,
             nesting: Vec::new(),
@@ -121,7 +127,10 @@ impl<'a> Assembler<'a> {
     }
 
     pub fn define_pending(&mut self, meaning: Meaning) {
-        for (name, _) in self.pending.drain(..) {
+        for (name, at) in self.pending.drain(..) {
+            if at.start < self.line.start {
+                self.defined_at.insert(name, at);
+            }
             self.names.define(name, meaning);
         }
     }
