@@ -207,3 +207,87 @@ fn imports_have_their_home_values() {
     let moved = entry::import(source("-94", PSPACE).as_bytes(), "a.red", None);
     assert_eq!(accepted(moved).category, Category::Draft94Pspace);
 }
+
+#[test]
+fn a_password_may_follow_a_sign() {
+    for line in ["password=a b", "password:a b", "Password = a b", "password:\ta b", "passwd a b"] {
+        let check = check(&source("-94", &format!(";{line}\n{IMP}")));
+        assert_eq!(check.problems, [], "{line}");
+        assert_eq!(accepted(check).password.as_deref(), Some("a b"), "{line}");
+    }
+    let check = check(&source("-94", &format!(";password :-)\n{IMP}")));
+    says(&check, Severity::Note, "is part of it");
+    assert_eq!(accepted(check).password.as_deref(), Some(":-)"));
+}
+
+#[test]
+fn a_line_that_fails_to_set_a_password_says_so_and_does_not_show_it() {
+    for line in [
+        "dat 0 ;password sesame",
+        "dat 0 ; Password=sesame",
+        "dat 0 ; a bomb ;password sesame;sesame",
+        ";; password sesame",
+        ";pasword sesame",
+        ";newpasswd sesame",
+        ";password",
+    ] {
+        let check = check(&source("-94", &format!("{line}\n{IMP}")));
+        says(&check, Severity::Warning, "sets no password");
+        assert_eq!(check.problems[0].line, Some(5));
+        assert!(!format!("{check:?}").contains("sesame"), "{line}");
+        let entry = accepted(check);
+        assert!(entry.password.is_none() && !entry.source.contains("sesame"), "{line}");
+    }
+}
+
+#[test]
+fn a_password_that_would_be_published_draws_a_warning() {
+    for line in ["password sesame", ";pass sesame"] {
+        says(&check(&source("-94", &format!("{line}\n{IMP}"))), Severity::Warning, "is published");
+    }
+    let prose = ";pass 2\n; it has no key; password is a label\npassword dat 0 ; pass it on\n";
+    assert_eq!(check(&source("-94", prose)).problems, []);
+}
+
+#[test]
+fn a_secret_link_on_a_key_line_is_not_published() {
+    let key = "0123456789abcdef".repeat(2);
+    let link = format!("<https://hill.example.org/warriors/7/retire?key={key}>.");
+    assert_eq!(entry::key_in(&link), Some(&*key));
+    assert_eq!(entry::key_in(&format!("?key={key}0")), None);
+    for line in [format!(";key {link}"), format!(";key={key}")] {
+        assert!(!accepted(check(&source("-94", &format!("{line}\n{IMP}")))).source.contains(&key));
+    }
+}
+
+#[test]
+fn a_comment_that_replaces_a_heading_draws_a_warning() {
+    for (lines, words) in [
+        ("; Name chosen in haste", "replaces the name `N`"),
+        ("; author unknown", "replaces the author `A`"),
+        (";password one\n; Password checks follow", "replaces the password"),
+    ] {
+        says(&check(&source("-94", &format!("{lines}\n{IMP}"))), Severity::Warning, words);
+    }
+    assert_eq!(check(&source("-94", &format!(";name=N\n; Authors beware\n{IMP}"))).problems, []);
+}
+
+#[test]
+fn a_supplied_author_that_does_not_count_draws_a_warning() {
+    let supplied =
+        Supplied { name: Some("N".into()), author: Some("B".into()), ..Supplied::default() };
+    let check = entry::check(source("-94", IMP).as_bytes(), &supplied);
+    says(&check, Severity::Warning, "the author is `A` as on this line, and not `B`");
+    assert_eq!(check.problems.len(), 1);
+}
+
+#[test]
+fn the_tutorials_author_draws_a_warning() {
+    let text = source("-94", IMP).replace(";author A", ";author Your Name");
+    says(&check(&text), Severity::Warning, "still `Your Name`");
+}
+
+#[test]
+fn an_unknown_tag_is_not_blamed_on_its_place() {
+    assert!(check(&source("-94m", IMP)).render("").contains("another hill"));
+}

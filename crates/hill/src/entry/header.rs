@@ -31,6 +31,11 @@ pub(super) fn one_line(text: &str) -> Option<String> {
     Some(line.trim().to_owned()).filter(|line| !line.is_empty())
 }
 
+/// A sign that stands alone is itself the value.
+fn value_of(directive: &Directive) -> Option<String> {
+    one_line(directive.setting()).or_else(|| one_line(directive.text()))
+}
+
 /// `; kill the imp` and `;test for a hit` are an author's comments, not commands.
 fn is_command(directive: &Directive) -> bool {
     is_secret(directive) || is_test(directive) || directive.touching && directive.is("kill")
@@ -53,7 +58,16 @@ impl<'a> Header<'a> {
     /// The last line that opens with `word`, and its place.
     pub fn last(&self, word: &str) -> Option<(String, Range<usize>)> {
         let last = self.directives.iter().rfind(|directive| directive.is(word))?;
-        Some((one_line(last.text())?, last.span.clone()))
+        Some((value_of(last)?, last.span.clone()))
+    }
+
+    /// What an earlier line says of `word`, if the last one says otherwise, and the last's place.
+    pub fn overruled(&self, word: &str) -> Option<(String, Range<usize>)> {
+        let mut lines = self.directives.iter().filter(|directive| directive.is(word));
+        let last = lines.next_back()?;
+        let counted = value_of(last);
+        let earlier = lines.filter_map(value_of).find(|value| Some(value) != counted.as_ref())?;
+        Some((earlier, last.span.clone()))
     }
 
     pub fn strategy(&self) -> String {

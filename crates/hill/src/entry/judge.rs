@@ -6,21 +6,26 @@ use redcode::{Diagnostic as Problem, Severity, quote};
 
 use super::{
     code::{self, Code, Origin},
+    dropped,
     header::{self, Additions, Header},
-    secret,
+    password::Blanked,
     tag::{Request, TAGS, Tag},
     types::{Check, Entry, MAX_NAME_CHARS, MAX_SOURCE_BYTES, Supplied, Verbosity},
 };
 use crate::Category;
 
+/// What the tutorial's warrior has for an author.
+const EXAMPLE_AUTHOR: &str = "Your Name";
+
 pub(super) fn judge(source: &[u8], supplied: &Supplied, origin: Origin) -> Check {
-    let (text, password) = match read(source) {
-        Ok(text) => secret::take_password(&text),
+    let Blanked { text, password, mut problems } = match read(source) {
+        Ok(text) => Blanked::new(&text),
         Err(problem) => return Check { problems: vec![*problem], ..Check::default() },
     };
+    problems.retain(|_| origin == Origin::Author);
     let header = Header::read(&text);
     let tag = header.section.tag.as_ref().map(|line| Tag::read(line.value));
-    let mut judge = Judge { text: &text, header, tag, origin, problems: Vec::new() };
+    let mut judge = Judge { text: &text, header, tag, origin, problems };
     let mut check = judge.verdict(supplied, password);
     check.problems = judge.problems;
     check.problems.sort_by_key(|problem| (problem.severity, problem.line));
@@ -98,9 +103,11 @@ impl<'a> Judge<'a> {
     /// The name or the author.
     fn required_line(&mut self, word: &str, supplied: Option<&str>) -> Option<String> {
         let (written, span) = self.header.last(word).unzip();
-        let Some(value) =
-            written.or_else(|| header::one_line(&redcode::decode(supplied?.as_bytes())))
-        else {
+        let supplied = supplied.and_then(|it| header::one_line(&redcode::decode(it.as_bytes())));
+        if self.origin == Origin::Author {
+            self.warn_of_other_value(word, supplied.as_deref());
+        }
+        let Some(value) = written.or(supplied) else {
             let example = if word == "name" { "Dwarf" } else { "A. K. Dewdney" };
             let help = format!("add a line such as `;{word} {example}`");
             self.problems.push(Problem::error(format!("the `;{word}` line is missing")).help(help));
@@ -113,6 +120,32 @@ impl<'a> Judge<'a> {
             self.add(Problem::error(message), span);
         }
         Some(value.chars().take(MAX_NAME_CHARS).collect())
+    }
+
+    /// Warns where the name or the author that counts may not be the one that was meant.
+    fn warn_of_other_value(&mut self, word: &str, supplied: Option<&str>) {
+        if let Some((earlier, span)) = self.header.overruled(word) {
+            let message = format!("this line replaces the {word} {}", quote(&earlier));
+            let help = format!(
+                "any comment that opens with `{word}` sets it, and the last one counts, as in \
+                 pMARS; reword or remove one"
+            );
+            self.add(dropped(message).help(help), Some(span));
+        }
+        let Some((written, span)) = self.header.last(word) else { return };
+        let quoted = quote(&written);
+        let warning = match supplied.filter(|supplied| *supplied != written) {
+            Some(supplied) => dropped(format!(
+                "the {word} is {quoted} as on this line, and not {} as given beside the source",
+                quote(supplied)
+            ))
+            .help("change this line, or remove it"),
+            None if written.eq_ignore_ascii_case(EXAMPLE_AUTHOR) => {
+                dropped(format!("the {word} is still {quoted}")).help("put your own in its place")
+            }
+            None => return,
+        };
+        self.add(warning, Some(span));
     }
 
     /// Weighs the tag against the category from the form, the command line or the folder.
@@ -140,6 +173,9 @@ impl<'a> Judge<'a> {
             }
         };
         let help = match self.origin {
+            Origin::Author if matches!(tagged, Some(Request::Unknown(_))) => {
+                "it is misspelt, or that of another hill with other rules; put the tag whose rules suit the warrior in its place"
+            }
             Origin::Author => {
                 "make one of them the warrior's first line, with nothing before the `;` and no blank after it"
             }
@@ -188,7 +224,7 @@ impl<'a> Judge<'a> {
         let end = self.header.section.span.end;
         if let Some(line) = self.text[end..].lines().next() {
             let message = "a second `;redcode` line ends the warrior, and the rest is ignored";
-            self.add(Problem::warning(message), Some(end..end + line.len()));
+            self.add(dropped(message), Some(end..end + line.len()));
         }
     }
 

@@ -12,6 +12,7 @@ mod code;
 mod draft;
 mod header;
 mod judge;
+mod password;
 mod secret;
 mod tag;
 mod types;
@@ -19,7 +20,7 @@ mod types;
 pub use redcode::{Diagnostic as Problem, Severity};
 
 pub use self::draft::{draft, origins};
-pub use self::secret::{is_key, is_secret, without_address};
+pub use self::secret::{is_key, is_password, is_secret, key_in, without_address};
 pub use self::types::{Check, Entry, MAX_NAME_CHARS, MAX_SOURCE_BYTES, Supplied, Verbosity};
 use crate::Category;
 
@@ -36,4 +37,9 @@ pub fn import(source: &[u8], file_name: &str, category: Option<Category>) -> Che
     let name = stem.filter(|stem| !stem.trim().is_empty()).unwrap_or("Unknown".into());
     let supplied = Supplied { category, name: Some(name.into()), author: Some("Anonymous".into()) };
     judge::judge(source, &supplied, code::Origin::Archive)
+}
+
+/// A warning that something the author wrote is not taken as it was meant.
+fn dropped(message: impl Into<String>) -> Problem {
+    Problem { topic: redcode::Topic::Dropped, ..Problem::warning(message) }
 }

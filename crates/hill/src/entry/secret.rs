@@ -1,9 +1,11 @@
 //! What a source may hold that must never be shown: passwords, keys and the sender's address.
 
-use redcode::{Directive, Section};
+use redcode::{Directive, is_typo};
 
 /// `;password`, and what other hills call it.
-const PASSWORD_WORDS: [&str; 4] = ["password", "passwd", "newpassword", "newpasswd"];
+const PASSWORD_WORDS: [&str; 2] = ["password", "passwd"];
+/// These set no password here, but what follows them is one all the same.
+const OTHER_PASSWORD_WORDS: [&str; 3] = ["newpassword", "newpasswd", "pwd"];
 const KEY_WORDS: [&str; 2] = ["key", "kill"];
 const KEY_LENGTH: usize = 32;
 
@@ -12,11 +14,32 @@ pub fn is_key(word: &str) -> bool {
     word.len() == KEY_LENGTH && word.bytes().all(|byte| byte.is_ascii_hexdigit())
 }
 
+/// The key that a text is, or that it holds as a secret link does.
+pub fn key_in(text: &str) -> Option<&str> {
+    let linked = text.split("key=").skip(1);
+    let linked = linked.filter_map(|rest| rest.split(|c: char| !c.is_ascii_alphanumeric()).next());
+    [text.trim()].into_iter().chain(linked).find(|word| is_key(word))
+}
+
+/// Whether a line is one that sets a password.
+pub fn is_password(line: &Directive) -> bool {
+    PASSWORD_WORDS.iter().any(|word| line.is(word))
+}
+
 /// Whether a line holds a password or a key, or is what blanking leaves of such a line.
 pub fn is_secret(line: &Directive) -> bool {
-    let is_any = |words: &[&str]| words.iter().any(|word| line.is(word));
-    let holds_key = || line.value.is_empty() || line.value.split_whitespace().any(is_key);
-    is_any(&PASSWORD_WORDS) || is_any(&KEY_WORDS) && holds_key()
+    let holds_key = || {
+        line.value.is_empty()
+            || line.setting().split_whitespace().any(|word| key_in(word).is_some())
+    };
+    speaks_of_password(line) || KEY_WORDS.iter().any(|word| line.is(word)) && holds_key()
+}
+
+/// Whether a line opens with a word for a password, even a misspelt one.
+pub(super) fn speaks_of_password(line: &Directive) -> bool {
+    is_password(line)
+        || OTHER_PASSWORD_WORDS.iter().any(|word| line.is(word))
+        || line.touching && is_typo(line.word, "password")
 }
 
 /// The text with a mask in place of a mail address, in any letter case.
@@ -27,18 +50,4 @@ pub fn without_address(text: &str, address: &str) -> String {
         kept = start + address.len();
     }
     hidden + &text[kept..]
-}
-
-/// Returns the text with every secret blanked, and the first warrior's password.
-pub(super) fn take_password(text: &str) -> (String, Option<String>) {
-    let end = Section::of(text).span.end;
-    let (mut blanked, mut kept, mut password) = (String::with_capacity(text.len()), 0, None);
-    for secret in redcode::directives(text).filter(is_secret) {
-        blanked.push_str(&text[kept..secret.span.end - secret.value.len()]);
-        kept = secret.span.end;
-        if secret.is("password") && secret.span.start < end && !secret.text().is_empty() {
-            password = Some(secret.text().to_owned());
-        }
-    }
-    (blanked + &text[kept..], password)
 }

@@ -2,7 +2,7 @@
 
 use std::{cmp::Reverse, collections::HashMap};
 
-use hill::entry::{self, Check, Problem, Severity, Supplied, is_key};
+use hill::entry::{self, Check, Problem, Severity, Supplied, is_password, key_in};
 use redcode::{Directive, directives, quote};
 use tournament::Kill;
 
@@ -132,24 +132,27 @@ impl Requests {
     /// Takes the commands in one warrior, or in text that holds none.
     fn commands(&mut self, text: &str, warrior: Option<&Check>) {
         let mut secrets = Vec::new();
-        for line in directives(text).filter(|line| line.is("password") || is_key_line(line)) {
-            let secret = line.text().to_owned();
-            if warrior.is_none() && line.is("password") && !secret.is_empty() {
-                self.password = Some(secret.clone());
+        for line in directives(text).filter(|line| is_password(line) || is_key_line(line)) {
+            if warrior.is_none() && is_password(&line) && !line.setting().is_empty() {
+                self.password = Some(line.setting().to_owned());
             }
-            if warrior.is_none() {
-                add_once(&mut self.secrets, secret.clone());
+            // A stored password from `;password=x` may be `=x`, so that is tried as well.
+            for secret in [line.setting(), line.text()] {
+                if warrior.is_none() {
+                    add_once(&mut self.secrets, secret.to_owned());
+                }
+                add_once(&mut secrets, secret.to_owned());
             }
-            add_once(&mut secrets, secret);
         }
         let mut named = Vec::new();
         for line in directives(text) {
-            let value = line.text();
+            let value = line.setting();
             self.help |= line.is("help") && value.is_empty();
             self.status |= line.is("status") && value.is_empty();
             self.test |= warrior.is_none() && asks_for_test(&line);
             if line.touching && line.is("kill") && !value.is_empty() {
-                let with_key = value.rsplit_once([' ', '\t']).filter(|(_, key)| is_key(key));
+                let with_key = value.rsplit_once([' ', '\t']);
+                let with_key = with_key.and_then(|(name, last)| Some((name, key_in(last)?)));
                 let name = with_key.map_or(value, |(name, _)| name.trim());
                 add_once(&mut named, (name, with_key.map(|(_, key)| key)));
             }
@@ -241,7 +244,7 @@ impl Reader {
 }
 
 fn is_key_line(line: &Directive) -> bool {
-    line.is("key") && is_key(line.value.trim())
+    line.is("key") && key_in(line.setting()).is_some()
 }
 
 /// Keeps a list free of repeats, and no longer than it takes to see that a limit is passed.
@@ -262,6 +265,16 @@ mod tests {
             Requests::read(&Tree::Body(body), Intent::New).kills[0].test
         };
         assert_eq!([";redcode-94 test", ";redcode-94"].map(is_test), [true, false]);
+    }
+
+    #[test]
+    fn a_kill_takes_a_password_behind_a_sign_and_a_secret_link_behind_its_name() {
+        let key = "0123456789abcdef".repeat(2);
+        let link = format!("https://hill.example.org/warriors/7/retire?key={key}");
+        let body = format!(";kill Old One {link}\n;password=word\n");
+        let kills = Requests::read(&Tree::Body(body), Intent::New).kills;
+        let secrets = vec![key, "word".to_owned(), "=word".to_owned()];
+        assert!(kills == [Kill { name: "Old One".to_owned(), secrets, test: false }]);
     }
 
     #[test]

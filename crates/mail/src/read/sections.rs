@@ -1,5 +1,6 @@
 //! Cutting a text into warriors, and what stands around them.
 
+use hill::entry::is_password;
 use redcode::{Directive, directives};
 
 use super::prose;
@@ -27,7 +28,7 @@ pub(super) fn sections(text: &str) -> Vec<&str> {
 
 /// Above the first warrior, these speak for the whole message.
 fn is_for_all(line: &Directive) -> bool {
-    line.is("test") || line.is("password")
+    line.is("test") || is_password(line)
 }
 
 /// Other hills want a tag above every command.
