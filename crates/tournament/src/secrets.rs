@@ -24,7 +24,11 @@ pub(crate) fn random() -> [u8; 32] {
 
 /// 128 random bits in hexadecimal, which survives mail, links and being read aloud.
 pub fn new_key() -> String {
-    hex::encode(&random()[..16])
+    key_from(random())
+}
+
+pub(crate) fn key_from(bytes: [u8; 32]) -> String {
+    hex::encode(&bytes[..16])
 }
 
 /// What is stored of a key. Comparing these takes a time that tells nothing of the key.
@@ -32,9 +36,13 @@ pub fn hash_key(key: &str) -> Vec<u8> {
     Sha256::digest(key).to_vec()
 }
 
-/// Whether `secret` is a warrior's key, which takes no slow hash to tell.
+/// Whether `secret` is a warrior's key or its secret link, which takes no slow hash to tell.
 pub(crate) fn is_key(credentials: &Credentials, secret: &str) -> bool {
-    credentials.key_hash == Some(hash_key(&secret.trim().to_ascii_lowercase()))
+    hash_of_key_in(secret).is_some_and(|hash| credentials.key_hash == Some(hash))
+}
+
+pub(crate) fn hash_of_key_in(secret: &str) -> Option<Vec<u8>> {
+    hill::entry::key_in(secret).map(|key| hash_key(&key.to_ascii_lowercase()))
 }
 
 impl Tournament {

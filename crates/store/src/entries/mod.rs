@@ -3,6 +3,7 @@
 mod by_mail;
 mod pool;
 mod queue;
+mod receipts;
 mod warriors;
 
-pub use self::{by_mail::*, queue::*, warriors::*};
+pub use self::{by_mail::*, queue::*, receipts::*, warriors::*};

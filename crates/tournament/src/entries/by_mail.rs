@@ -9,6 +9,7 @@ use tokio::time::{Instant, timeout_at};
 use super::{Kill, enter::Submission, kills::Search, retire::retire_in, submitter};
 use crate::{
     Client, Compiled, Error, Event, Item, MailAddress, Resource, Result, Thread, Tournament,
+    secrets,
 };
 
 /// A sender waits for its 250 meanwhile, so all of a message's trials get this long.
@@ -155,14 +156,16 @@ impl Tournament {
             Step::Kill(name, fitted) => {
                 let mut retired = Vec::new();
                 for credentials in fitted {
-                    let outcome = or_refusal(retire_in(tx, &credentials).await)?;
+                    let outcome = or_refusal(retire_in(tx, &credentials, None).await)?;
                     retired.push(outcome.map(|retirement| (credentials.warrior, retirement)));
                 }
                 Ok(Item::Kill { name: name.to_owned(), outcome: retired.into_iter().collect() })
             }
             Step::Enter(submission) => {
                 let submitter = submitter::of_sender(&tx.hill().await?, from);
-                match or_refusal(self.enter_in(tx, &submission, submitter).await)? {
+                match or_refusal(
+                    self.enter_in(tx, &submission, submitter, secrets::new_key()).await,
+                )? {
                     Ok(entered) => submission.receipt(tx, entered, from).await,
                     Err(cause) => Ok(refused(submission.check, format!("error: {cause}\n"))),
                 }

@@ -7,7 +7,7 @@ use hill::entry::{Check, Entry, Verbosity};
 use serde::{Deserialize, Serialize};
 use store::{Credentials, HillTx, NewWarrior, Origin, ReadTx, Submitter, WarriorId, WarriorState};
 
-use super::submitter;
+use super::{Ticket, submitter, ticket::earlier_answer};
 use crate::{
     Client, Compiled, Error, Event, Item, MailAddress, Resource, Result, Tournament,
     notifications::subscribe, secrets,
@@ -44,12 +44,34 @@ impl Tournament {
         address: IpAddr,
         email: Option<&MailAddress>,
     ) -> Result<Entered> {
+        self.enter_once(check, address, email, None).await
+    }
+
+    /// The same. A repeat with the same `ticket` changes nothing, and gets the same answer.
+    pub async fn enter_once(
+        &self,
+        check: &Check,
+        address: IpAddr,
+        email: Option<&MailAddress>,
+        ticket: Option<&Ticket>,
+    ) -> Result<Entered> {
         let client = &Client::visitor(address);
         let submission = self.prepare(client, check, email, None).await?;
         let _turn = self.turn(client, Resource::Change).await?;
         let mut tx = self.store.lock_hill().await?;
-        let submitter = submitter::of_visitor(&tx.hill().await?, address);
-        let entered = self.enter_in(&mut tx, &submission, submitter).await?;
+        let hill = tx.hill().await?;
+        let key =
+            ticket.map_or_else(secrets::new_key, |it| it.key(&hill, &submission.entry, email));
+        if ticket.is_some()
+            && let Some(entered) = earlier_answer(&mut tx, &key).await?
+        {
+            return Ok(entered);
+        }
+        let submitter = submitter::of_visitor(&hill, address);
+        let entered = self.enter_in(&mut tx, &submission, submitter, key).await?;
+        if ticket.is_some() {
+            tx.keep_receipt(entered.id, entered.place as i32, entered.run).await?;
+        }
         if let Some(to) = email {
             let items = vec![submission.receipt(&mut tx, entered.clone(), to).await?];
             Event::Answer { thread: None, items }.queue(&mut tx, to).await?;
@@ -89,6 +111,7 @@ impl Tournament {
         tx: &mut HillTx,
         submission: &Submission<'_>,
         submitter: Submitter,
+        key: String,
     ) -> Result<Entered> {
         let predecessor = submission.predecessor(tx).await?;
         self.check_room(tx, &submitter).await?;
@@ -104,7 +127,7 @@ impl Tournament {
             predecessor,
         };
         let id = tx.add_warrior(new).await?.context("a twin was added without the hill's lock")?;
-        let (key, password_hash) = (secrets::new_key(), submission.password_hash.clone());
+        let password_hash = submission.password_hash.clone();
         let key_hash = Some(secrets::hash_key(&key));
         tx.set_credentials(&Credentials { warrior: id, key_hash, password_hash }).await?;
         let place = tx.queue().await?.iter().take_while(|entry| entry.id != id).count() as u32 + 1;

@@ -43,8 +43,8 @@ impl<'a> Search<'a> {
         } else if kill.secrets.is_empty() {
             return refusal("it needs a ;password line with the warrior's password or key");
         }
-        let hash = |secret: &String| secrets::hash_key(&secret.to_ascii_lowercase());
-        let keys: Vec<_> = kill.secrets.iter().map(hash).collect();
+        let hash = |secret: &String| secrets::hash_of_key_in(secret);
+        let keys: Vec<_> = kill.secrets.iter().filter_map(hash).collect();
         let mut tx = self.tournament.read().await?;
         let namesakes = tx.entries_named(&kill.name, &keys, &self.sender, MOST_NAMESAKES).await?;
         drop(tx);

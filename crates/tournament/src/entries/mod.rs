@@ -6,7 +6,8 @@ mod kills;
 mod pool;
 mod retire;
 mod submitter;
+mod ticket;
 mod trial;
 
 pub(crate) use self::submitter::MAX_WITHDRAWN_A_DAY;
-pub use self::{by_mail::*, enter::*, kills::*, pool::*, retire::*, trial::*};
+pub use self::{by_mail::*, enter::*, kills::*, pool::*, retire::*, ticket::Ticket, trial::*};

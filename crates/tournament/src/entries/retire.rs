@@ -17,9 +17,34 @@ pub enum Retirement {
     AlreadyGone,
 }
 
+impl Retirement {
+    /// What taking back a warrior in this state comes to.
+    pub fn of(state: WarriorState, is_disqualified: bool) -> Self {
+        match state {
+            // A cancelled run can put a disqualified warrior back, and its code must stay barred.
+            WarriorState::Waiting if !is_disqualified => Self::Withdrawn,
+            WarriorState::Waiting | WarriorState::Fighting | WarriorState::Reserve => Self::Retired,
+            WarriorState::Retired | WarriorState::Withdrawn | WarriorState::Rejected => {
+                Self::AlreadyGone
+            }
+        }
+    }
+}
+
 impl Tournament {
     /// Withdraws a waiting entry or retires a fighting one, given its key or password.
     pub async fn retire(&self, client: &Client, id: WarriorId, secret: &str) -> Result<Retirement> {
+        self.retire_as(client, id, secret, None).await
+    }
+
+    /// The same, but refused if a run has made it another act than the `expected` one.
+    pub async fn retire_as(
+        &self,
+        client: &Client,
+        id: WarriorId,
+        secret: &str,
+        expected: Option<Retirement>,
+    ) -> Result<Retirement> {
         let credentials = self.store.read().await?.credentials(id).await?;
         let credentials = credentials.ok_or_else(|| Error::no_warrior(id))?;
         if !self.hasher(client).fits(&credentials, &[secret.to_owned()]).await? {
@@ -27,7 +52,7 @@ impl Tournament {
         }
         let _turn = self.turn(client, Resource::Change).await?;
         let mut tx = self.store.lock_hill().await?;
-        let retirement = retire_in(&mut tx, &credentials).await?;
+        let retirement = retire_in(&mut tx, &credentials, expected).await?;
         tx.commit().await?;
         Ok(retirement)
     }
@@ -35,24 +60,29 @@ impl Tournament {
 
 /// Takes back the warrior whose credentials a secret has fitted, unless it has new ones by now.
 /// A refusal changes nothing, so the transaction may go on.
-pub(super) async fn retire_in(tx: &mut HillTx, fitted: &Credentials) -> Result<Retirement> {
+pub(super) async fn retire_in(
+    tx: &mut HillTx,
+    fitted: &Credentials,
+    expected: Option<Retirement>,
+) -> Result<Retirement> {
     let id = fitted.warrior;
     if tx.credentials(id).await?.as_ref() != Some(fitted) {
         return Err(Error::WrongSecret);
     }
     let warrior = tx.warrior(id).await?.ok_or_else(|| Error::no_warrior(id))?;
-    match warrior.state {
-        // A cancelled run can put a disqualified warrior back, and its code must stay barred.
-        WarriorState::Waiting if !warrior.disqualified => {
-            tx.withdraw(id).await?;
-            Ok(Retirement::Withdrawn)
+    let outcome = Retirement::of(warrior.state, warrior.disqualified);
+    let is_unexpected = expected.is_some_and(|expected| expected != outcome);
+    let refusal = |cause: &str| Err(Error::Conflict(format!("nothing was done: {cause}")));
+    match outcome {
+        Retirement::Withdrawn if is_unexpected => {
+            return refusal("the warrior is in the queue, so it can only be withdrawn");
         }
-        WarriorState::Waiting | WarriorState::Fighting | WarriorState::Reserve => {
-            tx.set_state(&[id], WarriorState::Retired).await?;
-            Ok(Retirement::Retired)
+        Retirement::Retired if is_unexpected => {
+            return refusal("the warrior has left the queue, so it can only be retired");
         }
-        WarriorState::Retired | WarriorState::Withdrawn | WarriorState::Rejected => {
-            Ok(Retirement::AlreadyGone)
-        }
+        Retirement::Withdrawn => tx.withdraw(id).await?,
+        Retirement::Retired => tx.set_state(&[id], WarriorState::Retired).await?,
+        Retirement::AlreadyGone => {}
     }
+    Ok(outcome)
 }

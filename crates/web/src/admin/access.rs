@@ -52,7 +52,7 @@ fn token_fault(app: &App, headers: &HeaderMap) -> Option<&'static str> {
 
 /// Browsers send `Sec-Fetch-Site` over TLS and to localhost, and `Origin` with every POST. What
 /// sends neither is no browser, and so holds no cookie that another site could ride on.
-fn is_from_this_site(app: &App, headers: &HeaderMap) -> bool {
+pub fn is_from_this_site(app: &App, headers: &HeaderMap) -> bool {
     match (text(headers, "sec-fetch-site"), text(headers, ORIGIN.as_str())) {
         (Some(site), _) => matches!(site, "same-origin" | "none"),
         (None, Some(origin)) => {

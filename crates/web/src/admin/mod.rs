@@ -19,7 +19,10 @@ use utoipa::openapi::{
 };
 use utoipa_axum::{router::OpenApiRouter, routes};
 
-pub use self::{access::guard, import::MAX_UPLOAD_BYTES};
+pub use self::{
+    access::{guard, is_from_this_site},
+    import::MAX_UPLOAD_BYTES,
+};
 use crate::app::App;
 
 const PAGES: &str = "/admin";

@@ -4,13 +4,13 @@ use axum::{
     Json,
     body::Bytes,
     extract::{FromRequest, Request},
-    http::{StatusCode, header::LOCATION},
+    http::{HeaderMap, StatusCode, header::LOCATION},
     response::{IntoResponse, Response},
 };
 use hill::Category;
 use serde::Serialize;
 use store::{Time, WarriorId};
-use tournament::Trial;
+use tournament::{Ticket, Trial};
 use utoipa::ToSchema;
 use utoipa_axum::{router::OpenApiRouter, routes};
 
@@ -116,7 +116,10 @@ async fn waiting(mut snapshot: Snapshot) -> Result<Json<Vec<Queued>>> {
 ///
 /// The body is the source, which will be published. To enter a retired warrior's code again, give
 /// its key as the `;password`.
-#[utoipa::path(post, path = "/api/v1/entries", params(EntryOptions),
+#[utoipa::path(post, path = "/api/v1/entries",
+    params(EntryOptions, ("Idempotency-Key" = Option<String>, Header, nullable = false,
+        description = "20 to 255 random characters, as secret as the key. A repeat of the post \
+            with the same ones gets the same receipt")),
     request_body(content = String, content_type = "text/plain"),
     responses(
         (status = 201, body = Receipt, description = "It is in the queue"),
@@ -127,10 +130,13 @@ async fn enter(
     app: App,
     client: Client,
     Query(options): Query<EntryOptions>,
+    headers: HeaderMap,
     Source(source): Source,
 ) -> Result<Response> {
+    let ticket = headers.get("idempotency-key").map(|it| it.to_str().unwrap_or_default());
+    let ticket = ticket.map(str::parse::<Ticket>).transpose()?;
     let mut checked = check_source(&app, client, source, options).await?;
-    Ok(match checked.enter(&app, client).await {
+    Ok(match checked.enter(&app, client, ticket.as_ref()).await {
         Ok(Some(entered)) => {
             let url = app.url(&format!("/warriors/{}", entered.id));
             let location = [(LOCATION, url.clone())];

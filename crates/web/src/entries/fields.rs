@@ -7,7 +7,6 @@ use axum::{
     extract::{FromRequest, Multipart, Request},
     http::{HeaderMap, header::CONTENT_TYPE},
 };
-use hill::entry::MAX_SOURCE_BYTES;
 use percent_encoding::percent_decode;
 
 use crate::http::{Error, Result};
@@ -65,13 +64,13 @@ impl Fields {
         self.file().map(<[u8]>::to_vec).or_else(|| self.text("source").map(String::into_bytes))
     }
 
-    /// What goes back into the form. A file that cannot be judged does not displace pasted text.
-    pub fn editable(&self) -> Option<String> {
-        match self.file().filter(|file| redcode::document_kind(file).is_none()) {
-            Some(file) if file.len() <= MAX_SOURCE_BYTES => self.text("file"),
-            Some(_) => self.text("source").or_else(|| self.text("file")),
-            None => self.text("source"),
-        }
+    /// The chosen file, unless it is no plain text.
+    pub fn file_text(&self) -> Option<String> {
+        self.file().filter(|file| redcode::document_kind(file).is_none()).map(redcode::decode)
+    }
+
+    pub fn has_file(&self) -> bool {
+        self.file().is_some()
     }
 
     fn file(&self) -> Option<&[u8]> {

@@ -1,35 +1,49 @@
 //! The submit page. Whatever goes wrong, the form comes back with the author's text in it.
 
-use std::collections::BTreeMap;
+use std::{
+    collections::BTreeMap,
+    hash::{DefaultHasher, Hash, Hasher},
+};
 
 use askama::Template;
 use axum::{
     body::Bytes,
-    http::{HeaderMap, StatusCode},
+    http::{HeaderMap, HeaderName, StatusCode, header::CACHE_CONTROL},
     response::{IntoResponse, Response},
 };
 use hill::{
     Category,
     entry::{Entry, Problem, Severity},
 };
-use tournament::{Entered, Trial};
+use redcode::Topic;
+use store::WarriorState;
+use tournament::{Entered, Ticket, Trial};
 
-use super::{Checked, EntryOptions, check_source, fields::Fields, retire_url};
+use super::{Checked, EntryOptions, check_source, fields::Fields, retire_url, texts::Texts};
 use crate::{
+    admin::is_from_this_site,
     app::App,
-    http::{Client, Error, Rendered, Result, render},
+    http::{Client, Error, Result, render},
 };
 
-#[derive(Default, Template)]
+/// Back shows a page with its edits or its key only if the browser may keep it. Nobody else may.
+const KEEP_FOR_BACK: [(HeaderName, &str); 1] = [(CACHE_CONTROL, "private, no-cache")];
+
+#[derive(Template)]
 #[template(path = "submit.html")]
 struct SubmitPage {
-    source: String,
+    texts: Texts,
     options: EntryOptions,
+    ticket: Ticket,
+    /// The [doubts](Self::doubts) that the author has chosen to enter with.
+    seen: Option<String>,
     checked: Option<Checked>,
     trial: Option<Trial>,
     error: Option<Error>,
     /// Whether the end of the form never came, or was not read.
     is_cut: bool,
+    /// Whether what was judged is a file that has not taken the place of the typed text.
+    is_file_apart: bool,
 }
 
 #[derive(Template)]
@@ -49,22 +63,23 @@ struct Finding<'a> {
     problems: Vec<&'a Problem>,
 }
 
-pub async fn empty() -> Rendered {
-    render(&SubmitPage::default())
+pub async fn empty() -> Result<Response> {
+    SubmitPage::filled(&Fields::default(), None).show()
 }
 
 pub async fn submit(app: App, client: Client, headers: HeaderMap, body: Bytes) -> Result<Response> {
     let fields = Fields::read(&headers, body).await?;
-    let mut page = SubmitPage::filled(&fields);
+    let mut page = SubmitPage::filled(&fields, ticket(&app, &headers, &fields));
     match act(&app, client, &fields, &mut page).await {
         Ok(Some(entered)) => Ok(entered),
-        Ok(None) => Ok(render(&page)?.into_response()),
+        Ok(None) => page.show(),
         Err(error) => page.refuse(error),
     }
 }
 
 /// The form for a post that the gate has refused, with as much as it read of the `body`.
 pub async fn send_back(
+    app: &App,
     headers: &HeaderMap,
     body: Bytes,
     is_cut: bool,
@@ -74,7 +89,13 @@ pub async fn send_back(
         true => Fields::salvage(headers, body).await,
         false => Fields::read(headers, body).await.unwrap_or_default(),
     };
-    SubmitPage { is_cut, ..SubmitPage::filled(&fields) }.refuse(error)
+    SubmitPage { is_cut, ..SubmitPage::filled(&fields, ticket(app, headers, &fields)) }
+        .refuse(error)
+}
+
+/// Another site that could choose the ticket would later get the author's key with it.
+fn ticket(app: &App, headers: &HeaderMap, fields: &Fields) -> Option<Ticket> {
+    fields.text("ticket").filter(|_| is_from_this_site(app, headers))?.parse().ok()
 }
 
 /// Does what the button asked, and notes the findings on `page`. An entry gets a page of its own.
@@ -84,36 +105,99 @@ async fn act(
     fields: &Fields,
     page: &mut SubmitPage,
 ) -> Result<Option<Response>> {
-    let source = fields.source().unwrap_or_default();
-    let checked =
-        page.checked.insert(check_source(app, client, source, page.options.clone()).await?);
-    match fields.text("action").as_deref() {
-        Some("enter") => {
-            let Some(entered) = checked.enter(app, client).await? else { return Ok(None) };
+    let action = fields.text("action").unwrap_or_default();
+    let is_exchange = action.starts_with("aside");
+    let source = if is_exchange {
+        page.texts.bring_back(fields, &action);
+        page.texts.source.clone().into_bytes()
+    } else {
+        fields.source().unwrap_or_default()
+    };
+    let checked = check_source(app, client, source, page.options.clone()).await?;
+    if fields.has_file() && !is_exchange {
+        if checked.check.entry.is_some() {
+            page.texts.take_file(fields);
+        }
+        page.is_file_apart = fields.file_text().as_ref() != Some(&page.texts.source);
+    }
+    let is_held = doubts(&checked).is_some_and(|doubts| page.seen != Some(doubts));
+    let checked = page.checked.insert(checked);
+    match &*action {
+        "enter" if is_held => {
+            let message = "part of the source is not taken as you may have meant it";
+            return Err(Error::new(StatusCode::UNPROCESSABLE_ENTITY, "second_look", message));
+        }
+        "enter" => {
+            let entered = checked.enter(app, client, Some(&page.ticket)).await;
+            // The ticket's entry has left the hill, and only a new post can enter it again.
+            if entered.as_ref().is_err_and(|error| error.code == "conflict") {
+                page.ticket = Ticket::random();
+            }
+            let Some(entered) = entered? else { return Ok(None) };
             let (entry, problems) = (checked.entry()?, &checked.check.problems[..]);
             let (retire_url, has_receipt) = (retire_url(app, &entered), checked.email.is_some());
             let page = EnteredPage { entry, problems, retire_url, entered, has_receipt };
-            return Ok(Some((StatusCode::CREATED, render(&page)?).into_response()));
+            return Ok(Some((StatusCode::CREATED, KEEP_FOR_BACK, render(&page)?).into_response()));
         }
-        Some("trial") => page.trial = Some(checked.trial(app, client).await?),
+        "trial" => page.trial = Some(checked.trial(app, client).await?),
         _ => drop(checked.entry()?),
     }
     Ok(None)
 }
 
+/// A digest of the warnings that need a second look before an entry, if there are any. It changes
+/// with them and the code, so that a tick holds only for what was shown.
+fn doubts(Checked { check, .. }: &Checked) -> Option<String> {
+    let entry = check.entry.as_ref().filter(|_| !check.test)?;
+    let doubts = check.problems.iter().filter(|problem| problem.topic == Topic::Dropped);
+    let messages: Vec<_> = doubts.map(|problem| &problem.message).collect();
+    (!messages.is_empty()).then(|| digest((&entry.md5, messages)))
+}
+
+fn digest(value: impl Hash) -> String {
+    let mut hasher = DefaultHasher::new();
+    value.hash(&mut hasher);
+    format!("{:016x}", hasher.finish())
+}
+
 impl SubmitPage {
-    fn filled(fields: &Fields) -> Self {
+    fn filled(fields: &Fields, ticket: Option<Ticket>) -> Self {
         let options = EntryOptions {
             category: fields.text("category").and_then(|code| code.parse().ok()),
             name: fields.text("name"),
             author: fields.text("author"),
             email: fields.text("email"),
         };
-        Self { source: fields.editable().unwrap_or_default(), options, ..Self::default() }
+        Self {
+            texts: Texts::read(fields),
+            options,
+            ticket: ticket.unwrap_or_else(Ticket::random),
+            seen: fields.text("seen"),
+            checked: None,
+            trial: None,
+            error: None,
+            is_cut: false,
+            is_file_apart: false,
+        }
+    }
+
+    fn show(&self) -> Result<Response> {
+        Ok((KEEP_FOR_BACK, render(self)?).into_response())
     }
 
     fn refuse(self, error: Error) -> Result<Response> {
-        Ok(error.with(render(&Self { error: Some(error.clone()), ..self })?))
+        Ok(error.with(Self { error: Some(error.clone()), ..self }.show()?))
+    }
+
+    /// What the script files this page's edits under. It is the same when the page comes again.
+    fn sent(&self) -> String {
+        let EntryOptions { category, name, author, email } = &self.options;
+        let slots: Vec<_> = self.texts.slots().collect();
+        digest((&self.texts.source, slots, category.map(Category::code), name, author, email))
+    }
+
+    fn doubts(&self) -> Option<String> {
+        doubts(self.checked.as_ref()?)
     }
 
     fn findings(&self) -> Vec<Finding<'_>> {

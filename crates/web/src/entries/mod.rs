@@ -4,6 +4,7 @@ mod api;
 mod fields;
 mod form;
 mod retire;
+mod texts;
 
 use axum::{http::StatusCode, routing::get};
 use hill::{
@@ -12,7 +13,7 @@ use hill::{
 };
 use serde::{Deserialize, Serialize};
 use store::site::Card;
-use tournament::{Entered, MailAddress, Trial, Work};
+use tournament::{Entered, MailAddress, Ticket, Trial, Work};
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::router::OpenApiRouter;
 
@@ -134,12 +135,18 @@ impl Checked {
     }
 
     /// Enters the warrior, unless it is a `test`.
-    async fn enter(&mut self, app: &App, client: Client) -> Result<Option<Entered>> {
+    async fn enter(
+        &mut self,
+        app: &App,
+        client: Client,
+        ticket: Option<&Ticket>,
+    ) -> Result<Option<Entered>> {
         self.entry()?;
         if self.check.test {
             return Ok(None);
         }
-        let entered = app.tournament.enter(&self.check, client.0, self.email.as_ref()).await;
+        let entered =
+            app.tournament.enter_once(&self.check, client.0, self.email.as_ref(), ticket).await;
         // The twin may have come a moment ago, or be the author's own retired warrior.
         self.twin = match &entered {
             Err(tournament::Error::Twin(twin)) => Some(Card::from(&**twin)),

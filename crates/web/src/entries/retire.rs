@@ -4,7 +4,7 @@ use askama::Template;
 use axum::{
     Form, Json,
     body::Bytes,
-    http::header::REFERRER_POLICY,
+    http::{StatusCode, header::REFERRER_POLICY},
     response::{IntoResponse, Response},
     routing::get,
 };
@@ -19,13 +19,18 @@ use crate::{
     http::{Client, Error, ErrorBody, Path, Query, Result, render},
 };
 
+const BODY_WANTED: &str =
+    r#"the body must be JSON such as {"key": "…"}; its "expect" may be "withdrawn" or "retired""#;
+
 /// What proves that a warrior is yours.
 #[derive(Deserialize, ToSchema)]
 struct Secret {
-    /// Its key, or its `;password`.
+    /// Its key, its secret link, or its `;password`.
     #[serde(default)]
     #[schema(required)]
     key: String,
+    /// The only outcome that is wanted. With `withdrawn`, an entry that has joined a run stays.
+    expect: Option<Retirement>,
 }
 
 /// What became of a warrior.
@@ -54,7 +59,7 @@ pub fn routes() -> OpenApiRouter<App> {
 async fn ask(
     app: App,
     Path(id): Path<WarriorId>,
-    Query(Secret { key }): Query<Secret>,
+    Query(Secret { key, .. }): Query<Secret>,
 ) -> Result<Response> {
     let warrior = card(&app, id).await?;
     let outcome = already_gone(&warrior);
@@ -69,18 +74,21 @@ async fn confirm(
     Query(linked): Query<Secret>,
     form: Result<Form<Secret>, axum::extract::rejection::FormRejection>,
 ) -> Result<Response> {
-    let key = form.ok().map(|form| form.0.key).filter(|key| !key.is_empty()).unwrap_or(linked.key);
+    let (key, expected) = form.map(|Form(it)| (it.key, it.expect)).unwrap_or_default();
+    let key = if key.is_empty() { linked.key } else { key };
     let warrior = card(&app, id).await?;
-    let outcome = already_gone(&warrior);
-    let mut page = RetirePage { warrior, key: String::new(), outcome, error: None };
-    match app.tournament.retire(&client.visitor(), id, &key).await.map_err(Error::from) {
-        Ok(outcome) => page.outcome = Some(outcome),
-        Err(error) => {
-            page.error = Some(error.clone());
-            return Ok(error.with(render(&page)?));
+    let error = match app.tournament.retire_as(&client.visitor(), id, &key, expected).await {
+        Ok(outcome) => {
+            let page = RetirePage { warrior, key, outcome: Some(outcome), error: None };
+            return Ok(render(&page)?.into_response());
         }
-    }
-    Ok(render(&page)?.into_response())
+        Err(error) => Error::from(error),
+    };
+    // The page asks again as things stand now, and only a wrong key has to be typed again.
+    let warrior = card(&app, id).await?;
+    let key = if error.status == StatusCode::FORBIDDEN { String::new() } else { key };
+    let outcome = already_gone(&warrior);
+    Ok(error.with(render(&RetirePage { warrior, key, outcome, error: Some(error.clone()) })?))
 }
 
 /// Withdraw a waiting entry, or retire a warrior from the next intake on.
@@ -90,22 +98,27 @@ async fn confirm(
     request_body = Secret,
     responses(
         (status = 200, body = Retired, description = "What became of it"),
-        (status = 403, body = ErrorBody, description = "The key does not fit")))]
+        (status = 403, body = ErrorBody, description = "The key does not fit"),
+        (status = 409, body = ErrorBody, description = "The outcome would not be the expected one")))]
 async fn retire(
     app: App,
     client: Client,
     Path(id): Path<WarriorId>,
     body: Bytes,
 ) -> Result<Json<Retired>> {
-    let Secret { key } = serde_json::from_slice(&body)
-        .map_err(|_| Error::invalid(r#"the body must be JSON such as {"key": "…"}"#))?;
-    Ok(Json(Retired { id, outcome: app.tournament.retire(&client.visitor(), id, &key).await? }))
+    let Secret { key, expect } =
+        serde_json::from_slice(&body).map_err(|_| Error::invalid(BODY_WANTED))?;
+    let outcome = app.tournament.retire_as(&client.visitor(), id, &key, expect).await?;
+    Ok(Json(Retired { id, outcome }))
+}
+
+fn prospect(warrior: &Card) -> Retirement {
+    Retirement::of(warrior.state, warrior.disqualified)
 }
 
 /// The page then shows no name, since that of a rejected entry is not public.
 fn already_gone(warrior: &Card) -> Option<Retirement> {
-    let is_in = [WarriorState::Waiting, WarriorState::Fighting, WarriorState::Reserve];
-    (!is_in.contains(&warrior.state)).then_some(Retirement::AlreadyGone)
+    Some(prospect(warrior)).filter(|outcome| *outcome == Retirement::AlreadyGone)
 }
 
 async fn card(app: &App, id: WarriorId) -> Result<Card> {

@@ -86,7 +86,7 @@ async fn admit(
         let is_cut = read.is_err();
         return match allowed.and(read) {
             Ok(()) => Ok(next.run(Request::from_parts(parts, kept.into())).await),
-            Err(error) => entries::send_back(&parts.headers, kept, is_cut, error).await,
+            Err(error) => entries::send_back(app, &parts.headers, kept, is_cut, error).await,
         };
     }
     allowed?;

@@ -167,3 +167,54 @@ fn a_source_reads_alike_however_it_was_saved_and_sent() {
         assert_says(&answer, "my pasted text</textarea>");
     }
 }
+
+#[test]
+fn check_and_trial_tell_a_twin_that_its_code_is_taken() {
+    let hill = Hill::new();
+    hill.ok(&["run"]);
+    let server = hill.serve();
+    enter(&server, ";redcode-94\n;name First\n;author A\ndat 1, 2\n");
+    for action in ["check", "trial"] {
+        let form = format!("action={action}&category=94&name=N&author=A&source=dat+1,+2");
+        let page = post(&server, "/submit", form).text;
+        assert_says(&page, "This code is taken");
+        assert!(!page.contains("meets the rules"), "{action}");
+    }
+}
+
+#[test]
+fn a_typed_author_that_does_not_count_holds_the_entry_back() {
+    let hill = Hill::new();
+    let server = hill.serve();
+    let form = "action=enter&category=94&name=N&author=Me&seen=1&source=;author+Other%0Adat+1,+2";
+    let held = post(&server, "/submit", form);
+    assert_says(&held.text, "as given beside the source");
+    assert_eq!((held.status, api(&server, "/entries")), (422, json!([])));
+}
+
+#[test]
+fn the_whole_secret_link_serves_as_the_key() {
+    let hill = Hill::new();
+    let server = hill.serve();
+    let [first, second] = [11, 12].map(|step| enter(&server, &warrior("Linked", step)));
+    let body = json!({"key": first["retire_url"]}).to_string();
+    let by_api = post(&server, &format!("/api/v1/warriors/{}/retire", first["id"]), body);
+    assert_eq!(by_api.parsed()["outcome"], "withdrawn");
+    let typed = format!("key=+{}+", second["retire_url"].as_str().unwrap());
+    let by_form = post(&server, &format!("/warriors/{}/retire", second["id"]), typed);
+    assert_says(&by_form.text, "is withdrawn");
+}
+
+#[test]
+fn the_api_does_not_retire_what_was_only_to_be_withdrawn() {
+    let hill = Hill::new();
+    let server = hill.serve();
+    let receipt = enter(&server, &warrior("Late", 11));
+    hill.ok(&["run"]);
+    let retire = |expect| {
+        let body = json!({"key": receipt["key"], "expect": expect}).to_string();
+        post(&server, &format!("/api/v1/warriors/{}/retire", receipt["id"]), body)
+    };
+    assert_eq!(retire("withdrawn").refusal(), "409 conflict");
+    assert_eq!(retire("retired").parsed()["outcome"], "retired");
+}

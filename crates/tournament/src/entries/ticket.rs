@@ -1,0 +1,66 @@
+//! What lets a post be repeated, and get its key again, although no key is stored.
+
+use std::str::FromStr;
+
+use hill::entry::Entry;
+use store::{HillState, ReadTx, WarriorState};
+
+use crate::{Entered, Error, MailAddress, Result, secrets};
+
+/// A ticket that is short could be guessed, and the key with it.
+const LENGTHS: std::ops::RangeInclusive<usize> = 20..=255;
+
+/// A random text that only its sender knows. The entry's key is made from it.
+#[derive(Clone)]
+pub struct Ticket(String);
+
+impl Ticket {
+    pub fn random() -> Self {
+        Self(secrets::new_key())
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+
+    /// The same for the same post. A post that says anything else gets another.
+    pub(super) fn key(&self, hill: &HillState, entry: &Entry, to: Option<&MailAddress>) -> String {
+        let (password, to) = (entry.password.as_deref(), to.map(MailAddress::as_str));
+        let parts = ["key", &self.0, password.unwrap_or(""), to.unwrap_or(""), &entry.source];
+        secrets::key_from(hill::keyed_hash(&hill.pepper, parts.join("\0").as_bytes()))
+    }
+}
+
+impl FromStr for Ticket {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        if LENGTHS.contains(&text.len()) && text.bytes().all(|byte| byte.is_ascii_graphic()) {
+            return Ok(Self(text.to_owned()));
+        }
+        Err(Error::Invalid(format!(
+            "an idempotency key must be {} to {} random ASCII characters without a blank, such as \
+             a UUID",
+            LENGTHS.start(),
+            LENGTHS.end()
+        )))
+    }
+}
+
+/// The answer that the post with this key has had before.
+pub(super) async fn earlier_answer(tx: &mut ReadTx, key: &str) -> Result<Option<Entered>> {
+    let Some(receipt) = tx.receipt(&secrets::hash_key(key)).await? else { return Ok(None) };
+    let store::Receipt { id, state, place, run } = receipt;
+    let fate = match state {
+        WarriorState::Waiting | WarriorState::Fighting | WarriorState::Reserve => {
+            return Ok(Some(Entered { id, key: key.to_owned(), place: place as u32, run }));
+        }
+        WarriorState::Retired => "retired",
+        WarriorState::Withdrawn => "withdrawn",
+        WarriorState::Rejected => "rejected",
+    };
+    // The reload of an old page must not publish again what its author has taken back.
+    Err(Error::Conflict(format!(
+        "this repeats the post that entered warrior {id}, which has been {fate} since"
+    )))
+}
