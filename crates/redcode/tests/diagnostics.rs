@@ -242,6 +242,7 @@ fn a_misspelt_opcode_before_a_name_is_found() {
     only("top dat 0 / again split top / dat 1", "did you mean SPL");
     only("top dat 0 / mvo top, 1 / dat 1", "did you mean MOV");
     only("gap equ 4 / jump gap / dat 1", "did you mean JMP");
+    only("top dat 0 / branch top / dat 1", "the line has no opcode");
     only("dat 0 / jump away", "did you mean JMP");
     only("top dat 0 / jump top dat 1 / dat 2", "rename one of the two");
 }

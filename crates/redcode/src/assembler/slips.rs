@@ -100,6 +100,9 @@ impl Assembler<'_> {
             None if self.nesting.contains(&None) => {
                 "inside a FOR block, join the counter to a label: `name&counter`".to_owned()
             }
+            None if self.written_tokens().iter().all(|it| self.keyword_of(it).is_none()) => {
+                "the line has no opcode, so its words are read as labels".to_owned()
+            }
             None => "rename one of the two".to_owned(),
         };
         let message = format!("{quoted} is defined already, so this whole line is dropped");

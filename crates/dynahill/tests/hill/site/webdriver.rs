@@ -30,18 +30,7 @@ impl Browser {
     }
 
     fn with_flags(javascript: bool, more: &[&str]) -> Self {
-        let driver = Process::spawn(Command::new("chromedriver").arg("--port=0"));
-        let port = wait_for("chromedriver's port", || {
-            Some(
-                driver
-                    .printed()
-                    .split_once("successfully on port ")?
-                    .1
-                    .split_once('.')?
-                    .0
-                    .to_owned(),
-            )
-        });
+        let (driver, port) = start_driver();
         let profile = TempDir::new().unwrap();
         let flags = "--headless --disable-gpu --disable-quic --no-first-run --disable-sync \
             --disable-background-networking --disable-component-update --disable-dev-shm-usage \
@@ -155,6 +144,20 @@ impl Browser {
         let mut answer: Value = reply.body_mut().read_to_string().unwrap().parse().unwrap();
         if reply.status() == 200 { Ok(answer["value"].take()) } else { Err(answer) }
     }
+}
+
+/// It picks a port that is free for IPv6, and gives up if that one is taken for IPv4.
+fn start_driver() -> (Process, String) {
+    let spawn = || Process::spawn(Command::new("chromedriver").arg("--port=0"));
+    let mut driver = spawn();
+    let port = wait_for("chromedriver's port", || {
+        let printed = driver.printed();
+        if printed.contains("port not available") {
+            driver = spawn();
+        }
+        Some(printed.split_once("successfully on port ")?.1.split_once('.')?.0.to_owned())
+    });
+    (driver, port)
 }
 
 impl Drop for Browser {
