@@ -117,6 +117,12 @@ fn a_hit_on_a_pointer_outside_the_code_is_a_wound_on_no_line() {
 }
 
 #[test]
+fn a_wounded_line_counts_before_an_earlier_hit_outside_the_code() {
+    let victim = "go add #1, gate; mov.a #0, @gate; jmp -1; gate equ (go-8)";
+    assert_eq!(wounds(victim, "add #50, @aim; add #10, aim; mov bomb, @aim"), (vec![(3, 4)], 0));
+}
+
+#[test]
 fn each_moment_is_the_enemys_turn_that_writes_the_wounded_cell() {
     let [scanner, paper] =
         [include_str!("../../../pool/b-scanner.red"), include_str!("../../../pool/paper.red")]

@@ -1,7 +1,7 @@
 // The workbench's open draft: the editor, its compiled code and its guide, saved at every change.
 
 import { ask, button, count, make, notify, part, reveal, say, typed } from "./dom.js";
-import { recall, remember } from "./drafts.js";
+import { recall, remember } from "./storage.js";
 import { Editor } from "./editor.js";
 import { nameOf } from "./redcode.js";
 import { spell } from "./tape.js";

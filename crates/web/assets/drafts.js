@@ -1,6 +1,8 @@
 // The drafts in the browser's storage. Each has a key of its own, so that two tabs cannot undo each
 // other's work on different drafts.
 
+import { attempt, recall, remember } from "./storage.js";
+
 /**
  * @typedef {object} Draft
  * @property {string} key
@@ -52,36 +54,5 @@ export class Drafts {
   remove(key) {
     this.unsaved.delete(key);
     attempt(() => localStorage.removeItem(key));
-  }
-}
-
-/**
- * Stores a value, and tells whether the browser let it.
- * @param {"localStorage" | "sessionStorage"} storage
- * @param {string} key
- * @param {unknown} value
- */
-export function remember(storage, key, value) {
-  return attempt(() => window[storage].setItem(key, JSON.stringify(value))) !== null;
-}
-
-/**
- * @param {"localStorage" | "sessionStorage"} storage
- * @param {string} key
- */
-export function recall(storage, key) {
-  return attempt(() => JSON.parse(window[storage].getItem(key) ?? "null"));
-}
-
-/**
- * Storage may be full, or turned off.
- * @template T
- * @param {() => T} action
- */
-function attempt(action) {
-  try {
-    return action();
-  } catch {
-    return null;
   }
 }

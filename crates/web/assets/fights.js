@@ -3,7 +3,7 @@
 import { sayAutopsy, showAutopsy } from "./autopsy.js";
 import { connect } from "./controls.js";
 import { Latest, ask, count, notify, part, say, sentence, typed } from "./dom.js";
-import { recall, remember } from "./drafts.js";
+import { recall, remember } from "./storage.js";
 import { markRound, showRounds } from "./rounds.js";
 import { Tape } from "./tape.js";
 import { Viewer } from "./viewer.js";

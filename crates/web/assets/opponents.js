@@ -1,7 +1,7 @@
 // The workbench's list of opponents. One of them, or nobody, is the one that is fought.
 
 import { ask, button, connectMenu, make, notify, part, sentence, typed } from "./dom.js";
-import { recall, remember } from "./drafts.js";
+import { recall, remember } from "./storage.js";
 import { nameOf } from "./redcode.js";
 import { connectSearch } from "./search.js";
 

@@ -1,4 +1,8 @@
-// Keeps what is typed into the submit form through a reload, Back and a closed tab.
+// The submit form: its editor, and keeping what is typed through a reload, Back and a closed tab.
+
+import { ask } from "./dom.js";
+import { Editor } from "./editor.js";
+import { attempt, recall, remember } from "./storage.js";
 
 /**
  * @typedef {object} Draft
@@ -11,21 +15,8 @@
 /** The last draft of any tab. Each page of this tab has its own too, for Back and reload. */
 const LATEST = "submit";
 
-/**
- * A browser may refuse its storage, or have it full. The form then works as it does without scripts.
- * @template T
- * @param {() => T} use
- */
-function attempt(use) {
-  try {
-    return use();
-  } catch {
-    return undefined;
-  }
-}
-
-/** @returns {Draft | undefined} */
-const latestDraft = () => attempt(() => JSON.parse(localStorage[LATEST]));
+/** @returns {Draft | null} */
+const latestDraft = () => recall("localStorage", LATEST);
 
 /** @param {HTMLFormElement} form */
 function keep(form) {
@@ -38,17 +29,16 @@ function keep(form) {
 
   function save(isSent = false) {
     const values = Object.fromEntries(fields.map((field) => [field.name, field.value]));
-    const draft = JSON.stringify({ fields: values, isTyped, isSent });
-    attempt(() => localStorage.setItem(LATEST, draft));
-    attempt(() => sessionStorage.setItem(page, draft));
+    const draft = { fields: values, isTyped, isSent };
+    remember("localStorage", LATEST, draft);
+    remember("sessionStorage", page, draft);
   }
 
   /** @param {Draft} draft */
   function restore(draft) {
     for (const field of fields) field.value = draft.fields[field.name] ?? field.value;
     isTyped = draft.isTyped;
-    // An editor on top of the box learns of the text by this.
-    source.dispatchEvent(new Event("input", { bubbles: true }));
+    save();
   }
 
   /**
@@ -70,9 +60,8 @@ function keep(form) {
   const [arrival] = /** @type {PerformanceNavigationTiming[]} */ (
     performance.getEntriesByType("navigation")
   );
-  /** @type {Draft | undefined} */
-  const own =
-    arrival?.type === "navigate" ? undefined : attempt(() => JSON.parse(sessionStorage[page]));
+  /** @type {Draft | null} */
+  const own = arrival?.type === "navigate" ? null : recall("sessionStorage", page);
   const latest = latestDraft();
   if (own) restore(own);
   else if (latest && source.defaultValue.trim()) makeWay(latest);
@@ -97,7 +86,26 @@ function showAside(form) {
   }
 }
 
+/** @param {HTMLFormElement} form */
+function addEditor(form) {
+  const supplied = [.../** @type {NodeListOf<Field>} */ (form.querySelectorAll(".fields [name]"))];
+  const editor = new Editor(/** @type {HTMLTextAreaElement} */ (form.elements.namedItem("source")), {
+    check: async (body, signal) => {
+      const query = new URLSearchParams(supplied.map(({ name, value }) => [name, value]));
+      return body.trim() ? (await ask(`/check?${query}`, { body, signal })).problems : [];
+    },
+  });
+  for (const field of supplied) field.addEventListener("input", () => editor.refresh());
+  // The browser may put a field's text back after this script has run.
+  addEventListener("pageshow", () => editor.refresh());
+  editor.refresh();
+}
+
 const form = document.querySelector("form.entry");
-if (form instanceof HTMLFormElement) keep(form);
-// This is the page of an entered warrior, so the next form begins empty.
-else if (latestDraft()?.isSent) attempt(() => localStorage.removeItem(LATEST));
+if (form instanceof HTMLFormElement) {
+  keep(form);
+  addEditor(form);
+} else if (latestDraft()?.isSent) {
+  // This is the page of an entered warrior, so the next form begins empty.
+  attempt(() => localStorage.removeItem(LATEST));
+}

@@ -59,6 +59,7 @@ const SCRIPTS: &[(&str, &str)] = scripts![
     "rounds.js",
     "search.js",
     "source.js",
+    "storage.js",
     "submit.js",
     "tape.js",
     "viewer.js",

@@ -82,6 +82,7 @@ fn on_site(link: &str) -> String {
     match link.split_once('#') {
         Some(("rules.md" | "entering.md", place)) => format!("#{place}"),
         _ if link == "api.md" => "/api".to_owned(),
+        _ if link == "workbench.md" => "/workbench".to_owned(),
         _ => link.to_owned(),
     }
 }
@@ -94,7 +95,11 @@ mod tests {
     fn every_link_leads_somewhere_on_the_site() {
         for link in MANUAL.html.split("href=\"").skip(1).filter_map(|it| it.split('"').next()) {
             let is_here = |place| MANUAL.html.contains(&format!("id=\"{place}\""));
-            assert!(link == "/api" || link.strip_prefix('#').is_some_and(is_here), "{link}");
+            assert!(
+                ["/api", "/workbench"].contains(&link)
+                    || link.strip_prefix('#').is_some_and(is_here),
+                "{link}"
+            );
         }
     }
 

@@ -6,6 +6,9 @@ use redcode::Instruction;
 
 use crate::{Fight, Round};
 
+/// A look at whether the search is settled reads every cell.
+const TURNS_BETWEEN_LOOKS: u32 = 8192;
+
 /// A moment that explains a loss.
 #[derive(Clone, Copy)]
 pub(super) struct Event {
@@ -46,13 +49,17 @@ struct Search<'a> {
     cells: Vec<Cell>,
     /// The enemy's changes to the warrior's cells, in order.
     hits: Vec<Event>,
-    /// The earliest of them that has mattered, from 1.
+    /// The earliest of them that has mattered to a cell from one of its lines, from 1.
     wound: Option<u32>,
+    /// The same for its other cells. Many bombers throw through any cell that happens to lie at
+    /// their target, so this counts only if no line is wounded.
+    outside: Option<u32>,
 }
 
 /// Plays a round that `side` loses. Also returns how many turns that took.
 pub(super) fn find(fight: &Fight, side: usize, mut round: Round) -> (Cause, u32) {
-    let mut search = Search { fight, side, cells: Vec::new(), hits: Vec::new(), wound: None };
+    let mut search =
+        Search { fight, side, cells: Vec::new(), hits: Vec::new(), wound: None, outside: None };
     for address in 0..fight.settings.core_size {
         let origin = search.own(round.trace.origin(address));
         search.cells.push(Cell { is_own: origin.is_some(), origin, ..Cell::default() });
@@ -66,12 +73,12 @@ pub(super) fn find(fight: &Fight, side: usize, mut round: Round) -> (Cause, u32)
             turn.writes().iter().for_each(|write| search.enemy_write(write, turn, turns));
         }
         turns += 1;
-        if search.wound == Some(1) {
+        if turns % TURNS_BETWEEN_LOOKS == 0 && search.is_settled() {
             break;
         }
     }
     let &Turn { cycle, address, origin, .. } = round.trace.turn();
-    let cause = match search.wound {
+    let cause = match search.wound.or(search.outside) {
         Some(hit) => Cause::Wound(search.hits[hit as usize - 1]),
         None => Cause::SelfInflicted(Event {
             turn: turns - 1,
@@ -87,6 +94,13 @@ pub(super) fn find(fight: &Fight, side: usize, mut round: Round) -> (Cause, u32)
 impl Search<'_> {
     fn own(&self, origin: Option<Origin>) -> Option<Origin> {
         origin.filter(|origin| self.fight.side_of(origin.warrior) == self.side)
+    }
+
+    /// Whether there is a wound, and no earlier hit is left that could still matter.
+    fn is_settled(&self) -> bool {
+        let lined = self.cells.iter().filter(|cell| cell.origin.is_some());
+        let mut hits = lined.flat_map(|cell| cell.hits);
+        self.wound.is_some_and(|wound| hits.all(|hit| hit == 0 || hit >= wound))
     }
 
     fn enemy_write(&mut self, write: &Write, turn: &Turn, turns: u32) {
@@ -155,8 +169,9 @@ impl Search<'_> {
             Part::Whole => &cell.hits[..],
             field => &cell.hits[field as usize..][..1],
         };
+        let earliest = if cell.origin.is_some() { &mut self.wound } else { &mut self.outside };
         for &hit in hits.iter().filter(|&&hit| hit > 0) {
-            self.wound = Some(self.wound.map_or(hit, |wound| wound.min(hit)));
+            *earliest = Some(earliest.map_or(hit, |earlier| earlier.min(hit)));
         }
     }
 }

@@ -20,10 +20,18 @@ const STEPS: usize = 300;
 const MOST_STEP_MS: f64 = 16.0;
 const MOST_AUTOPSY_MS: f64 = 2000.0;
 
-/// The draft's family, the opponent's, the first round to look for a full one from, and the most
-/// milliseconds until that can be debugged.
-const FIGHTS: [(&str, &str, u32, f64); 2] =
-    [("paper", "imp-paper", 1, 500.0), ("paper", "nano-paper", 126, 2000.0)];
+/// The draft, the opponent, the first round to look for a tie from, and the most milliseconds
+/// until that can be debugged.
+const FIGHTS: [(&str, &str, u32, f64); 3] = [
+    ("paper", "imp-paper", 1, 500.0),
+    ("paper", "nano-paper", 126, 2000.0),
+    ("imps", "nano-imps", 126, 2000.0),
+];
+/// The house's nanos kill each other. With these two, all 16 warriors write to the last cycle.
+const DRAFTS: [(&str, &str); 2] = [
+    ("imps", "spl #0\nmov.i #0, 1\n"),
+    ("nano-imps", ";redcode-NW\nspl #1, >2367\nmov.i #3001, }2667\nadd.f #1777, -1\nmov.i #1, 1\n"),
+];
 const AUTOPSIES: [(&str, &str); 4] = [
     ("b-scanner", "paper"),
     ("paper", "carpet-scanner"),
@@ -66,9 +74,18 @@ fn main() -> ExitCode {
     let browser = Browser::open(true);
     browser.visit(&format!("{}/workbench", server.url));
     browser.wait_for_words("#compiled", "pebble");
+    let open = |name: &str| match DRAFTS.iter().find(|draft| draft.0 == name) {
+        Some((_, source)) => {
+            browser.click("#new [value=blank]");
+            browser.clear("#source");
+            browser.type_into("#source", source);
+        }
+        None => browser.click(&format!("#new [value='family:{name}']")),
+    };
     let choose = |own: &str, other: &str| {
-        browser.click(&format!("#new [value='family:{own}']"));
-        browser.click(&format!("#other [value='family:{other}']"));
+        open(other);
+        browser.click("#other-drafts :last-child");
+        open(own);
     };
     let fight = |seed: usize, round: &Value| browser.run(FIGHT, json!([seed, round]));
     let mut holds = true;

@@ -7,7 +7,7 @@ use axum::{
     http::{HeaderMap, StatusCode, header::LOCATION},
     response::{IntoResponse, Response},
 };
-use hill::Category;
+use hill::{Category, entry::Problem};
 use serde::Serialize;
 use store::{Time, WarriorId};
 use tournament::{Ticket, Trial};
@@ -134,8 +134,13 @@ async fn enter(
     Source(source): Source,
 ) -> Result<Response> {
     let ticket = headers.get("idempotency-key").map(|it| it.to_str().unwrap_or_default());
-    let ticket = ticket.map(str::parse::<Ticket>).transpose()?;
     let mut checked = check_source(&app, client, source, options).await?;
+    // A program may send this header out of habit, and its entries have always been taken.
+    let ticket = ticket.map(str::parse::<Ticket>).transpose().unwrap_or_else(|cause| {
+        let warning = Problem::warning(format!("the Idempotency-Key header is ignored: {cause}"));
+        checked.check.problems.push(warning);
+        None
+    });
     Ok(match checked.enter(&app, client, ticket.as_ref()).await {
         Ok(Some(entered)) => {
             let url = app.url(&format!("/warriors/{}", entered.id));

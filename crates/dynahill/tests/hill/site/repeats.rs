@@ -80,11 +80,12 @@ fn the_published_source_with_another_ticket_or_none_is_a_twin() {
 }
 
 #[test]
-fn a_ticket_that_could_be_guessed_is_refused() {
+fn a_ticket_that_could_be_guessed_is_ignored_with_a_warning() {
     let hill = small_hill();
-    let refused = by_api(&hill.serve(), "attempt-1", &warrior("Short", 11));
-    assert_eq!(refused.refusal(), "400 invalid");
-    assert_says(&refused.text, "20 to 255");
+    let server = hill.serve();
+    let [first, second] = [(); 2].map(|()| by_api(&server, "attempt-1", &warrior("Short", 11)));
+    assert_eq!((first.status, second.refusal()), (201, "409 twin".to_owned()));
+    assert_says(&first.text, "20 to 255");
 }
 
 #[test]
