@@ -138,7 +138,7 @@ export class Editor {
     }
     const item = (/** @type {Problem} */ { severity, line, message, help }) => {
       const place = line === null ? [] : [button("link", `Line ${line}`, () => this.goTo(line)), " "];
-      return make("li", "", make("span", `tag ${severity}`, severity), " ", ...place, ...withCode(message), " ", make("span", "quiet", ...withCode(help ?? "")));
+      return make("li", "", make("span", `tag ${severity}`, severity), " ", ...place, ...withCode(message), make("span", "quiet", ...withCode(help ? ` · ${help}` : "")));
     };
     const items = problems.map(item);
     // An unchanged list is left alone, so that a screen reader does not repeat it.

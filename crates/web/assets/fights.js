@@ -120,7 +120,7 @@ export class Fights {
     const results = this.#autopsy?.bouts[bout].results;
     part("ways").hidden = false;
     part("bout").hidden = !results;
-    say("verdict", this.#autopsy ? `It lost ${this.#autopsy.lost} of ${count(this.#autopsy.rounds, "round")}: see the autopsy` : "");
+    say("verdict", this.#autopsy ? `Autopsy: ${this.#autopsy.lost} of ${count(this.#autopsy.rounds, "round")} lost ▼` : "");
     if (!results) return;
     const names = this.#viewer.tape?.record.sides.map(({ name }) => name) ?? [];
     showRounds(results, names, () => "#viewer", (round) => this.#goTo({ bout, round }, {}));

@@ -110,7 +110,7 @@ fn main() -> ExitCode {
         let (time, lost) = (median(&tries, "autopsy"), tries[0]["lost"].as_str().unwrap_or(""));
         println!(
             "| {own} against {other} | {} | {time:.0} |",
-            lost.split(' ').nth(2).unwrap_or("")
+            lost.split(' ').nth(1).unwrap_or("")
         );
         holds &= time < MOST_AUTOPSY_MS;
     }
