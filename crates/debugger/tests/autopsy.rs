@@ -86,10 +86,33 @@ fn a_changed_flag_that_the_warrior_tests_is_the_wound() {
 }
 
 #[test]
+fn a_flag_that_was_copied_away_and_is_tested_there_is_the_wound() {
+    let victim = "go mov flag, go-20; jmn 0, go-20; dat 0, 0; flag dat 0, 7";
+    assert_eq!(wounds(victim, "mov #0, @aim"), (vec![(4, 4)], 0));
+}
+
+/// Lays 20 bombs from 30 cells before itself on, and then goes on with `rest` from line 3.
+fn bomber(rest: &str) -> String {
+    format!("go mov bomb, }}ptr; djn go, #20; {rest}; bomb dat 0, 7; ptr dat go-30, 0")
+}
+
+#[test]
+fn a_spent_bomb_that_serves_as_a_pointer_counts_only_if_no_line_is_wounded() {
+    let victim = bomber("mov.a #0, @go-30; jmp -1");
+    assert_eq!(wounds(&victim, "add #900, @aim; add #33, aim; mov bomb, @aim"), (vec![(4, 4)], 0));
+}
+
+#[test]
+fn a_spent_bomb_that_a_captured_process_runs_into_is_no_wound() {
+    let attacks = "mov bomb, @aim; add #32, aim; mov fang, @aim; jmp 0; fang jmp -32";
+    assert_eq!(wounds(&bomber("jmp 0"), attacks), (vec![(3, 4)], 0));
+}
+
+#[test]
 fn a_scan_of_code_that_was_left_behind_is_no_use_of_it() {
     let victim = format!(
-        "old dat 0, 7; go mov look, old+90; mov look+1, old+91; {WAIT}; jmp old+90; \
-         look jmz 1, -90; dat 0, 0; end go"
+        "old dat 0, 7; dat 0, -1; go mov look, old+90; mov look+1, old+91; {WAIT}; jmp old+90; \
+         look jmz 1, @-89; dat 0, 0; end go"
     );
     assert_eq!(wounds(&victim, "mov bomb, @aim"), (vec![], 4));
 }

@@ -78,6 +78,21 @@ export class Breakpoints {
   }
 
   /**
+   * Keeps those that still mean the same in another round, perhaps of an edited source.
+   * @param {Tape} old
+   * @param {Tape} tape
+   */
+  carry(old, tape) {
+    this.all = this.all.flatMap((point) => {
+      const { takes, hasSide } = KINDS[point.kind];
+      const [before, after] = [old, tape].map(({ record }) => record.sides.at(point.side));
+      if (hasSide && (!after || before?.name !== after.name)) return [];
+      const value = takes === "line" ? movedLine(point.value, before?.source ?? "", after?.source ?? "") : point.value;
+      return value === null || (takes !== "cycle" && faultOf(tape, { ...point, value })) ? [] : [{ ...point, value }];
+    });
+  }
+
+  /**
    * Moves the tape towards a turn, and returns the breakpoint that it has stopped at.
    * @param {Tape} tape
    * @param {number} goal
@@ -88,6 +103,19 @@ export class Breakpoints {
     else if (tape.run(goal, () => find() !== undefined)) return find();
     return undefined;
   }
+}
+
+/**
+ * Where a line stands after its source was edited, or null if it is gone.
+ * @param {number} line
+ * @param {string} before
+ * @param {string} after
+ */
+export function movedLine(line, before, after) {
+  const [old, lines] = [before.split("\n"), after.split("\n")];
+  const places = (/** @type {string[]} */ all) => all.flatMap((text, index) => (text === old[line - 1] ? [index + 1] : []));
+  // A line that was itself changed is known only by its place.
+  return places(lines)[places(old).indexOf(line)] ?? (old.length === lines.length ? line : null);
 }
 
 /**

@@ -2,6 +2,7 @@
 
 import { ask, button, count, make, notify, part, reveal, say, typed } from "./dom.js";
 import { recall, remember } from "./storage.js";
+import { isDraftKey } from "./drafts.js";
 import { Editor } from "./editor.js";
 import { nameOf } from "./redcode.js";
 import { spell } from "./tape.js";
@@ -38,7 +39,7 @@ export class Desk {
       if (line) this.editor.goTo(Number(line));
     });
     // Another tab may change a draft, also while this page waits in the browser's history.
-    addEventListener("storage", ({ key }) => key !== null && (key === this.draft.key || drafts.get(key)) && this.#follow());
+    addEventListener("storage", ({ key }) => (key === null || isDraftKey(key)) && this.#follow());
     addEventListener("pageshow", ({ persisted }) => persisted && this.#follow());
     addEventListener("beforeunload", (event) => drafts.unsaved.size > 0 && event.preventDefault());
   }
@@ -87,6 +88,8 @@ export class Desk {
   #draw() {
     const { key: open, step } = this.draft;
     const all = this.drafts.all();
+    // A draft that another tab has deleted stays open here, and its next change stores it again.
+    if (!all.some(({ key }) => key === open)) all.push(this.draft);
     const names = all.map(({ source }) => nameOf(source));
     const options = all.map(({ key }, index) => {
       const earlier = names.slice(0, index).filter((name) => name === names[index]).length;

@@ -117,7 +117,7 @@ export class Refusal extends Error {}
 /**
  * Calls the API, and throws an error in words for the reader.
  * @param {string} path
- * @param {{ body?: string, signal?: AbortSignal }} options
+ * @param {{ body?: string | Blob, signal?: AbortSignal }} options
  */
 export async function ask(path, { body, signal } = {}) {
   const timeout = AbortSignal.timeout(PATIENCE_MS);

@@ -13,6 +13,11 @@ import { attempt, recall, remember } from "./storage.js";
 
 const PREFIX = "dynahill.draft.";
 
+/** @param {string} key */
+export function isDraftKey(key) {
+  return key.startsWith(PREFIX);
+}
+
 export class Drafts {
   /**
    * Those that the browser would not store. They last as long as the page.
@@ -23,7 +28,7 @@ export class Drafts {
   /** From the oldest to the newest. */
   all() {
     const stored = attempt(() => Object.keys(localStorage)) ?? [];
-    const keys = new Set([...stored.filter((key) => key.startsWith(PREFIX)), ...this.unsaved.keys()]);
+    const keys = new Set([...stored.filter(isDraftKey), ...this.unsaved.keys()]);
     return [...keys].sort().flatMap((key) => this.get(key) ?? []);
   }
 

@@ -42,6 +42,7 @@ export class Editor {
     area.addEventListener("input", () => this.refresh());
     area.addEventListener("scroll", () => this.#keepAligned());
     for (const event of ["keyup", "click", "focus", "selectionchange"]) area.addEventListener(event, () => this.#explain());
+    captureTab(area);
     this.#draw();
   }
 
@@ -125,7 +126,7 @@ export class Editor {
     const lead = before[before.length - 1];
     const entries = helpAt(lead + value.slice(selectionStart).split("\n", 1)[0], lead.length);
     const nodes = entries.flatMap(([term, meaning]) => [make("code", "", term), ` ${meaning} `]);
-    this.#help.replaceChildren(...(nodes.length > 0 ? nodes : ["Put the cursor on an instruction to see what it does."]));
+    this.#help.replaceChildren(...(nodes.length > 0 ? nodes : ["Put the cursor on an instruction to see what it does. Esc and then Tab leaves the editor."]));
     this.options.moved?.(before.length);
   }
 
@@ -144,6 +145,22 @@ export class Editor {
     // An unchanged list is left alone, so that a screen reader does not repeat it.
     if (items.map((it) => it.textContent).join("") !== this.#list.textContent) this.#list.replaceChildren(...items);
   }
+}
+
+/**
+ * Tab types a tab once the author works in the text. Whoever only passes through it is not caught.
+ * @param {HTMLTextAreaElement} area
+ */
+function captureTab(area) {
+  let isWorking = false;
+  for (const event of ["input", "click"]) area.addEventListener(event, () => (isWorking = true));
+  area.addEventListener("blur", () => (isWorking = false));
+  area.addEventListener("keydown", (event) => {
+    if (event.key === "Escape") isWorking = false;
+    else if (event.key.startsWith("Arrow")) isWorking = true;
+    // No other way to put text in keeps the browser's undo.
+    else if (event.key === "Tab" && isWorking && !event.shiftKey && document.execCommand("insertText", false, "\t")) event.preventDefault();
+  });
 }
 
 /**

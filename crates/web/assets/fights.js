@@ -45,7 +45,8 @@ export class Fights {
   async begin(opponents, goal) {
     const [round, position, seed] = ["round", "position", "seed"].map((id) => typed(id, HTMLInputElement).valueAsNumber);
     const bouts = { warrior: { source: this.source() }, opponents, seed };
-    const choice = { bout: 0, round, position: Number.isNaN(position) || goal === "autopsy" ? undefined : position };
+    const isPlaced = !Number.isNaN(position) && goal === "viewer" && opponents.length > 0;
+    const choice = { bout: 0, round, position: isPlaced ? position : undefined };
     if (!(await this.#open(bouts, choice, { side: 0 }))) return;
     if (goal === "viewer") this.#approach();
     await this.#examine();
@@ -95,7 +96,9 @@ export class Fights {
       this.#save();
       return true;
     } catch (error) {
-      if (!signal.aborted) notify("message", "error", `${sentence(error)} Your text is unchanged.`);
+      if (signal.aborted) return false;
+      notify("message", "error", `${sentence(error)} Your text is unchanged.`);
+      part("message").scrollIntoView({ block: "nearest" });
       return false;
     }
   }
@@ -133,7 +136,6 @@ export class Fights {
    */
   async #goTo(choice, place) {
     if (this.#bouts && (await this.#open(this.#bouts, choice, place))) this.#approach();
-    else part("message").scrollIntoView({ block: "nearest" });
   }
 
   #approach() {

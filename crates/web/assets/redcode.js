@@ -120,6 +120,7 @@ export function helpAt(line, column) {
  * @param {string} source
  */
 export function nameOf(source) {
-  const lines = [...source.matchAll(/^[ \t]*;[ \t]*name\b:?(.*)$/gim)];
+  const [, second] = source.matchAll(/^[ \t]*;redcode\b/gim);
+  const lines = [...source.slice(0, second?.index).matchAll(/^[ \t]*;[ \t]*name\b[ \t]*[:=]?(.*)$/gim)];
   return lines.at(-1)?.[1].trim().slice(0, 100) || "Untitled";
 }

@@ -25,11 +25,17 @@ function keep(form) {
   const source = /** @type {HTMLTextAreaElement} */ (form.elements.namedItem("source"));
   const file = /** @type {HTMLInputElement} */ (form.elements.namedItem("file"));
   const page = `submit ${form.dataset.sent}`;
-  let isTyped = false;
+  let [isTyped, isSent] = [false, false];
+  /** The source of the shared draft, as this page last saw it. */
+  let known = latestDraft()?.fields.source;
 
-  function save(isSent = false) {
+  function save() {
+    const latest = latestDraft();
+    // Another tab has written the shared draft since.
+    if (latest && latest.fields.source !== known) putAside(latest);
     const values = Object.fromEntries(fields.map((field) => [field.name, field.value]));
     const draft = { fields: values, isTyped, isSent };
+    known = source.value;
     remember("localStorage", LATEST, draft);
     remember("sessionStorage", page, draft);
   }
@@ -37,24 +43,24 @@ function keep(form) {
   /** @param {Draft} draft */
   function restore(draft) {
     for (const field of fields) field.value = draft.fields[field.name] ?? field.value;
-    isTyped = draft.isTyped;
+    ({ isTyped, isSent } = draft);
     save();
   }
 
   /**
-   * The server's text wins, and what was typed before waits beside it.
+   * Keeps beside the source what another page had typed.
    * @param {Draft} draft
    */
-  function makeWay(draft) {
+  function putAside(draft) {
     const texts = fields.filter((field) => /^(source|aside\d)$/.test(field.name));
     const has = (/** @type {string} */ text) => texts.some((it) => it.value.trim() === text.trim());
     const typed = draft.isTyped ? draft.fields.source : "";
-    isTyped = draft.isTyped && draft.fields.source === source.value;
     for (const { name } of texts) {
       const text = name === "source" ? typed : draft.fields[name];
       const free = texts.find((field) => field !== source && !field.value);
       if (free && text?.trim() && !has(text)) free.value = text;
     }
+    showAside(form);
   }
 
   const [arrival] = /** @type {PerformanceNavigationTiming[]} */ (
@@ -64,17 +70,25 @@ function keep(form) {
   const own = arrival?.type === "navigate" ? null : recall("sessionStorage", page);
   const latest = latestDraft();
   if (own) restore(own);
-  else if (latest && source.defaultValue.trim()) makeWay(latest);
-  else if (latest?.fields.source.trim() && !source.value) restore(latest);
+  else if (latest && source.defaultValue.trim()) {
+    // The server's text wins.
+    isTyped = latest.isTyped && latest.fields.source === source.value;
+    putAside(latest);
+  } else if (latest?.fields.source.trim() && !source.value) restore({ ...latest, isSent: false });
   showAside(form);
   if (!own && source.value) save();
   else if (!own) attempt(() => sessionStorage.removeItem(page));
 
   form.addEventListener("input", (event) => {
     isTyped ||= event.target === source;
+    isSent = false;
     save();
   });
-  form.addEventListener("submit", () => save(!file.value));
+  form.addEventListener("submit", () => {
+    isSent = !file.value;
+    save();
+  });
+  addEventListener("pagehide", () => isTyped && !isSent && save());
 }
 
 /** @param {HTMLFormElement} form */
@@ -101,11 +115,18 @@ function addEditor(form) {
   editor.refresh();
 }
 
+/** The next form begins with a text that was kept beside the entered one, or else empty. */
+function forgetEntered() {
+  const latest = latestDraft();
+  if (!latest?.isSent) return;
+  const [source, ...rest] = Object.entries(latest.fields).flatMap(([name, text]) => (name.startsWith("aside") && text ? [text] : []));
+  const fields = { source, ...Object.fromEntries(rest.map((text, slot) => [`aside${slot}`, text])) };
+  if (source) remember("localStorage", LATEST, { fields, isTyped: true, isSent: false });
+  else attempt(() => localStorage.removeItem(LATEST));
+}
+
 const form = document.querySelector("form.entry");
 if (form instanceof HTMLFormElement) {
   keep(form);
   addEditor(form);
-} else if (latestDraft()?.isSent) {
-  // This is the page of an entered warrior, so the next form begins empty.
-  attempt(() => localStorage.removeItem(LATEST));
-}
+} else forgetEntered();

@@ -47,7 +47,10 @@ export class Viewer {
     (turns) => this.#advance(turns),
   );
   #view = new CoreView(typed("core", HTMLCanvasElement), {
-    choose: (address) => this.choose(address),
+    choose: (address) => {
+      this.choose(address);
+      part("cell").scrollIntoView({ block: "nearest" });
+    },
     move: (cells) => this.choose(this.#focus() + (this.chosen === null ? 0 : cells)),
     redraw: () => this.draw(),
   });
@@ -62,17 +65,13 @@ export class Viewer {
    * @param {Place} place
    */
   open(tape, { turn = 0, address = null, side }) {
-    const [old, { sides }] = [this.tape, tape.record];
+    const old = this.tape;
     const wantedSide = side ?? old?.sides[this.followed] ?? 0;
     this.tape = tape;
     part("viewer").hidden = false;
     if (tape.sides[this.followed] !== wantedSide) this.followed = Math.max(0, tape.sides.indexOf(wantedSide));
     if (tape !== old) {
-      // Another warrior's lines, and another core's cells, are not the same ones.
-      const isKept = (/** @type {Breakpoint} */ point) =>
-        (!KINDS[point.kind].hasSide || (point.side < sides.length && (!old || old.record.sides[point.side].name === sides[point.side].name))) &&
-        (point.kind === "cycle" || !faultOf(tape, point));
-      this.breakpoints.all = this.breakpoints.all.filter(isKept);
+      this.breakpoints.carry(old ?? tape, tape);
       this.#view.resize(tape.size);
       for (const corner of this.#corners) corner.load(tape);
       part("follow").replaceChildren(...tape.sides.map((_, warrior) => new Option(nameOf(tape, warrior))));

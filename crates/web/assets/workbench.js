@@ -9,7 +9,6 @@ import { nameOf } from "./redcode.js";
 import { connectSearch } from "./search.js";
 
 const BLANK = ";redcode-94\n;name Untitled\n;author \n;assert CORESIZE == 8000\n\n";
-const MOST_FILE_BYTES = 256 * 1024;
 
 const drafts = new Drafts();
 const opponents = new Opponents(drafts);
@@ -27,8 +26,7 @@ function firstWarrior() {
 
 /** @param {string} source */
 function startFrom(source) {
-  // A text area has only one kind of line end.
-  desk.open(drafts.create(source.replace(/\r\n?/g, "\n")));
+  desk.open(drafts.create(source));
 }
 
 /**
@@ -65,14 +63,14 @@ function startNew(choice) {
   else startFrom(choice === "copy" ? desk.draft.source : (sample(choice) ?? BLANK));
 }
 
-function readFile() {
+async function readFile() {
   const file = fileField.files?.item(0);
   if (!file) return;
-  const reader = new FileReader();
-  reader.onload = () => startFrom(String(reader.result));
-  reader.onerror = () => notify("draft-message", "error", `${file.name} cannot be read.`);
-  if (file.size > MOST_FILE_BYTES) notify("draft-message", "error", `${file.name} is over the limit of 256 KiB.`);
-  else reader.readAsText(file);
+  try {
+    startFrom(await ask("/workbench/decode", { body: file }));
+  } catch (error) {
+    notify("draft-message", "error", `${file.name} is not opened. ${sentence(error)}`);
+  }
   fileField.value = "";
 }
 

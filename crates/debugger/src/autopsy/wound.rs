@@ -1,13 +1,16 @@
 //! Finds the wound of one lost round: the first enemy change to one of the warrior's cells that it
 //! afterwards executed or used.
 
-use mars::{Change, Origin, Part, Purpose, Trace, Turn, Write};
-use redcode::Instruction;
+use mars::{Change, Origin, Part, Purpose, Read, Trace, Turn, Write};
+use redcode::{Instruction, Mode};
 
 use crate::{Fight, Round};
 
 /// A look at whether the search is settled reads every cell.
 const TURNS_BETWEEN_LOOKS: u32 = 8192;
+
+/// A line that is copied more often than a boot needs, even in a melee, is taken for a bomb.
+const MOST_BOOTS: u32 = 16;
 
 /// A moment that explains a loss.
 #[derive(Clone, Copy)]
@@ -46,20 +49,25 @@ struct Cell {
 struct Search<'a> {
     fight: &'a Fight,
     side: usize,
+    code: &'a [Instruction],
+    /// How often the warrior has copied each of its instructions.
+    copies: Vec<u32>,
     cells: Vec<Cell>,
     /// The enemy's changes to the warrior's cells, in order.
     hits: Vec<Event>,
-    /// The earliest of them that has mattered to a cell from one of its lines, from 1.
+    /// The earliest of them that has mattered to the warrior's code, from 1.
     wound: Option<u32>,
-    /// The same for its other cells. Many bombers throw through any cell that happens to lie at
-    /// their target, so this counts only if no line is wounded.
-    outside: Option<u32>,
+    /// The same for its spent bombs, and cells from none of its lines. Many warriors throw through
+    /// whatever lies at their target, so this counts only if the code has no wound.
+    stray_wound: Option<u32>,
 }
 
 /// Plays a round that `side` loses. Also returns how many turns that took.
 pub(super) fn find(fight: &Fight, side: usize, mut round: Round) -> (Cause, u32) {
+    let code = &fight.sides[side].fighter.code_in(fight.format).code;
+    let (copies, cells, hits) = (vec![0; code.len()], Vec::new(), Vec::new());
     let mut search =
-        Search { fight, side, cells: Vec::new(), hits: Vec::new(), wound: None, outside: None };
+        Search { fight, side, code, copies, cells, hits, wound: None, stray_wound: None };
     for address in 0..fight.settings.core_size {
         let origin = search.own(round.trace.origin(address));
         search.cells.push(Cell { is_own: origin.is_some(), origin, ..Cell::default() });
@@ -78,7 +86,7 @@ pub(super) fn find(fight: &Fight, side: usize, mut round: Round) -> (Cause, u32)
         }
     }
     let &Turn { cycle, address, origin, .. } = round.trace.turn();
-    let cause = match search.wound.or(search.outside) {
+    let cause = match search.wound.or(search.stray_wound) {
         Some(hit) => Cause::Wound(search.hits[hit as usize - 1]),
         None => Cause::SelfInflicted(Event {
             turn: turns - 1,
@@ -126,50 +134,74 @@ impl Search<'_> {
         let turn = trace.turn();
         let executed = self.cells[turn.address as usize];
         // A wounded process may wander anywhere, and what it meets there did not cause the loss.
-        let is_wounded = self.wound.is_some();
+        let (is_wounded, runs_own_code) = (self.wound.is_some(), self.own(turn.origin).is_some());
         if !(is_wounded && executed.is_astray) {
-            self.matter(executed, Part::Whole);
+            self.matter(executed, Part::Whole, executed.origin.is_some());
         }
-        if !is_wounded || executed.origin.is_some() {
+        if !is_wounded || runs_own_code {
             for read in turn.reads().filter(|read| read.address != turn.address) {
-                let cell = self.cells[read.address as usize];
-                if read.purpose == Purpose::Pointer && !cell.is_own {
-                    self.cells[read.address as usize].is_own = trace.origin(read.address).is_none();
-                } else if cell.hits != [0; 3]
-                    && (read.purpose != Purpose::Test || self.is_same_copy(turn, read.address))
-                {
-                    self.matter(cell, read.part);
-                }
+                self.read(trace, read);
             }
         }
         for write in turn.writes() {
             let origin = self.own(trace.origin(write.address));
             let cell = &mut self.cells[write.address as usize];
             match write.change {
-                Change::Copy(_) => *cell = Cell { is_own: true, origin, hits: [0; 3], ..*cell },
+                Change::Copy(_) => {
+                    *cell = Cell { is_own: true, origin, hits: [0; 3], ..*cell };
+                    if let Some(origin) = origin {
+                        self.copies[origin.offset as usize] += 1;
+                    }
+                }
                 Change::Set(part) => cell.hits[part as usize] = 0,
                 Change::Adjust(_) => {}
             }
         }
         for &address in turn.queued() {
-            self.cells[address as usize].is_astray = executed.origin.is_none();
+            let falls_through = || !executed.is_astray && self.is_same_copy(turn, address);
+            self.cells[address as usize].is_astray = !(runs_own_code || falls_through());
         }
     }
 
-    /// Whether a cell lies as far from the executed one as its line does in the source. A scan of
-    /// the warrior's old bombs, or of code that it has left behind, makes no use of them.
+    fn read(&mut self, trace: &Trace, Read { address, part, purpose, .. }: Read) {
+        let cell = self.cells[address as usize];
+        if purpose == Purpose::Pointer && !cell.is_own {
+            self.cells[address as usize].is_own = trace.origin(address).is_none();
+        }
+        if cell.hits == [0; 3] {
+            return;
+        }
+        let is_meant = self.is_same_copy(trace.turn(), address);
+        // A scan of the warrior's old bombs, or of code that it has left behind, makes no use of them.
+        if is_meant || purpose != Purpose::Test || self.names(trace.turn(), address) {
+            let is_rare = |origin: Origin| self.copies[origin.offset as usize] <= MOST_BOOTS;
+            self.matter(cell, part, is_meant || cell.origin.is_some_and(is_rare));
+        }
+    }
+
+    /// Whether a cell lies as far from the executed one as its line does in the source.
     fn is_same_copy(&self, turn: &Turn, address: u32) -> bool {
         let size = self.fight.settings.core_size;
         let start = |at: u32| Some((at + size - self.cells[at as usize].origin?.offset) % size);
         start(address).is_some() && start(address) == start(turn.address)
     }
 
-    fn matter(&mut self, cell: Cell, part: Part) {
+    /// Whether the executed line, as it was written, has this cell as a direct operand.
+    fn names(&self, turn: &Turn, address: u32) -> bool {
+        self.own(turn.origin).is_some_and(|origin| {
+            let Instruction { a_mode, a, b_mode, b, .. } = self.code[origin.offset as usize];
+            let size = self.fight.settings.core_size;
+            [(a_mode, a), (b_mode, b)]
+                .contains(&(Mode::Direct, (address + size - turn.address) % size))
+        })
+    }
+
+    fn matter(&mut self, cell: Cell, part: Part, is_in_code: bool) {
         let hits = match part {
             Part::Whole => &cell.hits[..],
             field => &cell.hits[field as usize..][..1],
         };
-        let earliest = if cell.origin.is_some() { &mut self.wound } else { &mut self.outside };
+        let earliest = if is_in_code { &mut self.wound } else { &mut self.stray_wound };
         for &hit in hits.iter().filter(|&&hit| hit > 0) {
             *earliest = Some(earliest.map_or(hit, |earlier| earlier.min(hit)));
         }

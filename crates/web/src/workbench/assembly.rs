@@ -14,7 +14,7 @@ use utoipa_axum::{router::OpenApiRouter, routes};
 use crate::{
     app::App,
     entries::Problem,
-    http::{Client, Result},
+    http::{Client, Error, Result},
 };
 
 /// What a draft assembles to.
@@ -27,7 +27,7 @@ struct Assembled {
 }
 
 pub fn routes() -> OpenApiRouter<App> {
-    OpenApiRouter::new().routes(routes!(assemble))
+    OpenApiRouter::new().routes(routes!(assemble)).routes(routes!(decode))
 }
 
 /// Assemble a draft, and tell which line each instruction came from.
@@ -39,13 +39,28 @@ async fn assemble(app: App, client: Client, source: Bytes) -> Result<Json<Assemb
     Ok(Json(app.tournament.run_job(&client.visitor(), Work::Check, assemble).await?))
 }
 
+/// Read a file as the hill reads an entry, in any of its encodings.
+#[utoipa::path(post, path = "/api/v1/workbench/decode",
+    request_body(content = String, content_type = "text/plain"),
+    responses((status = 200, body = String, content_type = "application/json", description = "Its text")))]
+async fn decode(file: Bytes) -> Result<Json<String>> {
+    match redcode::document_kind(&file) {
+        Some(kind) => Err(Error::invalid(format!("this is {kind}, not Redcode"))),
+        None => Ok(Json(redcode::decode(&file))),
+    }
+}
+
 impl Assembled {
     fn of(source: &[u8]) -> Self {
         let check = entry::check(source, &Supplied::default());
         let mut problems = check.problems.clone();
         let program = Program::checked(check).or_else(|_| Program::read(source, "Draft"));
         for problem in problems.iter_mut().filter(|problem| problem.is_error()) {
-            let is_same = |other: &entry::Problem| other.is_error() && other.span == problem.span;
+            let is_same = |other: &entry::Problem| {
+                other.is_error()
+                    && other.span == problem.span
+                    && (other.span.is_some() || other.message == problem.message)
+            };
             if !program.as_ref().is_err_and(|draft| draft.problems.iter().any(is_same)) {
                 problem.severity = Severity::Warning;
                 problem.message.insert_str(0, "it cannot be entered yet: ");

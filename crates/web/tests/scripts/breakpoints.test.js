@@ -5,7 +5,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 
-import { Breakpoints, faultOf } from "../../assets/breakpoints.js";
+import { Breakpoints, faultOf, movedLine } from "../../assets/breakpoints.js";
 import { Tape } from "../../assets/tape.js";
 
 const tape = await Tape.unpack(JSON.parse(readFileSync(process.env.DATA, "utf8")));
@@ -57,4 +57,9 @@ test("a run that has a nearer goal than a breakpoint ends at the goal", () => {
 test("a breakpoint that cannot be met is explained", () => {
   const faults = [["line", 2], ["cell-write", 8000], ["cycle", 9000], ["line", 7]].map(([kind, value]) => faultOf(tape, { kind, value, side: 0 }));
   assert.deepEqual(faults, ["Line 2 of Hermit has no instruction.", "The cells are 0 to 7999.", "This round has cycles 1 to 8192.", null]);
+});
+
+test("a line's breakpoint follows its line through an edit", () => {
+  const edits = ["new a b a", "a b changed", "a b"].map((text) => text.replaceAll(" ", "\n"));
+  assert.deepEqual(edits.map((after) => movedLine(3, "a\nb\na", after)), [4, 3, null]);
 });

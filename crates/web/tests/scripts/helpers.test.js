@@ -27,7 +27,8 @@ test("the pieces of any line add up to it", () => {
 });
 
 test("a draft is called by its last name line", () => {
-  assert.deepEqual([";name A\n ;Name: B \n;namely C", ";name\nmov 0, 1"].map(nameOf), ["B", "Untitled"]);
+  const sources = [";name A\n ;Name: B \n;namely C", ";name\nmov 0, 1", ";redcode\n;name=A\n;redcode\n;name B"];
+  assert.deepEqual(sources.map(nameOf), ["B", "Untitled", "A"]);
 });
 
 test("a short round plays slowly enough to be seen, whatever speed was chosen before", () => {

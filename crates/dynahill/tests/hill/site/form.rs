@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{api, list, webdriver::Browser};
-use crate::support::{Hill, Server, warrior};
+use crate::support::{Hill, Server, wait_for, warrior};
 
 const SOURCE: &str = "[name=source]";
 
@@ -122,6 +122,49 @@ fn the_headers_button_leads_back_to_the_text_until_it_is_entered() {
     desk.browser.click("button[value=enter]");
     desk.browser.click("main a[href='/submit']");
     assert_eq!(desk.text(), "");
+}
+
+#[test]
+fn a_text_that_was_kept_beside_an_entry_is_in_the_next_form() {
+    let desk = Desk::new(Browser::open(true));
+    desk.browser.type_into(SOURCE, "; typed earlier");
+    desk.hand_over(&warrior("Posted", 11));
+    desk.browser.click("button[value=enter]");
+    desk.browser.wait_for_words("h1", "Posted is entered");
+    desk.browser.click("main a[href='/submit']");
+    assert_eq!(desk.text(), "; typed earlier");
+}
+
+#[test]
+fn an_entry_from_another_tab_does_not_take_this_tabs_text_along() {
+    let desk = Desk::new(Browser::open(true));
+    desk.browser.type_into(SOURCE, "; first tab");
+    desk.browser.run("window.other = open('/submit')", json!([]));
+    let other_has = |selector: &str| {
+        let script = "return other.document.readyState === 'complete'
+            && other.document.querySelector(arguments[0]) !== null";
+        wait_for(selector, || (desk.browser.run(script, json!([selector])) == true).then_some(()));
+    };
+    other_has(".editor");
+    let enter = "const box = other.document.querySelector('textarea');
+        box.value = arguments[0];
+        box.dispatchEvent(new Event('input', { bubbles: true }));
+        other.document.querySelector('[value=enter]').click()";
+    desk.browser.run(enter, json!([warrior("Second", 11)]));
+    other_has("#secret-link");
+    desk.browser.click(".masthead a[href='/rules']");
+    desk.browser.click(".masthead a[href='/submit']");
+    assert_eq!(desk.text(), "; first tab");
+}
+
+#[test]
+fn the_editor_marks_a_problem_as_it_is_typed_and_counts_the_fields_in() {
+    let desk = Desk::new(Browser::open(true));
+    desk.browser.type_into(SOURCE, ";redcode-94\n;author Test Author\n;assert 1\njmp-1\n");
+    desk.browser.wait_for_words(".editor .line:nth-child(4) .remark.warning", "pMARS");
+    desk.browser.wait_for_words(".problems li", "the ;name line is missing");
+    desk.browser.type_into("[name=name]", "Typed");
+    desk.browser.wait_for_words(".problems li", "pMARS");
 }
 
 #[test]

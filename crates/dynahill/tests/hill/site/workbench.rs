@@ -167,6 +167,19 @@ fn a_draft_starts_from_a_published_warrior_fights_another_draft_and_goes_to_the_
 }
 
 #[test]
+fn a_file_in_an_old_encoding_opens_with_its_letters_and_can_be_continued_with_tabs() {
+    let hill = Hill::new();
+    let server = hill.serve();
+    let browser = workbench(&server, "", HERMIT);
+    hill.write("old.red", b";name Caf\xe9\r\n\tspl 0\r\n");
+    browser.type_into("#file", hill.path("old.red").to_str().unwrap());
+    browser.wait_for_words("#drafts :checked", "Café");
+    // The first Tab types, and the one after Esc leaves.
+    browser.type_into("#source", "x\u{e004}dat 1\u{e00c}\u{e004}");
+    assert_eq!(browser.read("#source", "value"), "x\tdat 1;name Café\n\tspl 0\n");
+}
+
+#[test]
 fn the_guide_leads_a_newcomer_to_a_first_autopsy() {
     let hill = Hill::new().with("ROUNDS", "20");
     let server = hill.serve();
