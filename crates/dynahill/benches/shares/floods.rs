@@ -9,7 +9,7 @@ use std::{
 use serde_json::json;
 use tokio::{io::AsyncWriteExt, task::JoinSet, time::sleep};
 
-use crate::{client::Client, support::warrior};
+use crate::{client::Client, melee, support::warrior};
 
 /// How long a connection that does nothing is kept, before the next one takes its place.
 const HOLD: Duration = Duration::from_secs(5);
@@ -116,8 +116,7 @@ impl Flood {
         let send = async |sender: String, text: String| client.send(&sender, number, &text).await;
         let stranger = format!("stranger{number}@example.org");
         let form = "POST /submit HTTP/1.1\r\ncontent-length: 1048576\r\n\r\nsource=";
-        let paper = json!({"source": include_str!("../../../../pool/paper.red")});
-        let nano = json!({"source": include_str!("../../../../pool/nano-paper.red")});
+        let [imps, nano] = [melee::IMPS, melee::NANO_IMPS].map(|source| json!({"source": source}));
         match self {
             Self::SilentConnections => {
                 let to = if number.is_multiple_of(20) { client.mail } else { client.site };
@@ -143,7 +142,7 @@ impl Flood {
             }
             Self::Trials => ask("/api/v1/trial", entry("Trial", "")).await,
             Self::Records => {
-                let body = json!({"warrior": paper, "opponent": nano, "round": 200}).to_string();
+                let body = json!({"warrior": imps, "opponent": nano, "round": 4}).to_string();
                 let head = format!(
                     "POST /api/v1/workbench/record HTTP/1.1\r\ncontent-length: {}",
                     body.len()
@@ -151,7 +150,7 @@ impl Flood {
                 hold(client.site, format!("{head}\r\n\r\n{body}")).await
             }
             Self::Autopsies => {
-                let body = json!({"warrior": paper, "opponents": vec![nano; 20]});
+                let body = json!({"warrior": nano, "opponents": vec![imps; 20]});
                 ask("/api/v1/workbench/autopsy", body.to_string()).await
             }
             Self::OptimaSteps => ask("/api/v1/optima?core=1000000&mod=1", String::new()).await,

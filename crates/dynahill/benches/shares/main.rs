@@ -4,6 +4,8 @@
 
 mod client;
 mod floods;
+#[path = "../common/melee.rs"]
+mod melee;
 #[path = "../common/memory.rs"]
 mod memory;
 #[allow(dead_code, unused_imports, reason = "the tests use more of it")]

@@ -1,5 +1,7 @@
 //! How long an author waits in the workbench, in Chromium. `make bench-workbench` runs it.
 
+#[path = "../common/melee.rs"]
+mod melee;
 #[allow(dead_code, unused_imports, reason = "the tests use more of it")]
 #[path = "../../tests/hill/support/mod.rs"]
 mod support;
@@ -27,11 +29,7 @@ const FIGHTS: [(&str, &str, u32, f64); 3] = [
     ("paper", "nano-paper", 126, 2000.0),
     ("imps", "nano-imps", 126, 2000.0),
 ];
-/// The house's nanos kill each other. With these two, all 16 warriors write to the last cycle.
-const DRAFTS: [(&str, &str); 2] = [
-    ("imps", "spl #0\nmov.i #0, 1\n"),
-    ("nano-imps", ";redcode-NW\nspl #1, >2367\nmov.i #3001, }2667\nadd.f #1777, -1\nmov.i #1, 1\n"),
-];
+const DRAFTS: [(&str, &str); 2] = [("imps", melee::IMPS), ("nano-imps", melee::NANO_IMPS)];
 const AUTOPSIES: [(&str, &str); 4] = [
     ("b-scanner", "paper"),
     ("paper", "carpet-scanner"),
