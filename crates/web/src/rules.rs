@@ -104,8 +104,13 @@ mod tests {
     }
 
     #[test]
-    fn the_first_warrior_is_accepted_without_a_remark() {
-        let check = hill::entry::check(first_warrior().as_bytes(), &Default::default());
-        assert_eq!((check.render("first.red"), check.entry.is_some()), (String::new(), true));
+    fn the_first_warrior_lacks_only_its_authors_name() {
+        let remarks = |source: &str| {
+            let check = hill::entry::check(source.as_bytes(), &Default::default());
+            assert!(check.entry.is_some());
+            check.problems.into_iter().map(|problem| problem.message).collect::<Vec<_>>()
+        };
+        assert_eq!(remarks(first_warrior()), ["the author is still `Your Name`"]);
+        assert_eq!(remarks(&first_warrior().replace("Your Name", "Test Author")), [""; 0]);
     }
 }
