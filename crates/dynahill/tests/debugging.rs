@@ -48,6 +48,14 @@ fn a_trace_follows_a_line_into_its_copy() {
 }
 
 #[test]
+fn a_trace_has_the_signed_fields_of_a_listing() {
+    assert_eq!(
+        members("trace set/sweeper.red --json --cycles 2", "instruction"),
+        json!([["JMP.B $-1, $0"]])
+    );
+}
+
+#[test]
 fn an_empty_cell_has_no_line() {
     assert_eq!(members("trace set/duck.red --json", "line processes"), json!([[2, 1], [null, 0]]));
 }

@@ -17,7 +17,7 @@ impl Warrior {
             let label = if offset == self.start { "START" } else { "" };
             let modifier = if icws88 { String::new() } else { format!(".{}", cell.modifier) };
             let Instruction { opcode, a_mode, b_mode, .. } = cell;
-            let (a, b) = (self.signed(cell.a), self.signed(cell.b));
+            let (a, b) = signed_fields(cell, self.core_size);
             let _ =
                 writeln!(text, "{label:7}{opcode}{modifier:3} {a_mode}{a:6}, {b_mode}{b:6}     ");
         }
@@ -37,16 +37,28 @@ impl Warrior {
         }
         for cell in &self.code {
             let Instruction { opcode, modifier, a_mode, b_mode, .. } = cell;
-            let (a, b) = (self.signed(cell.a), self.signed(cell.b));
+            let (a, b) = signed_fields(cell, self.core_size);
             let _ = writeln!(text, "{opcode}.{modifier:2} {a_mode}{a}, {b_mode}{b}");
         }
         text + "END\n"
     }
+}
 
-    fn signed(&self, field: u32) -> i64 {
-        let wrap = if field > self.core_size / 2 { self.core_size } else { 0 };
-        i64::from(field) - i64::from(wrap)
+impl Instruction {
+    /// With a listing's signed fields, such as `JMP.B $-2, $0`.
+    pub fn signed(self, core_size: u32) -> String {
+        let Self { opcode, modifier, a_mode, b_mode, .. } = self;
+        let (a, b) = signed_fields(&self, core_size);
+        format!("{opcode}.{modifier} {a_mode}{a}, {b_mode}{b}")
     }
+}
+
+fn signed_fields(cell: &Instruction, core_size: u32) -> (i64, i64) {
+    let signed = |field: u32| {
+        let wrap = if field > core_size / 2 { core_size } else { 0 };
+        i64::from(field) - i64::from(wrap)
+    };
+    (signed(cell.a), signed(cell.b))
 }
 
 /// pMARS reads on into the code from a comment that is too long or ends in a backslash.

@@ -8,8 +8,8 @@ use std::{
 };
 
 use anyhow::{Result, anyhow};
-use debugger::Program;
-use hill::{Bout, Category, Format, Length, Scoring, Seed, Series, Verdict, entry};
+use debugger::{Fight, Program};
+use hill::{Bout, Category, Format, Length, Scoring, Series, Verdict, entry};
 
 use crate::{settings::parse, terminal::plain};
 
@@ -36,7 +36,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
         Format::load_order([load(&args.a)?, load(&args.b)?], |entry| entry.fighter.category);
     let fighters = entries.each_ref().map(|entry| &entry.fighter);
     let seed = args.seed.unwrap_or_else(|| RandomState::new().hash_one(0) % 1_000_000);
-    let dice = Seed([0; 32]).dice("bout", seed);
+    let dice = Fight::dice(seed);
     let bout = Bout::fight(fighters, args.rounds, Length::Full, dice)?;
     let categories = entries.each_ref().map(|entry| entry.fighter.category);
     let scoring = Scoring { categories, bonus: bout.bonus, scheduled: args.rounds };

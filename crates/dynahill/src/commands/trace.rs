@@ -9,7 +9,6 @@ use std::{
 
 use anyhow::{Context, Result, ensure};
 use debugger::{Fight, Round, RoundResult};
-use redcode::Instruction;
 use serde_json::json;
 
 use super::bout::load;
@@ -102,7 +101,7 @@ fn as_json(fight: &Fight, round: &Round) -> String {
         "warrior": fight.side_of(turn.warrior),
         "copy": copy(round),
         "address": turn.address,
-        "instruction": spelt(fight, turn.instruction),
+        "instruction": turn.instruction.signed(fight.settings().core_size),
         "line": origin.map(|(_, origin)| origin.line),
         "line_of": origin.map(|(side, _)| side),
         "writes": writes,
@@ -125,7 +124,8 @@ fn as_text(fight: &Fight, round: &Round) -> String {
         let is_last = round.trace.queue(turn.warrior).is_empty();
         notes.push(if is_last { "(the last process dies)" } else { "(a process dies)" }.to_owned());
     }
-    let (cycle, address, instruction) = (turn.cycle, turn.address, spelt(fight, turn.instruction));
+    let (cycle, address, instruction) =
+        (turn.cycle, turn.address, turn.instruction.signed(fight.settings().core_size));
     let line =
         format!("{cycle:>5}  {warrior:>7}  {address:>7}  {instruction:21}  {}", notes.join(" "));
     line.trim_end().to_owned()
@@ -134,14 +134,6 @@ fn as_text(fight: &Fight, round: &Round) -> String {
 /// Which of a melee's nanos has moved, from 1.
 fn copy(round: &Round) -> Option<usize> {
     Some(round.trace.turn().warrior).filter(|&it| it > 0 && round.trace.positions().len() > 2)
-}
-
-/// With the signed fields of a listing.
-fn spelt(fight: &Fight, cell: Instruction) -> String {
-    let size = i64::from(fight.settings().core_size);
-    let [a, b] =
-        [cell.a, cell.b].map(i64::from).map(|it| if it > size / 2 { it - size } else { it });
-    format!("{}.{} {}{a}, {}{b}", cell.opcode, cell.modifier, cell.a_mode, cell.b_mode)
 }
 
 fn cycles(text: &str) -> Result<RangeInclusive<u32>> {
