@@ -15,6 +15,7 @@ pub mod trial;
 mod bout;
 mod category;
 mod dice;
+mod fighting;
 mod format;
 mod intake;
 mod pairing;
@@ -26,6 +27,7 @@ mod verdict;
 pub use bout::{Bout, Draw, Fighter, Length, Series};
 pub use category::Category;
 pub use dice::{Dice, Seed, keyed_hash};
+pub use fighting::Fighting;
 pub use format::{CORE_SIZE, Format, NANO_CORE_SIZE};
 pub use intake::{
     INTAKE, MAX_WAITING, MAX_WAITING_FIRST_ENTRIES, MAX_WAITING_PER_SUBMITTER, Newcomer, line_up,
