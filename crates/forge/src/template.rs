@@ -105,10 +105,20 @@ impl Template {
 
     /// The warrior with these constants, and without the `;tune` comments.
     pub fn source(&self, constants: &Constants) -> String {
+        self.filled(constants, |constant| constant.comment_end)
+    }
+
+    /// The template itself with these constants, ready to be tuned again.
+    pub fn text_with(&self, constants: &Constants) -> String {
+        self.filled(constants, |constant| constant.value.end)
+    }
+
+    /// Each value replaces the text from the written one up to `end`.
+    fn filled(&self, constants: &Constants, end: fn(&Constant) -> usize) -> String {
         let (mut source, mut kept) = (String::with_capacity(self.text.len()), 0);
         for (constant, (_, value)) in self.constants.iter().zip(&constants.0) {
             source.extend([&self.text[kept..constant.value.start], value]);
-            kept = constant.comment_end;
+            kept = end(constant);
         }
         source + &self.text[kept..]
     }

@@ -182,6 +182,8 @@ fn a_nano_must_work_in_both_cores() {
     let entry = accepted(nano(";assert CORESIZE == 8000\njmp CORESIZE/4"));
     assert_eq!((entry.nano.unwrap().code[0].a, entry.warrior.code[0].a), (20, 2000));
     says(&nano(";assert CORESIZE == 800\njmp 0"), Severity::Error, "neither core size");
+    let other_cause = nano("gap equ 1\n;assert gap > 2\njmp 0");
+    says(&other_cause, Severity::Error, "this `;assert` does not hold");
     says(&nano("for CORESIZE/80\njmp 0\nrof"), Severity::Error, "core size of 8000");
     says(&nano("jmp 1/(CORESIZE-80)"), Severity::Error, "core size of 80)");
 }

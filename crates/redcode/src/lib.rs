@@ -20,6 +20,7 @@ pub use assembler::{Assembly, Origin, assemble, is_typo, offset_of, source_map};
 pub use decode::{decode, document_kind};
 pub use diagnostic::{Diagnostic, Severity, Topic, quote};
 pub use instruction::{Instruction, Mode, Modifier, Opcode};
+pub use listing::{from_listing, heading};
 pub use options::Options;
 pub use source::{Directive, Metadata, Section, directives, split};
 pub use warrior::Warrior;

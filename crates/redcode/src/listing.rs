@@ -29,9 +29,13 @@ impl Warrior {
 
     /// A source without labels or expressions, which pMARS and exMARS both read to this code.
     pub fn load_file(&self, name: &str, author: &str) -> String {
-        let (name, author) = (comment(name), comment(author));
-        let mut text = format!(";redcode\n;name {name}\n;author {author}\n");
-        let _ = writeln!(text, ";assert CORESIZE == {}\nORG {}", self.core_size, self.start);
+        let heading = heading(";redcode", name, author);
+        format!("{heading};assert CORESIZE == {}\n{}END\n", self.core_size, self.load_lines())
+    }
+
+    /// The lines of a load file between its comments and its END.
+    pub fn load_lines(&self) -> String {
+        let mut text = format!("ORG {}\n", self.start);
         if let Some(pin) = self.pin {
             let _ = writeln!(text, "PIN {pin}");
         }
@@ -40,8 +44,42 @@ impl Warrior {
             let (a, b) = signed_fields(cell, self.core_size);
             let _ = writeln!(text, "{opcode}.{modifier:2} {a_mode}{a}, {b_mode}{b}");
         }
-        text + "END\n"
+        text
     }
+
+    /// The same for code from an ICWS '88 source, which has no modifiers and no ORG. They end in
+    /// an END that names the start.
+    pub fn icws88_load_lines(&self) -> String {
+        let mut text = String::new();
+        for cell in &self.code {
+            let Instruction { opcode, a_mode, b_mode, .. } = cell;
+            let (a, b) = signed_fields(cell, self.core_size);
+            let _ = writeln!(text, "{opcode} {a_mode}{a}, {b_mode}{b}");
+        }
+        format!("{text}END {}\n", self.start)
+    }
+}
+
+/// A `;redcode` line such as `tag`, and the `;name` and `;author` lines, safe for pMARS to read.
+pub fn heading(tag: &str, name: &str, author: &str) -> String {
+    format!("{tag}\n;name {}\n;author {}\n", comment(name), comment(author))
+}
+
+/// The first warrior in what pMARS prints, as a source whose code stands on the same lines. `None`
+/// unless `text` opens with such a listing, after any comments.
+pub fn from_listing(text: &str) -> Option<String> {
+    let is_blank = |line: &&str| line.trim().is_empty();
+    let is_comment = |line: &&str| is_blank(line) || line.trim_start().starts_with(';');
+    let lines: Vec<_> = text.lines().collect();
+    let (comments, listing) = lines.split_at(lines.iter().position(|line| !is_comment(line))?);
+    let title = listing[0].trim().strip_prefix("Program \"")?.strip_suffix('"')?;
+    let (name, rest) = title.rsplit_once("\" (length ")?;
+    let (_, author) = rest.split_once(") by \"")?;
+    // The scores, or the next warrior, come after an empty line.
+    let code = listing[1..].iter().copied().skip_while(is_blank).take_while(|it| !is_blank(it));
+    let names = format!(";name {}\n;author {}", comment(name), comment(author));
+    let lines = comments.iter().copied().chain([&*names]).chain(code);
+    Some(lines.flat_map(|line| [line, "\n"]).collect())
 }
 
 impl Instruction {

@@ -280,3 +280,20 @@ fn an_undefined_name_is_reported_at_its_first_use_only() {
     assert_eq!(all.iter().map(|one| one.line.unwrap() - 1).collect::<Vec<_>>(), [1, 3]);
     error(";assert gap / dat gap", 2, "`gap` is not defined");
 }
+
+#[test]
+fn a_false_assertion_names_the_settings_that_make_it_false() {
+    let options = Options { max_length: 200, ..Options::default() };
+    for (source, cause) in [
+        (";assert CORESIZE == 8000 && MAXLENGTH == 100", " with MAXLENGTH = 200"),
+        (";assert (CORESIZE == 80) && (MAXLENGTH == 200)", " with a core size of 8000"),
+        (";assert ROUNDS > 1 || CORESIZE < ROUNDS", " with ROUNDS = 1 and a core size of 8000"),
+        ("most equ MAXPROCESSES / ;assert most == 8", " with MAXPROCESSES = 8000"),
+        ("gap equ 3 / ;assert CORESIZE > 1 && gap > 5", ""),
+        (";assert 0", ""),
+    ] {
+        let all = diagnose(&format!("{source} / dat 0"), &options);
+        let messages: Vec<_> = all.into_iter().map(|one| one.message).collect();
+        assert_eq!(messages, [format!("this `;assert` does not hold{cause}")], "{source}");
+    }
+}

@@ -102,3 +102,16 @@ proptest! {
         prop_assert!(!decode(&bytes).contains(['\0', '\r']));
     }
 }
+
+#[test]
+fn a_listing_gives_its_first_warrior_back() {
+    let source = ";name A \"B\" (length 1)\n;author C\ndat #1, <-2\ngo mov -1, @5\nend go\n";
+    let first = assemble(source, &Options::default());
+    for icws88 in [false, true] {
+        let listing = first.warrior.as_ref().unwrap().listing(&first.metadata, icws88);
+        let printed = format!("; Saved\n{listing}{listing}A by C scores 3\n");
+        let again = assemble(&redcode::from_listing(&printed).unwrap(), &Options::default());
+        assert_eq!((&again.warrior, &again.metadata), (&first.warrior, &first.metadata));
+    }
+    assert_eq!(redcode::from_listing(source), None);
+}

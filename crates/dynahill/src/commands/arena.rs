@@ -1,4 +1,4 @@
-//! What `benchmark` and `tune` share: pMARS's settings as flags, and a folder of opponents.
+//! What `benchmark` and `tune` share: pMARS's settings as flags, and warriors assembled for them.
 
 use std::{
     fs,
@@ -11,7 +11,10 @@ use indicatif::{ProgressBar, ProgressStyle};
 use mars::Settings;
 use redcode::{Options, Warrior};
 
-use crate::source;
+use super::{
+    check::{display_name, read_source},
+    opponents::files::{self, File, IfBad},
+};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Battle settings, as in pMARS")]
@@ -83,18 +86,22 @@ pub fn assembled_for(settings: Settings) -> Options {
     }
 }
 
+/// `-` is standard input.
 pub fn read_text(file: &Path) -> anyhow::Result<String> {
-    let bytes = fs::File::open(file)
-        .and_then(source::read)
-        .with_context(|| format!("cannot read {}", file.display()))?;
-    let limit = MAX_SOURCE_BYTES / 1024;
-    ensure!(bytes.len() <= MAX_SOURCE_BYTES, "{} is over the limit of {limit} KiB", file.display());
-    Ok(redcode::decode(&bytes))
+    text_of(&read_source(file)?, file)
+}
+
+/// A pMARS listing becomes the source that it lists.
+fn text_of(bytes: &[u8], file: &Path) -> anyhow::Result<String> {
+    let (name, limit) = (display_name(file), MAX_SOURCE_BYTES / 1024);
+    ensure!(bytes.len() <= MAX_SOURCE_BYTES, "{name} is over the limit of {limit} KiB");
+    let text = redcode::decode(bytes);
+    Ok(redcode::from_listing(&text).unwrap_or(text))
 }
 
 pub fn assemble(text: &str, file: &Path, options: &Options) -> anyhow::Result<Loaded> {
     let assembly = redcode::assemble(text, options);
-    let file_name = file.display().to_string();
+    let file_name = display_name(file);
     let Some(warrior) = assembly.warrior.clone() else {
         let first = assembly.diagnostics.iter().find(|problem| problem.is_error());
         let cause = first.map_or("", |problem| &problem.message);
@@ -106,22 +113,11 @@ pub fn assemble(text: &str, file: &Path, options: &Options) -> anyhow::Result<Lo
     Ok(Loaded { file: file.to_owned(), name, warrior })
 }
 
-/// Assembles every opponent under `path`, in path order. A set with a hole in it would give a
-/// score that compares with no other, so a bad file is an error unless `skip_bad` is set.
-pub fn opponents(path: &Path, options: &Options, skip_bad: bool) -> anyhow::Result<Vec<Loaded>> {
+/// Assembles every opponent at `path`, in path order.
+pub fn opponents(path: &Path, options: &Options, if_bad: IfBad) -> anyhow::Result<Vec<Loaded>> {
     let options = Options { first_file: false, ..options.clone() };
-    let mut loaded = Vec::new();
-    for file in warrior_files(path)? {
-        match read_text(&file).and_then(|text| assemble(&text, &file, &options)) {
-            Ok(opponent) => loaded.push(opponent),
-            Err(error) if skip_bad => {
-                eprintln!("skipped: {}", format!("{error:#}").lines().next().unwrap_or_default());
-            }
-            Err(error) => return Err(error),
-        }
-    }
-    ensure!(!loaded.is_empty(), "there is no warrior (a .red or .rc file) in {}", path.display());
-    Ok(loaded)
+    let load = |File { path, bytes }: &File| assemble(&text_of(bytes, path)?, path, &options);
+    files::load_all(path, if_bad, load)
 }
 
 /// `path` itself, or the Redcode files in it and its folders. Links to folders are not followed.
@@ -133,17 +129,21 @@ pub fn warrior_files(path: &Path) -> anyhow::Result<Vec<PathBuf>> {
     let mut files = Vec::new();
     for entry in fs::read_dir(path).with_context(unreadable)? {
         let entry = entry.with_context(unreadable)?;
-        let ending = entry.path().extension().unwrap_or_default().to_ascii_lowercase();
         if entry.file_name().as_encoded_bytes().starts_with(b".") {
             continue;
         } else if entry.file_type().with_context(unreadable)?.is_dir() {
             files.extend(warrior_files(&entry.path())?);
-        } else if ending == "red" || ending == "rc" {
+        } else if is_warrior_file(&entry.path()) {
             files.push(entry.path());
         }
     }
     files.sort();
     Ok(files)
+}
+
+pub fn is_warrior_file(path: &Path) -> bool {
+    let ending = path.extension().unwrap_or_default().to_ascii_lowercase();
+    ending == "red" || ending == "rc"
 }
 
 /// A bar of rounds on standard error, if that is a terminal.

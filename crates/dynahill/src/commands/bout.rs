@@ -8,9 +8,14 @@ use std::{
 };
 
 use anyhow::{Result, anyhow};
-use debugger::{Fight, Program};
-use hill::{Bout, Category, Format, Length, Scoring, Series, Verdict, entry};
+use debugger::Program;
+use hill::{Category, Format, Series, Verdict, entry};
+use serde_json::json;
 
+use super::{
+    check::{display_name, read_source},
+    fought::Fought,
+};
 use crate::{settings::parse, terminal::plain};
 
 /// Fight one bout between two warriors under the hill's rules, without a database
@@ -29,18 +34,27 @@ pub struct Args {
     /// Rounds in the bout, an even number
     #[arg(long, value_name = "N", env = "DYNAHILL_ROUNDS", default_value = "250", value_parser = parse::rounds)]
     rounds: u32,
+
+    /// Print one JSON object, whose `wins`, `losses`, `ties` and `won` are A's
+    #[arg(long)]
+    json: bool,
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
-    let entries =
-        Format::load_order([load(&args.a)?, load(&args.b)?], |entry| entry.fighter.category);
-    let fighters = entries.each_ref().map(|entry| &entry.fighter);
+    let given = [load(&args.a)?, load(&args.b)?];
     let seed = args.seed.unwrap_or_else(|| RandomState::new().hash_one(0) % 1_000_000);
-    let dice = Fight::dice(seed);
-    let bout = Bout::fight(fighters, args.rounds, Length::Full, dice)?;
-    let categories = entries.each_ref().map(|entry| entry.fighter.category);
-    let scoring = Scoring { categories, bonus: bout.bonus, scheduled: args.rounds };
-    let names = entries.each_ref().map(|entry| plain(&entry.name));
+    let fought = Fought::new(given.each_ref().map(|entry| &entry.fighter), seed, args.rounds)?;
+    if args.json {
+        let mut report = fought.as_json();
+        for (key, program) in ["a", "b"].into_iter().zip(&given) {
+            report[key] = json!({ "name": program.name, "category": program.fighter.category });
+        }
+        writeln!(io::stdout(), "{report}")?;
+        return Ok(ExitCode::SUCCESS);
+    }
+    let Fought { bout, scoring, side, .. } = fought;
+    let categories = scoring.categories;
+    let names = [side, 1 - side].map(|index| plain(&given[index].name));
 
     let mut out = io::stdout().lock();
     writeln!(out, "{} ({}) against {} ({})", names[0], categories[0], names[1], categories[1])?;
@@ -77,13 +91,22 @@ pub fn run(args: Args) -> Result<ExitCode> {
 
 /// Reads a file as an entry, unless it lies in an archive's folder or breaks the entry rules.
 pub(super) fn load(path: &Path) -> Result<Program> {
-    let (source, shown) = (super::check::read_source(path)?, path.display().to_string());
+    read(&read_source(path)?, path)
+}
+
+/// The same, for a file's bytes. They may be a pMARS listing.
+pub(super) fn read(bytes: &[u8], path: &Path) -> Result<Program> {
+    let listed = redcode::from_listing(&redcode::decode(bytes));
+    let source = listed.as_ref().map_or(bytes, String::as_bytes);
     let of_folder = path.parent().and_then(|folder| folder.file_name()?.to_str()?.parse().ok());
     let file_name = path.file_name().unwrap_or_default().to_string_lossy();
-    let check = match of_folder {
-        Some(_) => entry::import(&source, &file_name, of_folder),
-        None => entry::draft(&source, &file_name),
+    let draft = entry::draft(source, &file_name);
+    // A load file's tag is the hill's own word, whatever its folder is called.
+    let check = match of_folder.filter(|_| !entry::is_load_file(&draft)) {
+        Some(_) => entry::import(source, &file_name, of_folder),
+        None => draft,
     };
+    let shown = display_name(path);
     Program::checked(check)
         .map_err(|check| anyhow!("{shown} cannot fight\n{}", check.render(&shown).trim_end()))
 }

@@ -45,7 +45,7 @@ pub(super) fn read_source(path: &Path) -> anyhow::Result<Vec<u8>> {
     .with_context(|| format!("cannot read {}", display_name(path)))
 }
 
-fn display_name(path: &Path) -> String {
+pub(super) fn display_name(path: &Path) -> String {
     if path == Path::new("-") { "standard input".to_owned() } else { path.display().to_string() }
 }
 

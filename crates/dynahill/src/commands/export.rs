@@ -62,11 +62,12 @@ async fn write_load_files(tournament: &Tournament, record: &Record, folder: &Pat
     let codes = tournament.read().await?.codes(&ids).await?;
     for standing in &record.standings {
         let fighter = &codes[&standing.warrior].fighter;
-        for (suffix, code) in [("", Some(&fighter.warrior)), ("-80", fighter.nano.as_ref())] {
-            let Some(code) = code else { continue };
+        let (name, author) = (&standing.name, &standing.author);
+        let large = Some(fighter.load_file(name, author));
+        for (suffix, text) in [("", large), ("-80", fighter.nano_load_file(name, author))] {
+            let Some(text) = text else { continue };
             let path = folder.join(format!("{}{suffix}.red", standing.warrior));
-            let written = fs::write(&path, code.load_file(&standing.name, &standing.author));
-            written.with_context(|| format!("cannot write {}", path.display()))?;
+            fs::write(&path, text).with_context(|| format!("cannot write {}", path.display()))?;
         }
     }
     Ok(())

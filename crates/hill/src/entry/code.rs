@@ -99,8 +99,11 @@ fn merge(small: Vec<Problem>, full: Vec<Problem>) -> Vec<Problem> {
                 if !other.iter().any(|twin| is_false(twin) && twin.span == problem.span) {
                     continue;
                 }
-                problem.message =
-                    "this `;assert` holds with neither core size, 80 or 8000".to_owned();
+                // A message that is the same in both cores names another cause.
+                if !other.contains(&problem) {
+                    problem.message =
+                        "this `;assert` holds with neither core size, 80 or 8000".to_owned();
+                }
             } else if !other.contains(&problem) {
                 problem.message += &format!(" (with a core size of {core_size})");
             }

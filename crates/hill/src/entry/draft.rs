@@ -1,6 +1,6 @@
 //! Sources that are fought without being entered, and the lines that their code came from.
 
-use redcode::{Origin as Line, Warrior};
+use redcode::{Origin as Line, Topic, Warrior};
 
 use super::{
     Check, Supplied,
@@ -19,6 +19,12 @@ pub fn draft(source: &[u8], file_name: &str) -> Check {
         Check { category: None, .. } => super::import(source, file_name, Some(Category::Draft94)),
         check => check,
     }
+}
+
+/// Whether no `;assert` of `text` would keep it out of this category. A draft fights even so.
+pub fn assertions_hold(text: &str, category: Category) -> bool {
+    let problems = code::assemble(text, category, Origin::Author).problems;
+    problems.iter().all(|problem| problem.topic != Topic::FalseAssertion)
 }
 
 /// The line of `text` that each of the warrior's instructions came from. `None` if the text does

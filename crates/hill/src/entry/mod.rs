@@ -12,6 +12,7 @@ mod code;
 mod draft;
 mod header;
 mod judge;
+mod load_file;
 mod password;
 mod secret;
 mod tag;
@@ -19,7 +20,8 @@ mod types;
 
 pub use redcode::{Diagnostic as Problem, Severity};
 
-pub use self::draft::{draft, origins};
+pub use self::draft::{assertions_hold, draft, origins};
+pub use self::load_file::{is_load_file, is_tagged};
 pub use self::secret::{is_key, is_password, is_secret, key_in, without_address};
 pub use self::types::{Check, Entry, MAX_NAME_CHARS, MAX_SOURCE_BYTES, Supplied, Verbosity};
 use crate::Category;

@@ -4,6 +4,7 @@
 //! replaces the other names and evaluates what is left.
 
 mod advice;
+mod assertion;
 mod expression;
 mod icws88;
 mod lexer;

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::lexer::{Kind, Line, Span, Token};
 use super::names::{Keyword, Meaning, Name};
 use super::report::{COST_OF_STORING, Fault, MAX_NESTING, Result};
-use super::state::{Assembler, Equ, Statement};
+use super::state::{Assembler, Equ, Purpose, Statement};
 use super::substitute::Site;
 use crate::Topic;
 
@@ -235,27 +235,6 @@ impl Assembler<'_> {
         Ok(())
     }
 
-    fn assertion(&mut self, line: &Line) -> Result<()> {
-        self.has_assertion = true;
-        self.open_equ = None;
-        let fault = match self.evaluate_now(line.tokens.clone(), line.span, Site::Assertion) {
-            Ok(0) => Fault::error(format!(
-                "this `;assert` does not hold with a core size of {}",
-                self.options.core_size
-            ))
-            .at(line.span)
-            .about(Topic::FalseAssertion),
-            Ok(_) => return Ok(()),
-            Err(fault) if fault.is_limit() => return Err(fault),
-            Err(fault) if fault.is_false_assertion() => fault,
-            Err(fault) => {
-                let skipped = fault.only_warn("this `;assert` is skipped: ");
-                return Err(skipped.about(Topic::UncheckedAssertion));
-            }
-        };
-        Err(if self.options.enforce_assertions { fault } else { fault.only_warn("") })
-    }
-
     fn for_block(&mut self, at: Span, count: Range<usize>, reader: &mut Reader) -> Result<Flow> {
         let counter = self.pending.pop().map(|(name, _)| name);
         self.define_pending(Meaning::Label(self.length));
@@ -290,7 +269,8 @@ impl Assembler<'_> {
     }
 
     fn turns(&mut self, at: Span, count: Range<usize>) -> Result<u32> {
-        let turns = self.evaluate_now(count, at, Site::Count)?;
+        let count = self.substitute_now(count, Site::Count)?;
+        let turns = self.evaluate(&count, at, Purpose::Count)?;
         if turns > MAX_TURNS {
             let message = format!("the FOR count {turns} is over the limit of {MAX_TURNS}");
             return Err(Fault::error(message).at(at));

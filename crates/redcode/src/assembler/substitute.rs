@@ -5,7 +5,7 @@ use std::{borrow::Cow, ops::Range};
 use super::lexer::{Kind, Span, Token};
 use super::names::{Keyword, Meaning, Name};
 use super::report::{COST_OF_STORING, Fault, MAX_NESTING, Result};
-use super::state::{Assembler, Purpose};
+use super::state::Assembler;
 
 /// The most tokens that one line may grow to. pMARS stops at 255 bytes.
 const MAX_LINE_TOKENS: usize = 100_000;
@@ -117,12 +117,11 @@ impl Assembler<'_> {
         result
     }
 
-    /// Evaluates a FOR count or an assertion, with the names defined so far.
-    pub(super) fn evaluate_now(&mut self, text: Range<usize>, at: Span, site: Site) -> Result<i64> {
+    /// A FOR count or an assertion, with the names defined so far.
+    pub(super) fn substitute_now(&mut self, text: Range<usize>, site: Site) -> Result<Vec<Token>> {
         let mut output = Output::new(site, Vec::new());
         self.substitute(text, &mut output)?;
-        let purpose = if site == Site::Count { Purpose::Count } else { Purpose::Truth };
-        self.evaluate(&output.tokens, at, purpose)
+        Ok(output.tokens)
     }
 
     /// Stage two for the tokens `operands` of a statement whose labels count from `origin`.

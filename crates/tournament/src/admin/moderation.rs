@@ -102,10 +102,10 @@ impl Tournament {
         let act = if parts.is_empty() {
             act("show", format!("Showed all texts of warrior {id} again"), reason)
         } else {
-            let code = tx.fighters(&[id]).await?.remove(0).warrior;
+            let fighter = tx.fighters(&[id]).await?.remove(0);
             let [name, author] =
                 [&public.name, &public.author].map(|text| text.as_deref().unwrap_or_default());
-            let load_file = code.load_file(name, author);
+            let load_file = fighter.load_file(name, author);
             hidden.source = public.source.replace(load_file);
             act("hide", format!("Hid the {} of warrior {id}", parts.join(" and ")), reason)
         };

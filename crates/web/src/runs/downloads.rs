@@ -7,7 +7,6 @@ use axum::{
     routing::get,
 };
 use csv::{Terminator, WriterBuilder};
-use flate2::{Compression, write::GzEncoder};
 use hill::{DAYS, Layout};
 use store::{
     ReadTx, Warrior, WarriorId,
@@ -17,16 +16,16 @@ use tokio::task::spawn_blocking;
 use tournament::Record;
 use utoipa_axum::{router::OpenApiRouter, routes};
 
+use super::{archive::Archive, opponents};
 use crate::{
     app::{App, Snapshot},
     http::{Error, Path, Query, Result},
     ranking::{RevisionChoice, public_revision},
     text::slug,
+    warriors::source_file,
 };
 
 const CSV_COLUMNS: &str = "rank,segment,warrior,name,author,category,wins,losses,previous_rank";
-
-type Archive = tar::Builder<GzEncoder<Vec<u8>>>;
 
 pub fn routes() -> OpenApiRouter<App> {
     OpenApiRouter::new()
@@ -34,6 +33,7 @@ pub fn routes() -> OpenApiRouter<App> {
         .routes(routes!(record))
         .routes(routes!(ranking_csv))
         .routes(routes!(run_csv))
+        .merge(opponents::routes())
 }
 
 /// A finished run's record, with every standing and bout.
@@ -103,30 +103,21 @@ fn guarded(text: String) -> String {
 async fn sources(app: App) -> Result<Response> {
     const AT_A_TIME: i64 = 250;
     let (mut tx, mut last) = (app.read().await?, WarriorId(0));
-    let time = tx.hill().await?.now.timestamp() as u64;
-    let mut archive = Archive::new(GzEncoder::new(Vec::new(), Compression::default()));
+    let mut archive = Archive::new(tx.hill().await?.now);
     loop {
-        let sources = tx.published(last, AT_A_TIME).await?;
+        let mut sources = tx.published(last, AT_A_TIME).await?;
         let Some(source) = sources.last() else { break };
         last = source.id;
-        let packed = spawn_blocking(move || pack(archive, sources, time)).await;
-        archive = packed.map_err(Error::fault)?.map_err(Error::fault)?;
+        for warrior in &mut sources {
+            warrior.source = source_file(&mut tx, warrior).await?;
+        }
+        // The folders are named as `dynahill pool import` reads them.
+        let file = |Warrior { id, name, category, source, .. }| {
+            (format!("dynahill/{category}/{id}-{}.red", slug(&name)), source)
+        };
+        archive = archive.with(sources.into_iter().map(file)).await?;
     }
-    let bytes = archive.into_inner().and_then(GzEncoder::finish).map_err(Error::fault)?;
-    Ok(download("application/gzip", "dynahill-sources.tar.gz", bytes))
-}
-
-/// The folders are named as `dynahill pool import` reads them.
-fn pack(mut archive: Archive, sources: Vec<Warrior>, time: u64) -> std::io::Result<Archive> {
-    for Warrior { id, name, category, source, .. } in sources {
-        let mut header = tar::Header::new_ustar();
-        header.set_size(source.len() as u64);
-        header.set_mode(0o644);
-        header.set_mtime(time);
-        let path = format!("dynahill/{category}/{id}-{}.red", slug(&name));
-        archive.append_data(&mut header, path, source.as_bytes())?;
-    }
-    Ok(archive)
+    archive.download("dynahill-sources.tar.gz")
 }
 
 /// `file_name` must be plain ASCII, as [`slug`] makes it.

@@ -1,6 +1,8 @@
 //! The runs: their list, their feed, and each one's news.
 
+mod archive;
 pub mod downloads;
+mod opponents;
 
 use std::borrow::Borrow;
 

@@ -11,7 +11,7 @@ use axum::{Json, response::Response, routing::get};
 use store::{WarriorId, site::CareerStep};
 use utoipa_axum::{router::OpenApiRouter, routes};
 
-pub use self::profile::public;
+pub use self::profile::{public, source_file};
 use self::{
     bouts::{RunChoice, RunOfWarrior},
     chart::Chart,
@@ -74,8 +74,10 @@ async fn page(
 }
 
 async fn source(app: App, Path(id): Path<WarriorId>) -> Result<Response> {
-    let warrior = profile::public(&mut app.read().await?, id).await?;
-    Ok(download(TEXT, &format!("{id}-{}.red", slug(&warrior.name)), warrior.source))
+    let mut tx = app.read().await?;
+    let warrior = profile::public(&mut tx, id).await?;
+    let source = source_file(&mut tx, &warrior).await?;
+    Ok(download(TEXT, &format!("{id}-{}.red", slug(&warrior.name)), source))
 }
 
 /// `17.red`, or a nano's `17-80.red`, as `dynahill export` names them.

@@ -77,7 +77,8 @@ impl Profile {
         let (mut card, entered_at) = (Card::from(&warrior), warrior.entered_at);
         let texts = if is_published(&warrior) {
             let (load_file, nano_load_file) = load_files(tx, &warrior).await?;
-            let Warrior { strategy, evolver, url, source, length, md5, .. } = warrior;
+            let source = source_file(tx, &warrior).await?;
+            let Warrior { strategy, evolver, url, length, md5, .. } = warrior;
             Some(Texts { strategy, evolver, url, source, load_file, nano_load_file, length, md5 })
         } else {
             (card.name, card.author) = Default::default();
@@ -114,8 +115,16 @@ pub async fn public(tx: &mut ReadTx, id: WarriorId) -> Result<Warrior> {
 pub async fn load_files(tx: &mut ReadTx, warrior: &Warrior) -> Result<(String, Option<String>)> {
     let codes = tx.codes(&[warrior.id]).await?;
     let fighter = &codes[&warrior.id].fighter;
-    let file = |code: &redcode::Warrior| code.load_file(&warrior.name, &warrior.author);
-    Ok((file(&fighter.warrior), fighter.nano.as_ref().map(file)))
+    let Warrior { name, author, .. } = warrior;
+    Ok((fighter.load_file(name, author), fighter.nano_load_file(name, author)))
+}
+
+/// Release 0.1.0 stored a load file with a bare tag in place of a hidden source.
+pub async fn source_file(tx: &mut ReadTx, warrior: &Warrior) -> Result<String> {
+    match hill::entry::is_tagged(&warrior.source, warrior.category) {
+        true => Ok(warrior.source.clone()),
+        false => Ok(load_files(tx, warrior).await?.0),
+    }
 }
 
 fn is_published(warrior: &Warrior) -> bool {

@@ -1,46 +1,80 @@
 //! `dynahill benchmark`: scores a warrior against a set.
 
+mod verdicts;
+
 use std::{
     fmt::Write as _,
     io::{self, Write},
-    path::PathBuf,
+    path::{Path, PathBuf},
     process::ExitCode,
 };
 
+use anyhow::{Context, ensure};
 use forge::benchmark::{Benchmark, Tally};
 use mars::Placement;
 use serde_json::{Value, json};
 
-use super::arena::{self, Arena, Loaded};
+use super::{
+    arena::{self, Arena, Loaded},
+    opponents::{HillChoice, files::IfBad},
+};
 
-/// Score a warrior against a folder of opponents
+/// Score a warrior against a folder of opponents, or against a hill's
 ///
 /// A win counts 3 and a tie 1, per 100 rounds; the last line ends in that score. Each battle is
 /// that of `dynahill mars -f WARRIOR OPPONENT`, so a result can be repeated. All processor cores
 /// are used.
+///
+/// The hill's rules can give quite another result. With --hill-rules or --hill, each opponent is met
+/// in the bout of `dynahill bout`, and the score is the victories per 100 bouts.
 #[derive(clap::Args)]
 pub struct Args {
-    /// The warrior to score
+    /// The warrior to score, as a source or a pMARS listing; `-` is standard input
     warrior: PathBuf,
-    /// The opponents: every .red and .rc file under this folder
-    folder: PathBuf,
-    /// Rounds against each opponent
-    #[arg(short, value_name = "N", default_value_t = 100, value_parser = clap::value_parser!(u32).range(1..))]
-    rounds: u32,
+    /// The opponents: every .red and .rc file under this folder or in this .tar.gz
+    #[arg(required_unless_present = "hill")]
+    folder: Option<PathBuf>,
+    /// Rounds against each opponent [default: 100; under the hill's rules, the hill's or 250]
+    #[arg(short, long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    rounds: Option<u32>,
     /// Play every position with each warrior opening, for the exact score
-    #[arg(short = 'P', conflicts_with = "rounds")]
+    #[arg(short = 'P', conflicts_with_all = ["rounds", "hill_rules", "hill"])]
     permute: bool,
     /// Seed the positions as pMARS's -F does, and not from the warriors' code
-    #[arg(short = 'F', value_name = "N")]
+    #[arg(short = 'F', value_name = "N", conflicts_with_all = ["hill_rules", "hill"])]
     position: Option<u32>,
+    /// Under the hill's rules, the first bout's seed; each further bout has the next [default: 1]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// Leave out opponents that do not assemble, and name them on standard error
+    #[arg(long)]
+    skip_bad: bool,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    choice: HillChoice,
     #[command(flatten)]
     arena: Arena,
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+    let stdin = Path::new("-");
+    ensure!(
+        args.warrior != stdin || args.folder.as_deref() != Some(stdin),
+        "standard input can be the warrior or the opponents, but not both"
+    );
+    let if_bad = if args.skip_bad { IfBad::Skip } else { IfBad::Fail };
+    let report = match args.choice.has_hill_rules() {
+        true => verdicts::report(&args, if_bad)?,
+        false => report(&args, if_bad)?,
+    };
+    io::stdout().write_all(report.as_bytes())?;
+    Ok(ExitCode::SUCCESS)
+}
+
+fn report(args: &Args, if_bad: IfBad) -> anyhow::Result<String> {
+    ensure!(args.seed.is_none(), "--seed needs --hill-rules or --hill; without them, use -F");
     let settings = args.arena.settings()?;
     let positions = settings.core_size - 2 * settings.min_distance + 1;
     let (rounds, placement) = match args.permute {
@@ -48,11 +82,12 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
             2 * positions,
             args.position.map_or(Placement::PermutedChecksum, Placement::PermutedSeed),
         ),
-        false => (args.rounds, args.position.map_or(Placement::Checksum, Placement::Seed)),
+        false => (args.rounds.unwrap_or(100), args.position.map_or(Placement::Checksum, Placement::Seed)),
     };
     let options = args.arena.options(rounds)?;
     let own = arena::assemble(&arena::read_text(&args.warrior)?, &args.warrior, &options)?;
-    let opponents = arena::opponents(&args.folder, &options, false)?;
+    let folder = args.folder.as_deref().context("name the opponents")?;
+    let opponents = arena::opponents(folder, &options, if_bad)?;
     let warriors: Vec<_> = opponents.iter().map(|opponent| opponent.warrior.clone()).collect();
 
     let bar = arena::progress_bar(u64::from(rounds) * warriors.len() as u64)?;
@@ -60,7 +95,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let tallies = benchmark.run(&own.warrior, &warriors, |rounds| bar.inc(rounds.into()))?;
     bar.finish_and_clear();
 
-    let report = match args.json {
+    Ok(match args.json {
         true => {
             let mut report = as_json(&own, tallies.iter().copied().sum());
             report["rounds"] = rounds.into();
@@ -69,9 +104,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
             format!("{report}\n")
         }
         false => table(&opponents, &tallies),
-    };
-    io::stdout().write_all(report.as_bytes())?;
-    Ok(ExitCode::SUCCESS)
+    })
 }
 
 fn as_json(warrior: &Loaded, tally: Tally) -> Value {

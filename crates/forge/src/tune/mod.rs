@@ -3,6 +3,9 @@
 //! Rounds are the cost, and most candidates are poor. So a candidate meets the opponents one
 //! round each at a time, and is dropped as soon as it is unlikely to catch up with the best.
 
+mod sparring;
+mod verdicts;
+
 use std::collections::HashSet;
 
 use hill::{Dice, Seed};
@@ -10,6 +13,7 @@ use mars::{Battle, Placement, Settings};
 use rayon::prelude::*;
 use redcode::{Options, Warrior};
 
+pub use self::verdicts::{Finalist, HillSearch};
 use crate::{
     benchmark::{Benchmark, Tally},
     template::{Constants, Template, pick},
@@ -61,14 +65,9 @@ impl Search<'_> {
         let (mut elite, mut seen) = (Vec::<Candidate>::new(), HashSet::new());
         let (mut played, mut failures) = (0, 0);
         while (played < search_budget || elite.is_empty()) && failures < MAX_FAILED_DRAWS {
-            let exploring = played < search_budget / 5 || dice.below(10) == 0;
-            let constants = match &elite[..] {
-                [] if failures == 0 => self.template.written(),
-                [_, ..] if !exploring => {
-                    self.template.vary(&pick(&elite, &mut dice).constants, &mut dice)
-                }
-                _ => self.template.draw(&mut dice),
-            };
+            let parents: Vec<_> = elite.iter().map(|one| &one.constants).collect();
+            let is_early = played < search_budget / 5;
+            let constants = propose(self.template, &parents, is_early, failures, &mut dice);
             let assembly = redcode::assemble(&self.template.source(&constants), self.options);
             let Some(warrior) = assembly.warrior.filter(|new| seen.insert(new.fingerprint()))
             else {
@@ -128,6 +127,23 @@ impl Search<'_> {
         }
         rank(elite);
         Ok(())
+    }
+}
+
+/// The next constants to try: first those that are written, then fresh ones, and later mostly
+/// variations of the best.
+fn propose(
+    template: &Template,
+    elite: &[&Constants],
+    is_early: bool,
+    failures: u32,
+    dice: &mut Dice,
+) -> Constants {
+    let exploring = is_early || dice.below(10) == 0;
+    match elite {
+        [] if failures == 0 => template.written(),
+        [_, ..] if !exploring => template.vary(pick::<&Constants>(elite, dice), dice),
+        _ => template.draw(dice),
     }
 }
 

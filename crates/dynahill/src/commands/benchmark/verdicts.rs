@@ -1,0 +1,101 @@
+//! `dynahill benchmark` under the hill's rules: a whole bout against each opponent.
+
+use std::fmt::Write as _;
+
+use anyhow::{Context, Result};
+use forge::benchmark::Tally;
+use hill::Rules;
+use rayon::prelude::*;
+use serde_json::{Value, json};
+
+use super::Args;
+use crate::{
+    commands::{
+        arena, bout,
+        fought::Fought,
+        opponents::{Opponent, files::IfBad},
+    },
+    terminal::plain,
+};
+
+struct Row<'a> {
+    opponent: &'a Opponent,
+    fought: Fought,
+}
+
+pub fn report(args: &Args, if_bad: IfBad) -> Result<String> {
+    let rounds = args.rounds.map(Rules::check_rounds).transpose();
+    let rounds = rounds.context("-r does not suit the hill's rules")?;
+    let own = bout::load(&args.warrior)?;
+    let field = args.choice.field(args.folder.as_deref(), if_bad)?;
+    let (rounds, first_seed) = (rounds.unwrap_or(field.rounds), args.seed.unwrap_or(1));
+
+    let bar = arena::progress_bar(u64::from(rounds) * field.opponents.len() as u64)?;
+    // With one seed for all, every bout would have the same bonus and the same coin.
+    let rows = field.opponents.par_iter().with_max_len(1).enumerate().map(|(index, opponent)| {
+        let seed = first_seed.wrapping_add(index as u64);
+        let fought = Fought::new([&own.fighter, &opponent.fighter], seed, rounds)?;
+        bar.inc(rounds.into());
+        Ok(Row { opponent, fought })
+    });
+    let rows = rows.collect::<Result<Vec<_>>>()?;
+    bar.finish_and_clear();
+
+    let victories = rows.iter().filter(|row| row.fought.is_won()).count();
+    let (defeats, score) = (rows.len() - victories, 100.0 * victories as f64 / rows.len() as f64);
+    let Tally { wins, ties, losses } = rows.iter().map(|row| row.fought.tally()).sum();
+    if args.json {
+        let report = json!({
+            "file": args.warrior.display().to_string(), "name": own.name,
+            "category": own.fighter.category, "seed": first_seed, "rounds": rounds,
+            "victories": victories, "defeats": defeats, "score": score,
+            "wins": wins, "ties": ties, "losses": losses,
+            "opponents": rows.iter().map(Row::as_json).collect::<Value>(),
+        });
+        return Ok(format!("{report}\n"));
+    }
+    let mut text = format!(
+        "{} ({}) under the hill's rules, {rounds} rounds a bout\n",
+        plain(&own.name),
+        own.fighter.category
+    );
+    text += &line(["Opponent", "Tag", "Seed", "Wins", "Ties", "Losses", "Verdict"]);
+    text.extend(rows.iter().map(Row::as_line));
+    let [wins, ties, losses] = [wins, ties, losses].map(|count| count.to_string());
+    text += &line(["Total", "", "", &wins, &ties, &losses, ""]);
+    writeln!(text, "Victories {victories}, defeats {defeats}, score {score:.1}")?;
+    Ok(text)
+}
+
+fn line([name, tag, seed, wins, ties, losses, verdict]: [&str; 7]) -> String {
+    let line = format!("{name:32.32} {tag:3} {seed:>6} {wins:>7} {ties:>7} {losses:>7}  {verdict}");
+    format!("{}\n", line.trim_end())
+}
+
+impl Row<'_> {
+    fn as_line(&self) -> String {
+        let Self { opponent, fought } = self;
+        let rank = opponent.place.map(|place| format!("{}. ", place.rank)).unwrap_or_default();
+        let verdict = if fought.is_won() { "victory" } else { "defeat" };
+        let verdict = match fought.decided_by() {
+            "wins" => verdict.to_owned(),
+            "ties" => format!("{verdict} for both, as all rounds tied"),
+            cause => format!("{verdict} by the {cause}"),
+        };
+        let Tally { wins, ties, losses } = fought.tally();
+        let [seed, wins, ties, losses] = [fought.seed, wins, ties, losses].map(|it| it.to_string());
+        let (name, tag) = (rank + &plain(&opponent.name), opponent.fighter.category.code());
+        line([&name, tag, &seed, &wins, &ties, &losses, &verdict])
+    }
+
+    fn as_json(&self) -> Value {
+        let Opponent { file, name, fighter, place } = self.opponent;
+        let mut row = self.fought.as_json();
+        row["file"] = file.display().to_string().into();
+        row["name"] = json!(name);
+        row["category"] = json!(fighter.category);
+        row["rank"] = json!(place.map(|place| place.rank));
+        row["warrior"] = json!(place.map(|place| place.warrior));
+        row
+    }
+}

@@ -1,0 +1,95 @@
+//! Whom `benchmark` and `tune` fight, and under whose rules.
+
+mod archive;
+pub mod files;
+mod kept;
+mod remote;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use clap::value_parser;
+use hill::{Fighter, Rules, Segment};
+use url::Url;
+
+use self::files::{File, IfBad};
+use super::bout;
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "The hill's rules and opponents")]
+pub struct HillChoice {
+    /// Fight whole bouts under the hill's rules, and score by their verdicts
+    #[arg(long, conflicts_with = "Arena")]
+    hill_rules: bool,
+    /// Fight warriors of the hill at this address, under its rules; they are kept for the next call
+    #[arg(long, value_name = "URL", value_parser = remote::parse_address, conflicts_with_all = ["Arena", "folder"])]
+    hill: Option<Url>,
+    /// That hill's best N [default: 20]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..), requires = "hill", conflicts_with_all = ["folder", "segment", "around"])]
+    top: Option<u32>,
+    /// A whole segment of that hill, such as Juryo
+    #[arg(long, value_name = "NAME", value_parser = parse_segment, requires = "hill", conflicts_with_all = ["folder", "around"])]
+    segment: Option<Segment>,
+    /// The 20 warriors nearest to this rank of that hill
+    #[arg(long, value_name = "RANK", value_parser = value_parser!(u32).range(1..), requires = "hill", conflicts_with = "folder")]
+    around: Option<u32>,
+}
+
+/// Opponents as the hill's rules see them.
+pub struct Field {
+    pub opponents: Vec<Opponent>,
+    /// The rounds of a bout on their hill.
+    pub rounds: u32,
+}
+
+pub struct Opponent {
+    pub file: PathBuf,
+    pub name: String,
+    pub fighter: Fighter,
+    /// Known for one that came from a hill.
+    pub place: Option<Place>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Place {
+    pub rank: u32,
+    pub warrior: u32,
+}
+
+impl HillChoice {
+    pub fn has_hill_rules(&self) -> bool {
+        self.hill_rules || self.hill.is_some()
+    }
+
+    /// The hill's warriors, or else those at `path`.
+    pub fn field(&self, path: Option<&Path>, if_bad: IfBad) -> Result<Field> {
+        let Some(hill) = &self.hill else {
+            let opponents = Opponent::all_at(path.context("name the opponents")?, if_bad)?;
+            return Ok(Field { opponents, rounds: Rules::default().rounds });
+        };
+        let (key, value) = match (self.segment, self.around) {
+            (Some(segment), _) => ("segment", segment.name().to_lowercase()),
+            (_, Some(rank)) => ("around", rank.to_string()),
+            _ => ("top", self.top.unwrap_or(20).to_string()),
+        };
+        kept::field(hill, key, &value)
+    }
+}
+
+impl Opponent {
+    /// Each is read as `dynahill bout` reads it.
+    pub fn all_at(path: &Path, if_bad: IfBad) -> Result<Vec<Self>> {
+        files::load_all(path, if_bad, Self::read)
+    }
+
+    fn read(file: &File) -> Result<Self> {
+        let program = bout::read(&file.bytes, &file.path)?;
+        let (name, fighter) = (program.name, program.fighter);
+        Ok(Self { file: file.path.clone(), name, fighter, place: None })
+    }
+}
+
+fn parse_segment(name: &str) -> Result<Segment, String> {
+    let names = Segment::ALL.map(Segment::name).join(", ");
+    Segment::parse(name).ok_or_else(|| format!("there is no such segment; they are {names}"))
+}
