@@ -1,0 +1,58 @@
+//! A warrior's style, traits and figures, from what it does in the core and never from its text.
+//!
+//! ```
+//! use style::{Behaviour, Style};
+//!
+//! let check = hill::entry::draft(b"add #4, 3\nmov 2, @2\njmp -2\ndat 0, 0\n", "dwarf");
+//! let fighter = hill::Fighter::from(&check.entry.unwrap());
+//! assert_eq!(Behaviour::of(&fighter)?.style, Style::Stone);
+//! # Ok::<(), mars::Error>(())
+//! ```
+
+mod activity;
+mod names;
+mod partners;
+mod record;
+mod rules;
+mod sparring;
+
+use hill::{Fighter, Format};
+use serde::Serialize;
+use utoipa::ToSchema;
+
+pub use names::{Style, Trait, UnknownStyle};
+pub use record::{StyleRecord, in_words};
+pub use sparring::Figures;
+
+/// Rises whenever the same warrior would get another [`Behaviour`]. Hills then redo theirs.
+pub const VERSION: u32 = 1;
+
+/// What a warrior does in the core.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, ToSchema)]
+pub struct Behaviour {
+    /// Its main way of fighting.
+    pub style: Style,
+    /// What else it does.
+    pub traits: Vec<Trait>,
+    /// Means over its rounds against the sparring partners.
+    #[serde(flatten)]
+    pub figures: Figures,
+}
+
+impl Behaviour {
+    /// Watches a warrior under the settings in which it meets its own category.
+    ///
+    /// The result is the same on every machine. It fails only for code that no bout could load.
+    pub fn of(fighter: &Fighter) -> Result<Self, mars::Error> {
+        let category = fighter.category;
+        let format = Format::of([category; 2]);
+        let settings = format.settings(*category.processes_against(category).end());
+        let code = fighter.code_in(format);
+        let mut rounds = sparring::first_rounds(code, settings)?;
+        let sparred = sparring::spar(code, settings)?;
+        let switches = sparred.later_rounds.iter().any(|series| rules::switches(series));
+        rounds.extend(sparred.later_rounds.into_iter().flatten());
+        let (style, traits) = rules::judge(&rounds, switches);
+        Ok(Self { style, traits, figures: sparred.figures })
+    }
+}
