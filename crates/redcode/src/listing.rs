@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use crate::{Instruction, Metadata, Warrior};
+use crate::{Instruction, Metadata, Section, Warrior};
 
 impl Warrior {
     /// What pMARS prints for a warrior before it fights, up to and with the closing empty line.
@@ -67,6 +67,8 @@ pub fn heading(tag: &str, name: &str, author: &str) -> String {
 
 /// The first warrior in what pMARS prints, as a source whose code stands on the same lines. `None`
 /// unless `text` opens with such a listing, after any comments.
+///
+/// Only `pmars -8` lists code without modifiers, so that is tagged as '88 unless a comment has a tag.
 pub fn from_listing(text: &str) -> Option<String> {
     let is_blank = |line: &&str| line.trim().is_empty();
     let is_comment = |line: &&str| is_blank(line) || line.trim_start().starts_with(';');
@@ -77,8 +79,12 @@ pub fn from_listing(text: &str) -> Option<String> {
     let (_, author) = rest.split_once(") by \"")?;
     // The scores, or the next warrior, come after an empty line.
     let code = listing[1..].iter().copied().skip_while(is_blank).take_while(|it| !is_blank(it));
-    let names = format!(";name {}\n;author {}", comment(name), comment(author));
-    let lines = comments.iter().copied().chain([&*names]).chain(code);
+    let is_icws88 = code.clone().all(|line| !line.contains('.'));
+    let tag = if is_icws88 && Section::of(text).tag.is_none() { ";redcode-88" } else { "" };
+    // The title and the empty line leave room for two comments above the code.
+    let (name, author) =
+        (format!(";name {}", comment(name)), format!(";author {}", comment(author)));
+    let lines = comments.iter().copied().chain([tag, &name]).chain(code).chain([&*author]);
     Some(lines.flat_map(|line| [line, "\n"]).collect())
 }
 

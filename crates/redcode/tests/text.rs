@@ -115,3 +115,17 @@ fn a_listing_gives_its_first_warrior_back() {
     }
     assert_eq!(redcode::from_listing(source), None);
 }
+
+#[test]
+fn a_listing_without_modifiers_is_tagged_as_icws88_unless_a_comment_has_a_tag() {
+    let imp = assemble("mov 0, 1", &Options::default());
+    let tag = |above: &str, icws88| {
+        let listing = imp.warrior.as_ref().unwrap().listing(&imp.metadata, icws88);
+        let source = redcode::from_listing(&format!("{above}{listing}")).unwrap();
+        assert_eq!(assemble(&source, &Options::default()).warrior, imp.warrior);
+        redcode::Section::of(&source).tag.map(|tag| tag.value.to_owned())
+    };
+    assert_eq!(tag("", true).as_deref(), Some("-88"));
+    assert_eq!(tag("", false), None);
+    assert_eq!(tag(";redcode-NW\n", true).as_deref(), Some("-NW"));
+}

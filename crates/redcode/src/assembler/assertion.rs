@@ -55,7 +55,11 @@ impl Assembler<'_> {
             });
             settings.extend(setting.filter(|setting| !settings.contains(setting)));
         }
-        if settings.is_empty() { String::new() } else { format!(" with {}", settings.join(" and ")) }
+        if settings.is_empty() {
+            String::new()
+        } else {
+            format!(" with {}", settings.join(" and "))
+        }
     }
 }
 
