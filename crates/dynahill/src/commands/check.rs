@@ -11,7 +11,7 @@ use anyhow::Context;
 use hill::entry::{self, Check, Supplied};
 use tournament::counted;
 
-use crate::source;
+use crate::{source, terminal::plain};
 
 /// Check a warrior against the entry rules, and enter nothing
 ///
@@ -45,8 +45,13 @@ pub(super) fn read_source(path: &Path) -> anyhow::Result<Vec<u8>> {
     .with_context(|| format!("cannot read {}", display_name(path)))
 }
 
+/// A path may come from a stranger's archive.
 pub(super) fn display_name(path: &Path) -> String {
-    if path == Path::new("-") { "standard input".to_owned() } else { path.display().to_string() }
+    if path == Path::new("-") {
+        "standard input".to_owned()
+    } else {
+        plain(&path.to_string_lossy())
+    }
 }
 
 fn describe(check: &Check, file_name: &str) -> String {

@@ -129,7 +129,8 @@ fn by_verdicts(args: &Args, text: &str) -> anyhow::Result<Found> {
     let search = HillSearch::new(&template, category, &opponents, rounds);
     let best = with_bar(args.budget, |progress| search.run(args.budget, args.seed, progress))?;
     let file = display_name(&args.template);
-    let first = best.first().with_context(|| format!("no constants meet the `;assert` of {file}"))?;
+    let first =
+        best.first().with_context(|| format!("no constants meet the `;assert` of {file}"))?;
     let bouts = counted(first.bouts as usize, "bout");
     eprintln!("Scores are victories per 100 bouts, from a last trial of {bouts} each");
     Ok((template, best.into_iter().map(|one| (one.score(), one.constants)).collect()))

@@ -78,7 +78,8 @@ impl Sparring {
         if self.left() == 0 {
             return f64::from(self.is_won());
         }
-        let (lead, done) = (self.lead(), f64::from(self.played) / f64::from(self.scoring.scheduled));
+        let (lead, done) =
+            (self.lead(), f64::from(self.played) / f64::from(self.scoring.scheduled));
         let stays_tied = if self.wins == [0, 0] { done.sqrt() } else { 0.0 };
         (0.5 + 0.5 * lead / (lead * lead + 1.5).sqrt()) * (1.0 - stays_tied)
     }

@@ -95,7 +95,10 @@ impl<'a> HillSearch<'a> {
             let is_early = played < search_budget / 5;
             let constants = propose(self.template, &parents, is_early, failures, &mut dice);
             let is_new = |new: &Fighter| {
-                seen.insert((new.warrior.fingerprint(), new.nano.as_ref().map(Warrior::fingerprint)))
+                seen.insert((
+                    new.warrior.fingerprint(),
+                    new.nano.as_ref().map(Warrior::fingerprint),
+                ))
             };
             let Some(fighter) = self.assemble(&constants).filter(is_new) else {
                 failures += 1;
@@ -188,8 +191,9 @@ impl<'a> HillSearch<'a> {
                 finalist.chances += trial.chance();
                 (played, dearest) = (played + trial.rounds.max(1), dearest.max(trial.rounds));
             }
-            finalists
-                .sort_by(|a, b| b.victories.cmp(&a.victories).then(b.chances.total_cmp(&a.chances)));
+            finalists.sort_by(|a, b| {
+                b.victories.cmp(&a.victories).then(b.chances.total_cmp(&a.chances))
+            });
             progress(played, finalists[0].score());
         }
         Ok(finalists)

@@ -82,7 +82,9 @@ fn report(args: &Args, if_bad: IfBad) -> anyhow::Result<String> {
             2 * positions,
             args.position.map_or(Placement::PermutedChecksum, Placement::PermutedSeed),
         ),
-        false => (args.rounds.unwrap_or(100), args.position.map_or(Placement::Checksum, Placement::Seed)),
+        false => {
+            (args.rounds.unwrap_or(100), args.position.map_or(Placement::Checksum, Placement::Seed))
+        }
     };
     let options = args.arena.options(rounds)?;
     let own = arena::assemble(&arena::read_text(&args.warrior)?, &args.warrior, &options)?;

@@ -46,18 +46,16 @@ pub fn load_all<T: Send>(
         match (result, if_bad) {
             (Ok(warrior), _) => loaded.push(warrior),
             (Err(error), IfBad::Skip) => eprintln!("skipped: {}", summary(&error)),
-            (Err(error), IfBad::Fail) if bad == total => return Err(error),
+            (Err(error), IfBad::Fail) if total == 1 => return Err(error),
             (Err(error), IfBad::Fail) => bail!(
                 "{error:#}\n\n{bad} of the {total} opponents cannot fight; \
                  --skip-bad leaves them out, and names each"
             ),
         }
     }
-    ensure!(
-        !loaded.is_empty(),
-        "there is no warrior (a .red or .rc file) in {}",
-        display_name(path)
-    );
+    let set = display_name(path);
+    ensure!(total > 0, "there is no warrior (a .red or .rc file) in {set}");
+    ensure!(!loaded.is_empty(), "there is no warrior in {set} that can fight");
     Ok(loaded)
 }
 

@@ -93,5 +93,7 @@ fn warn_unless_written(path: &Path, bytes: &[u8]) -> bool {
         file.persist(path)?;
         Ok(())
     };
-    write().inspect_err(|cause| eprintln!("warning: cannot keep {}: {cause}", path.display())).is_ok()
+    write()
+        .inspect_err(|cause| eprintln!("warning: cannot keep {}: {cause}", path.display()))
+        .is_ok()
 }

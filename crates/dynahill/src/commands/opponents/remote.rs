@@ -25,7 +25,10 @@ const ADVICE: &str = "is that the address of a DynaHill's home page?";
 pub enum Answer {
     /// The set still has the tag that was sent.
     Unchanged,
-    Archive { tag: String, bytes: Vec<u8> },
+    Archive {
+        tag: String,
+        bytes: Vec<u8>,
+    },
     /// The hill has no such set, for this reason.
     Refused(String),
 }
@@ -114,6 +117,7 @@ fn in_words(error: ureq::Error) -> anyhow::Error {
 fn agent() -> Agent {
     let found = rustls_native_certs::load_native_certs().certs;
     let roots = RootCerts::from(found.iter().map(|root| Certificate::from_der(root).to_owned()));
+    #[allow(deprecated, reason = "ring lacks post-quantum key exchange, but keeps the build lean")]
     let provider = Arc::new(ring::default_provider());
     let tls = TlsConfig::builder().root_certs(roots).unversioned_rustls_crypto_provider(provider);
     Agent::config_builder()
