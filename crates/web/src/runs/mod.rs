@@ -73,6 +73,7 @@ pub fn routes() -> OpenApiRouter<App> {
         .route("/runs", get(list_page))
         .route("/runs/{run}", get(page))
         .route("/feed.xml", get(feed))
+        .route("/opponents", get(opponents::page))
         .routes(routes!(runs))
         .routes(routes!(summary))
 }

@@ -2,6 +2,7 @@
 
 use std::ops::RangeInclusive;
 
+use askama::Template;
 use axum::{http::StatusCode, response::Response};
 use hill::{Layout, Segment};
 use serde::Deserialize;
@@ -13,7 +14,7 @@ use utoipa_axum::{router::OpenApiRouter, routes};
 use super::archive::Archive;
 use crate::{
     app::{App, Snapshot},
-    http::{Error, Query, Result},
+    http::{Error, Query, Rendered, Result, render},
     text::slug,
 };
 
@@ -33,8 +34,20 @@ struct Choice {
     around: Option<u32>,
 }
 
+#[derive(Template)]
+#[template(path = "practice.html")]
+struct PracticePage {
+    layout: Layout,
+    site: String,
+}
+
 pub fn routes() -> OpenApiRouter<App> {
     OpenApiRouter::new().routes(routes!(opponents))
+}
+
+/// The page that offers the sets.
+pub async fn page(app: App, snapshot: Snapshot) -> Rendered {
+    render(&PracticePage { layout: snapshot.layout, site: app.url("") })
 }
 
 /// A set of opponents from today's ranking.
@@ -85,7 +98,11 @@ impl Choice {
     fn ranks(self, layout: Layout) -> Result<(String, RangeInclusive<u32>)> {
         let last = layout.warriors;
         if last == 0 {
-            return Err(Error::new(StatusCode::CONFLICT, "conflict", "the hill has no ranking yet"));
+            return Err(Error::new(
+                StatusCode::CONFLICT,
+                "conflict",
+                "the hill has no ranking yet",
+            ));
         }
         match (self.top, self.segment, self.around) {
             (Some(0), None, None) => Err(Error::invalid("`top` must be at least 1")),
