@@ -137,7 +137,7 @@ fn tune_repeats_itself_and_overwrites_nothing() {
     assert_eq!(succeeds(folder, search), best);
     let step = best.lines().next().unwrap().split_once(" step=").unwrap().1;
     let written = fs::read_to_string(folder.join("best.red")).unwrap();
-    assert_eq!(written, DWARF.replace("4 ;tune mod 4", step));
+    assert_eq!(written, DWARF.replace("equ 4", &format!("equ {step}")));
     fails(folder, &format!("{search} -o dwarf.red"), "exists already");
     fails(folder, &format!("{search} --except set"), "leaves no opponent");
     fails(folder, "tune set/duck.red set", "declares no constant");

@@ -3,9 +3,9 @@
 use forge::{
     benchmark::{Benchmark, Tally},
     template::Template,
-    tune::{Candidate, Search},
+    tune::{Candidate, Finalist, HillSearch, Search},
 };
-use hill::Dice;
+use hill::{Category, Dice, Fighter, entry};
 use mars::{Battle, Placement, Settings};
 use redcode::{Options, Warrior};
 
@@ -31,6 +31,17 @@ fn a_template_fills_in_its_constants() {
         "gap: equ 12 ; cells\nstep EQU -28\n; tune this later\n"
     );
     assert_eq!(template.read_constants("hop=1"), None);
+}
+
+#[test]
+fn a_template_with_other_constants_keeps_its_comments() {
+    let text = "gap: equ 12  ;tune -5..40 ; cells\nstep EQU 4 ;tune mod 4\n";
+    let template = Template::parse(text, 80).unwrap();
+    let constants = template.read_constants("gap=-3 step=28").unwrap();
+    assert_eq!(
+        template.text_with(&constants),
+        "gap: equ -3  ;tune -5..40 ; cells\nstep EQU 28 ;tune mod 4\n"
+    );
 }
 
 #[test]
@@ -108,4 +119,39 @@ fn the_search_ends_when_every_allowed_value_is_tried() {
         best.iter().map(|one| one.constants.to_string()).collect::<Vec<_>>(),
         ["far=1", "far=2"]
     );
+}
+
+/// Nanos in bouts of 20 rounds, and the rounds that the search says it played.
+fn search_by_verdicts(text: &str, threads: usize) -> (Vec<Finalist>, u64) {
+    let nano = |code| Fighter::from(&entry::import(code, "", Some(Category::Nano)).entry.unwrap());
+    let opponents = [nano(b"jmp 0"), nano(b"jmp 1\njmp -1")];
+    let template = Template::parse(text, 80).unwrap();
+    let search = HillSearch::new(&template, Category::Nano, &opponents, 20);
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+    let mut played = 0;
+    let best = pool.install(|| search.run(6000, 7, |rounds, _| played = rounds)).unwrap();
+    (best, played)
+}
+
+#[test]
+fn the_search_by_verdicts_turns_ties_into_victories_alike_on_any_threads() {
+    let dwarf = "step equ 0 ;tune 0..79\nadd #step, 3\nmov 2, @2\njmp -2";
+    let (best, played) = search_by_verdicts(dwarf, 1);
+    assert_eq!(best[0].score(), 100.0, "{best:?}");
+    assert!((1..=6000).contains(&played), "{played} rounds");
+    assert_eq!(search_by_verdicts(dwarf, 2).0, best);
+}
+
+#[test]
+fn the_search_by_verdicts_counts_a_bout_of_ties_as_a_defeat() {
+    let (best, _) = search_by_verdicts("far equ 1 ;tune 1..3\njmp 0, far", 1);
+    assert_eq!(best.iter().map(Finalist::score).collect::<Vec<_>>(), [0.0; 3]);
+}
+
+#[test]
+fn the_search_by_verdicts_plays_no_constants_that_fail_an_assertion() {
+    let (best, _) = search_by_verdicts("far equ 5 ;tune 1..9\n;assert far < 3\njmp 0, far", 1);
+    let mut tried: Vec<_> = best.iter().map(|one| one.constants.to_string()).collect();
+    tried.sort();
+    assert_eq!(tried, ["far=1", "far=2"]);
 }

@@ -87,6 +87,15 @@ fn holds(now: &Value, then: &Value) -> bool {
     }
 }
 
+/// Release 0.1.0 gave load files a bare tag, which was wrong. Their code and names must stay.
+fn with_load_file_read(mut answer: Value) -> Value {
+    if let Some(file) = answer.pointer_mut("/texts/load_file") {
+        let entry = hill::entry::draft(file.as_str().unwrap().as_bytes(), "").entry.unwrap();
+        *file = json!([entry.md5, entry.name, entry.author]);
+    }
+    answer
+}
+
 #[test]
 fn what_each_release_stored_opens_whole() {
     let releases: Vec<_> =
@@ -101,10 +110,9 @@ fn what_each_release_stored_opens_whole() {
         let migrations = serde_json::from_str(&database.query(MIGRATIONS)).unwrap();
         assert!(holds(&migrations, &then["migrations"]), "a released migration was edited");
         for (path, answer) in then["answers"].as_object().unwrap() {
-            assert!(
-                holds(&serde_json::from_str(&server.get(path).text).unwrap(), answer),
-                "{path}"
-            );
+            let now = serde_json::from_str(&server.get(path).text).unwrap();
+            let [now, answer] = [now, answer.clone()].map(with_load_file_read);
+            assert!(holds(&now, &answer), "{path}");
         }
         // Whatever version has risen since, its runs must still verify and replay.
         for run in ["1", "2", "3"] {

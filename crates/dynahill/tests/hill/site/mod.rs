@@ -8,6 +8,7 @@ mod entries;
 mod form;
 mod guards;
 mod limits;
+mod opponents;
 mod rankings;
 mod repeats;
 mod sessions;
