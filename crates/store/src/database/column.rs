@@ -2,6 +2,7 @@
 
 use hill::{Category, Segment};
 use sqlx::{Decode, Postgres, error::BoxDynError, postgres::PgValueRef};
+use style::Style;
 
 /// A value that has been converted from its stored form.
 #[derive(Debug)]
@@ -23,4 +24,4 @@ macro_rules! columns {
     )*};
 }
 
-columns!(String => Category, i16 => Segment, i64 => u32);
+columns!(String => Category, String => Style, i16 => Segment, i64 => u32);

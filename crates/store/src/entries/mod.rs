@@ -4,6 +4,7 @@ mod by_mail;
 mod pool;
 mod queue;
 mod receipts;
+mod styles;
 mod warriors;
 
-pub use self::{by_mail::*, queue::*, receipts::*, warriors::*};
+pub use self::{by_mail::*, queue::*, receipts::*, styles::*, warriors::*};
