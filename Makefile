@@ -1,7 +1,7 @@
 # `make run ARGS='--rounds 50'` passes flags on to the server.
 ARGS ?=
 
-.PHONY: run demo test lint sql fuzz store-release package bench bench-site bench-shares bench-workbench bench-scale
+.PHONY: run demo test lint sql fuzz store-release package bench bench-site bench-shares bench-workbench bench-forecast bench-scale
 
 run:
 	@scripts/install-packages run
@@ -57,6 +57,11 @@ bench-shares:
 bench-workbench:
 	@scripts/install-packages test
 	cargo bench --locked -p dynahill --bench workbench
+
+# It takes a quarter of an hour. ARCHIVE is a folder of real warriors; `ARGS=truth` or `ARGS=speed` runs one part.
+bench-forecast:
+	@scripts/install-packages run
+	ARCHIVE="$(abspath $(ARCHIVE))" cargo bench --locked -p dynahill --bench forecast -- $(ARGS)
 
 # It takes over half an hour, 5 GB of memory and 15 GB of disk. `ARGS=size` or `ARGS=history` runs one part.
 bench-scale:

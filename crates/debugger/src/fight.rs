@@ -1,6 +1,6 @@
 //! A bout that can be opened at any round.
 
-use hill::{Bout, Category, Dice, Draw, Format, Seed};
+use hill::{Bout, Category, Draw, Format, challenge};
 use mars::{Battle, Outcome, Placement, Settings, Trace};
 use serde::Serialize;
 use utoipa::ToSchema;
@@ -58,18 +58,13 @@ pub enum Error {
 }
 
 impl Fight {
-    /// What an unranked bout is drawn from. It tells nothing of a run's draws.
-    pub fn dice(seed: u64) -> Dice {
-        Seed([0; 32]).dice("bout", seed)
-    }
-
     /// The bout that `dynahill bout` fights with this seed.
     pub fn drawn(own: &Program, opponent: Option<&Program>, seed: u64, rounds: u32) -> Self {
         let categories = [own, opponent.unwrap_or(own)].map(|side| side.fighter.category);
         let format = Format::of(categories);
         let first = Format::load_order([0, 1], |&side| categories[side])[0];
         let in_order = [categories[first], categories[1 - first]];
-        let draw = Draw::new(in_order, Self::dice(seed));
+        let draw = Draw::new(in_order, challenge::dice(seed));
         let series = |(&copies, position_seed): (&u32, u32)| Series {
             copies: if opponent.is_some() { copies } else { 0 },
             position_seed,

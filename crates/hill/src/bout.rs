@@ -4,7 +4,7 @@ use mars::{Battle, Placement};
 use redcode::Warrior;
 use serde::{Deserialize, Serialize};
 
-use crate::{Bonus, Category, Dice, Fighting, Format, entry::Entry};
+use crate::{Bonus, Category, Dice, Format, entry::Entry, fighting::Fighting};
 
 /// A warrior as the rules see it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -117,6 +117,13 @@ impl Bout {
 }
 
 impl Series {
+    /// The command with which pMARS plays it, given the two load files in load order.
+    pub fn pmars_command(&self, format: Format, max_processes: u32, files: [&str; 2]) -> String {
+        let options = format.pmars_options(max_processes, self.position_seed, self.rounds);
+        let others = format!(" {}", files[1]).repeat(self.copies as usize);
+        format!("pmars {options} {}{others}", files[0])
+    }
+
     /// This series as it stood before its first round, for playing or replaying it.
     pub fn battle(&self, pair: [&Fighter; 2], max_processes: u32) -> Result<Battle, mars::Error> {
         let format = Format::of(pair.map(|fighter| fighter.category));

@@ -4,8 +4,8 @@ use mars::{Battle, Outcome};
 
 use crate::{Bout, Dice, Draw, Fighter, Format, Length, Scoring, Series, Verdict};
 
-/// A bout that is played a round at a time. It ends as [`Bout::fight`] would.
-pub struct Fighting {
+/// A bout that is played a round at a time.
+pub(crate) struct Fighting {
     pair: [Fighter; 2],
     draw: Draw,
     scoring: Scoring,

@@ -8,7 +8,9 @@
 //! assert_eq!(bouts.len(), 2800 * 15 / 2);
 //! ```
 
+pub mod challenge;
 pub mod entry;
+pub mod forecast;
 pub mod founding;
 pub mod trial;
 
@@ -27,7 +29,6 @@ mod verdict;
 pub use bout::{Bout, Draw, Fighter, Length, Series};
 pub use category::Category;
 pub use dice::{Dice, Seed, keyed_hash};
-pub use fighting::Fighting;
 pub use format::{CORE_SIZE, Format, NANO_CORE_SIZE};
 pub use intake::{
     INTAKE, MAX_WAITING, MAX_WAITING_FIRST_ENTRIES, MAX_WAITING_PER_SUBMITTER, Newcomer, line_up,

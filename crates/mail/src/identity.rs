@@ -13,6 +13,7 @@ pub(crate) fn identity(Letter { head, content }: &Letter) -> MessageIdentity {
         parts.push(format!("{} {}", requests.help, requests.status));
         parts.extend(kills.clone().map(|kill| format!("{} {}", kill.name, kill.test)));
         parts.extend(warriors.clone().map(|it| format!("{} {}", it.text.trim(), it.test)));
+        parts.extend(requests.challenges.iter().map(|it| format!("{:?} {}", it.warrior, it.words)));
         secrets.extend(requests.secrets.clone());
         secrets.extend(kills.flat_map(|kill| kill.secrets.clone()));
         secrets.extend(warriors.filter_map(|it| it.entry.as_ref()?.password.clone()));

@@ -6,7 +6,7 @@ use tournament::{Item, MailRequest, Result, Turn, Work};
 use crate::{
     Inbox, Mailer, Message,
     identity::identity,
-    read::{Content, Letter, MAX_KILLS, MAX_WARRIORS, Requests},
+    read::{Content, Letter, MAX_CHALLENGES, MAX_KILLS, MAX_WARRIORS, Requests},
 };
 
 /// From one remote server. A hill on the usual timer takes in 16 a day.
@@ -77,6 +77,7 @@ impl Mailer {
             thread: &head.thread,
             kills: &requests.kills,
             warriors: &requests.warriors,
+            challenges: &requests.challenges,
             key: requests.secrets.first(),
             closing,
         };
@@ -98,9 +99,15 @@ fn closing(requests: &Requests) -> Vec<Item> {
         let note = format!("A mail may hold {MAX_KILLS} ;kill lines. The rest were not read.");
         items.push(Item::Note(note));
     }
+    if requests.has_more_challenges {
+        let note =
+            format!("A mail may ask for {MAX_CHALLENGES} challenges. The rest were not fought.");
+        items.push(Item::Note(note));
+    }
     items.extend(requests.status.then_some(Item::Status));
     items.extend(requests.help.then_some(Item::Help));
-    if requests.kills.is_empty() && requests.warriors.is_empty() && items.is_empty() {
+    let has_command = !requests.kills.is_empty() || !requests.challenges.is_empty();
+    if !has_command && requests.warriors.is_empty() && items.is_empty() {
         if !requests.unread.is_empty() {
             let names = requests.unread.join(", ");
             items.push(Item::Note(format!("No Redcode in plain text was found in {names}.")));

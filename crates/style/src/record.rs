@@ -1,12 +1,12 @@
 //! A warrior's bouts by the opponent's style, and what a player would say of them.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use crate::Style;
 
 /// A warrior's bouts against one style.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ToSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 pub struct StyleRecord {
     /// The opponents' style.
     pub style: Style,

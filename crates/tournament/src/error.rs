@@ -64,6 +64,12 @@ pub enum Error {
     /// The client has too much waiting for its turn, or has waited too long.
     #[error("too much of your work is waiting for its turn; try again in a few seconds")]
     Overloaded,
+    /// Unranked bouts have passed this limit, with the waits for their turns.
+    #[error(
+        "the bouts were not done within the limit of {} seconds; try again when the hill is less busy",
+        .0.as_secs()
+    )]
+    TooLong(Duration),
     /// This process would not fight as the hill does.
     #[error(
         "this program has behaviour version {BEHAVIOUR_VERSION}, but {0}; results would differ"

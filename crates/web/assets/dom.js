@@ -117,20 +117,31 @@ export class Refusal extends Error {}
 /**
  * Calls the API, and throws an error in words for the reader.
  * @param {string} path
- * @param {{ body?: string | Blob, signal?: AbortSignal }} options
+ * @param {{ body?: string | Blob, signal?: AbortSignal, base?: string }} options
  */
-export async function ask(path, { body, signal } = {}) {
+export async function ask(path, { body, signal, base = "/api/v1" } = {}) {
   const timeout = AbortSignal.timeout(PATIENCE_MS);
   const init = { method: body === undefined ? "GET" : "POST", body, signal: AbortSignal.any([timeout, signal ?? timeout]) };
   let reply, answer;
   try {
-    reply = await fetch(`/api/v1${path}`, init);
+    reply = await fetch(`${base}${path}`, init);
     answer = await reply.json();
   } catch (cause) {
     throw new Error("the server does not answer", { cause });
   }
   if (reply.ok) return answer;
   throw new (reply.status < 500 && reply.status !== 429 ? Refusal : Error)(answer.message);
+}
+
+/**
+ * Asks for a part of the page, which the server words and escapes.
+ * @param {string} path
+ * @param {unknown} request
+ * @param {AbortSignal} signal
+ * @returns {Promise<string>}
+ */
+export async function askSection(path, request, signal) {
+  return (await ask(path, { body: JSON.stringify(request), signal, base: "/api/sections" })).html;
 }
 
 /** A kind of request of which only the last matters. */

@@ -1,8 +1,8 @@
-// The workbench's fights: it asks for the round and the autopsy, and finds its place again after a reload.
+// The workbench's fights: it asks for the round, the verdict and the autopsy, and finds its place again after a reload.
 
 import { sayAutopsy, showAutopsy } from "./autopsy.js";
 import { connect } from "./controls.js";
-import { Latest, ask, count, notify, part, say, sentence, typed } from "./dom.js";
+import { Latest, ask, askSection, count, make, notify, part, say, sentence, typed } from "./dom.js";
 import { recall, remember } from "./storage.js";
 import { markRound, showRounds } from "./rounds.js";
 import { Tape } from "./tape.js";
@@ -14,7 +14,7 @@ import { Viewer } from "./viewer.js";
 
 /**
  * Bouts as they were asked for. An autopsy's moments belong to these, whatever was typed since.
- * @typedef {{ warrior: { source: string }, opponents: Contender[], seed: number }} Bouts
+ * @typedef {{ warrior: { source: string }, opponents: Contender[], seed: number, rounds?: number }} Bouts
  */
 /** @typedef {{ bout: number, round: number, position?: number }} Choice */
 
@@ -43,14 +43,24 @@ export class Fights {
    * @param {"viewer" | "autopsy"} goal What the reader wants to see first.
    */
   async begin(opponents, goal) {
-    const [round, position, seed] = ["round", "position", "seed"].map((id) => typed(id, HTMLInputElement).valueAsNumber);
-    const bouts = { warrior: { source: this.source() }, opponents, seed };
+    const [round, position, seed, rounds] = ["round", "position", "seed", "length"].map((id) => typed(id, HTMLInputElement).valueAsNumber);
+    const bouts = { warrior: { source: this.source() }, opponents, seed, rounds: rounds || undefined };
     const isPlaced = !Number.isNaN(position) && goal === "viewer" && opponents.length > 0;
     const choice = { bout: 0, round, position: isPlaced ? position : undefined };
     if (!(await this.#open(bouts, choice, { side: 0 }))) return;
     if (goal === "viewer") this.#approach();
     await this.#examine();
     if (goal === "autopsy") part("autopsy").scrollIntoView();
+  }
+
+  /**
+   * Opens a bout from its first round, whatever the fields say.
+   * @param {Bouts} bouts
+   */
+  async show(bouts) {
+    if (!(await this.#open(bouts, { bout: 0, round: 1 }, { side: 0 }))) return;
+    this.#approach();
+    await this.#examine();
   }
 
   /** Opens the fight that this tab showed before a reload. */
@@ -74,21 +84,23 @@ export class Fights {
    */
   async #open(bouts, choice, place) {
     const signal = this.#recording.begin();
-    const { warrior, opponents, seed } = bouts;
+    const { warrior, opponents, seed, rounds } = bouts;
     const { bout, round, position } = choice;
     notify("message", "", "Fighting…");
     try {
-      const body = JSON.stringify({ warrior, opponent: opponents[bout], seed, round, position });
+      const body = JSON.stringify({ warrior, opponent: opponents[bout], seed, rounds, round, position });
       const tape = await Tape.unpack(await ask("/workbench/record", { body, signal }));
       if (signal.aborted) return false;
       if (JSON.stringify(bouts) !== JSON.stringify(this.#bouts)) {
         this.#examining.begin();
         this.#autopsy = null;
+        part("challenge").replaceChildren();
       }
       [this.#bouts, this.#choice] = [bouts, choice];
       notify("message", "");
       this.#viewer.open(tape, place);
-      Object.assign(part("round"), { value: String(round), max: String(tape.record.rounds) });
+      Object.assign(part("round"), { value: String(round) });
+      Object.assign(part("length"), { value: String(rounds ?? "") });
       Object.assign(part("position"), { value: String(position ?? "") });
       Object.assign(part("seed"), { value: String(seed) });
       this.compare();
@@ -107,6 +119,7 @@ export class Fights {
     if (this.#autopsy) return;
     const signal = this.#examining.begin();
     sayAutopsy("Fighting the whole bout, and examining the lost rounds…");
+    await this.#judge(signal);
     try {
       /** @type {Autopsy} */
       const autopsy = await ask("/workbench/autopsy", { body: JSON.stringify(this.#bouts), signal });
@@ -115,6 +128,21 @@ export class Fights {
       this.#listRounds();
     } catch (error) {
       if (!signal.aborted) sayAutopsy(`There is no autopsy. ${sentence(error)}`);
+    }
+  }
+
+  /**
+   * Shows the verdict of a bout against one opponent.
+   * @param {AbortSignal} signal
+   */
+  async #judge(signal) {
+    if (this.#bouts?.opponents.length !== 1) return;
+    const { opponents, ...terms } = this.#bouts;
+    part("challenge").replaceChildren(make("p", "notice", "Fighting the whole bout…"));
+    try {
+      part("challenge").innerHTML = await askSection("/challenge", { ...terms, opponent: opponents[0] }, signal);
+    } catch (error) {
+      if (!signal.aborted) part("challenge").replaceChildren(make("p", "notice error", `There is no verdict. ${sentence(error)}`));
     }
   }
 

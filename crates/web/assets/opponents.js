@@ -32,20 +32,28 @@ export class Opponents {
   /** @type {Opponent["key"] | null} */
   #chosen = null;
 
-  /** @param {Drafts} drafts */
-  constructor(drafts) {
+  /**
+   * @param {Drafts} drafts
+   * @param {() => void} drawn
+   */
+  constructor(drafts, drawn) {
     this.drafts = drafts;
+    this.drawn = drawn;
     const stored = recall("localStorage", STORED);
     if (Array.isArray(stored?.all)) [this.#all, this.#chosen] = [stored.all, stored.chosen];
     connectSearch(part("opponent-search"), ({ id, name }) => this.choose({ key: id, name }));
     connectMenu(typed("other", HTMLSelectElement), (key, name) => (key === "top" ? this.#addTop() : this.choose({ key, name })));
   }
 
-  /** @param {Opponent | null} opponent */
+  /**
+   * Tells whether the list had room for it.
+   * @param {Opponent | null} opponent
+   */
   choose(opponent) {
-    if (opponent && !this.#add(opponent)) return;
+    if (opponent && !this.#add(opponent)) return false;
     this.#chosen = opponent?.key ?? null;
     this.draw();
+    return true;
   }
 
   /**
@@ -55,7 +63,20 @@ export class Opponents {
    */
   contenders(wantsAll) {
     const wanted = this.#all.filter(({ key }) => wantsAll || key === this.#chosen);
-    return wanted.map(({ key }) => (typeof key === "number" ? { id: key } : { source: this.#sourceOf(key) ?? "" }));
+    return wanted.map(({ key }) => this.contender(key));
+  }
+
+  /**
+   * @param {Opponent["key"]} key
+   * @returns {Contender}
+   */
+  contender(key) {
+    return typeof key === "number" ? { id: key } : { source: this.#sourceOf(key) ?? "" };
+  }
+
+  /** The published warriors on the list. */
+  published() {
+    return this.#all.filter(({ key }) => typeof key === "number");
   }
 
   /** Also follows the drafts, which may have been renamed or deleted. */
@@ -74,6 +95,7 @@ export class Opponents {
     if (focused >= 0) buttons[Math.min(focused, buttons.length - 1)].focus();
     part("other-drafts").replaceChildren(...this.drafts.all().map(({ key, source }) => new Option(nameOf(source), key)));
     Object.assign(part("examine-all"), { hidden: this.#all.length < 2, textContent: `Autopsy against all ${this.#all.length}` });
+    this.drawn();
   }
 
   /** @param {string} key */

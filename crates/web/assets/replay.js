@@ -1,4 +1,4 @@
-// The replay page: a ranked bout in the debugger. Its address names the round, the turn and the autopsy.
+// The replay page: a ranked bout or a challenge in the debugger. Its address names the round, the turn and the autopsy.
 
 import { sayAutopsy, showAutopsy } from "./autopsy.js";
 import { connect } from "./controls.js";
@@ -9,7 +9,7 @@ import { Viewer } from "./viewer.js";
 
 /** @import { Place } from "./viewer.js" */
 
-const bout = `/bouts/${part("replay").dataset.bout}`;
+const { path, query: terms = "" } = part("replay").dataset;
 const roundField = typed("round", HTMLInputElement);
 const [recording, examining] = [new Latest(), new Latest()];
 const viewer = new Viewer(noteAddress);
@@ -27,7 +27,8 @@ function wholeNumber(name) {
  */
 function addressOf(round, { turn, address }) {
   const all = Object.entries({ round, turn: turn || undefined, cell: address ?? undefined, autopsy: examined });
-  return `?${all.flatMap(([name, value]) => (value === undefined ? [] : [`${name}=${value}`])).join("&")}`;
+  const place = all.flatMap(([name, value]) => (value === undefined ? [] : [`${name}=${value}`]));
+  return `${terms ? `${terms}&` : "?"}${place.join("&")}`;
 }
 
 function noteAddress() {
@@ -46,7 +47,7 @@ async function watch(round, place, plays) {
     const isOpen = viewer.tape?.record.round === round;
     if (viewer.tape) say("outcome", "Fighting the round again…");
     else notify("message", "", "Fighting the round again…");
-    const tape = (isOpen && viewer.tape) || (await Tape.unpack(await ask(`${bout}/rounds/${round}/record`, { signal })));
+    const tape = (isOpen && viewer.tape) || (await Tape.unpack(await ask(`${path}/rounds/${round}/record${terms}`, { signal })));
     if (signal.aborted) return;
     notify("message", "");
     viewer.open(tape, place);
@@ -81,7 +82,7 @@ async function examine(side, scrolls) {
   noteAddress();
   sayAutopsy("Examining the lost rounds…");
   try {
-    showAutopsy(await ask(`${bout}/autopsy/${side}`, { signal }), {
+    showAutopsy(await ask(`${path}/autopsy/${side}${terms}`, { signal }), {
       href: (moment) => addressOf(moment.round, moment),
       open: (moment) => goTo(moment.round, { ...moment, side }),
     });
@@ -94,7 +95,7 @@ async function examine(side, scrolls) {
 
 async function listRounds() {
   const names = [0, 1].map((side) => part(`examine${side}`).querySelector("bdi")?.textContent ?? "");
-  showRounds(await ask(`${bout}/rounds`), names, (round) => addressOf(round, {}), (round) => goTo(round, {}));
+  showRounds(await ask(`${path}/rounds${terms}`), names, (round) => addressOf(round, {}), (round) => goTo(round, {}));
   markRound(viewer.tape?.record.round ?? 0);
 }
 

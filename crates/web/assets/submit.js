@@ -1,8 +1,9 @@
 // The submit form: its editor, and keeping what is typed through a reload, Back and a closed tab.
 
-import { ask } from "./dom.js";
+import { Latest, ask } from "./dom.js";
 import { Editor } from "./editor.js";
 import { attempt, recall, remember } from "./storage.js";
+import { keepTried, watchTrial } from "./trials.js";
 
 /**
  * @typedef {object} Draft
@@ -115,6 +116,16 @@ function addEditor(form) {
   editor.refresh();
 }
 
+/** @param {HTMLFormElement} form */
+function showProgress(form) {
+  const waiting = new Latest();
+  form.addEventListener("submit", ({ submitter }) => {
+    const signal = waiting.begin();
+    if (submitter instanceof HTMLButtonElement && submitter.value === "trial") submitter.formAction = `/submit${watchTrial(signal)}`;
+  });
+  addEventListener("pagehide", () => waiting.begin());
+}
+
 /** The next form begins with a text that was kept beside the entered one, or else empty. */
 function forgetEntered() {
   const latest = latestDraft();
@@ -129,4 +140,6 @@ const form = document.querySelector("form.entry");
 if (form instanceof HTMLFormElement) {
   keep(form);
   addEditor(form);
+  showProgress(form);
+  keepTried();
 } else forgetEntered();

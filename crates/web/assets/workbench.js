@@ -4,20 +4,26 @@ import { Desk } from "./desk.js";
 import { ask, connectMenu, make, notify, part, sentence, typed } from "./dom.js";
 import { Drafts } from "./drafts.js";
 import { Fights } from "./fights.js";
+import { Forecasts } from "./forecasts.js";
 import { Opponents, sample } from "./opponents.js";
 import { nameOf } from "./redcode.js";
 import { connectSearch } from "./search.js";
+import { triedSource } from "./trials.js";
 
 const BLANK = ";redcode-94\n;name Untitled\n;author \n;assert CORESIZE == 8000\n\n";
 
 const drafts = new Drafts();
-const opponents = new Opponents(drafts);
-const fights = new Fights(() => typed("source", HTMLTextAreaElement).value);
+const opponents = new Opponents(drafts, listCompared);
+const source = () => typed("source", HTMLTextAreaElement).value;
+const fights = new Fights(source);
+const forecasts = new Forecasts(source, openRow);
 const desk = new Desk(drafts, firstWarrior, () => {
   opponents.draw();
   fights.compare();
+  forecasts.compare();
 });
 const fightForm = typed("fight", HTMLFormElement);
+const compared = typed("compared", HTMLSelectElement);
 const fileField = typed("file", HTMLInputElement);
 
 function firstWarrior() {
@@ -44,13 +50,57 @@ async function withPublished(id, use) {
   }
 }
 
+/**
+ * A second look at the same text needs no second draft.
+ * @param {string} text
+ */
+function openOrStart(text) {
+  const same = [desk.draft, ...drafts.all()].find(({ source }) => source.trim() === text.trim());
+  if (same) desk.open(same);
+  else startFrom(text);
+}
+
 /** @param {number | string} id */
 function startFromPublished(id) {
-  return withPublished(id, ({ texts }) => {
-    // A second look at the same warrior needs no second draft.
-    const same = drafts.all().find(({ source }) => source === texts.source);
-    if (same) desk.open(same);
-    else startFrom(texts.source);
+  return withPublished(id, ({ texts }) => openOrStart(texts.source));
+}
+
+/** Offers the other drafts, under their names in the list of drafts, and the listed warriors. */
+function listCompared() {
+  const others = [...typed("drafts", HTMLSelectElement).options].filter((option) => !option.selected);
+  const choices = [...others.map(({ value, text }) => ({ key: value, name: text })).reverse(), ...opponents.published()];
+  const chosen = compared.value;
+  compared.replaceChildren(...choices.map(({ key, name }) => new Option(typeof key === "number" ? `${name}, published` : name, String(key), false, String(key) === chosen)));
+  if (choices.length === 0) compared.append(new Option("No other draft yet", ""));
+  typed("compare", HTMLButtonElement).disabled = choices.length === 0;
+}
+
+/**
+ * Opens the bout of a trial's row.
+ * @param {URLSearchParams} query
+ */
+async function openRow(query) {
+  const source = triedSource(query.get("tried") ?? "");
+  const [id, seed, rounds] = ["opponent", "seed", "rounds"].map((name) => Number(query.get(name)));
+  if (source === undefined) notify("draft-message", "error", "This browser does not have the draft that was tried. Paste it here, and press Forecast.");
+  else await fights.show({ warrior: { source }, opponents: [{ id }], seed, rounds });
+}
+
+/** @param {URLSearchParams} query */
+async function followAddress(query) {
+  const [from, opponent, tried] = ["from", "opponent", "tried"].map((name) => query.get(name));
+  if (tried) {
+    const source = triedSource(tried);
+    if (source !== undefined) openOrStart(source);
+    return openRow(query);
+  }
+  if (!from && !opponent) return fights.resume();
+  if (from) await startFromPublished(from);
+  if (query.has("seed")) typed("seed", HTMLInputElement).value = query.get("seed") ?? "";
+  if (query.has("rounds")) typed("length", HTMLInputElement).value = query.get("rounds") ?? "";
+  if (!opponent) return;
+  await withPublished(opponent, ({ id, name }) => {
+    if (opponents.choose({ key: id, name }) && query.has("fight")) fightForm.requestSubmit();
   });
 }
 
@@ -104,6 +154,8 @@ fightForm.addEventListener("submit", (event) => {
   fights.begin(opponents.contenders(false), "viewer");
 });
 part("examine-all").addEventListener("click", () => fightForm.reportValidity() && fights.begin(opponents.contenders(true), "autopsy"));
+part("foresee").addEventListener("click", () => forecasts.begin());
+part("compare").addEventListener("click", () => forecasts.begin(opponents.contender(Number(compared.value) || compared.value)));
 document.addEventListener("keydown", (event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && fightForm.requestSubmit());
 for (const action of part("guide").querySelectorAll("[data-opponent]")) {
   action.addEventListener("click", () => {
@@ -116,9 +168,6 @@ for (const action of part("guide").querySelectorAll("[data-opponent]")) {
 
 desk.open(desk.draft);
 const query = new URLSearchParams(location.search);
-const [from, opponent] = [query.get("from"), query.get("opponent")];
 // A reload must not start the draft a second time.
 history.replaceState(null, "", location.pathname);
-if (from) await startFromPublished(from);
-if (opponent) await withPublished(opponent, ({ id, name }) => opponents.choose({ key: id, name }));
-if (!from && !opponent) await fights.resume();
+await followAddress(query);

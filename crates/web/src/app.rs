@@ -10,6 +10,7 @@ use tournament::{Status, Tournament};
 use crate::{
     Settings,
     http::{Cache, Error, InHand, Limiter, Result},
+    trials::Watched,
 };
 
 const SIGN_INS_A_MINUTE: usize = 5;
@@ -23,6 +24,7 @@ pub struct App {
     pub limiters: Arc<Limiters>,
     pub in_hand: InHand,
     pub cache: Cache,
+    pub watched: Watched,
 }
 
 pub struct Limiters {
@@ -48,12 +50,16 @@ impl App {
         let limiters = Limiters {
             requests: Limiter::per_minute(limits.requests, "requests"),
             posts: Limiter::per_minute(limits.posts, "posts"),
-            heavy: Limiter::per_minute(limits.heavy, "trials, replays, autopsies and downloads"),
+            heavy: Limiter::per_minute(
+                limits.heavy,
+                "trials, challenges, replays, autopsies and downloads",
+            ),
             sign_ins: Limiter::per_minute(SIGN_INS_A_MINUTE, "attempts to sign in"),
             returns: Limiter::per_minute(RETURNS_A_MINUTE, "refused forms"),
         };
         let (settings, limiters) = (Arc::new(settings), Arc::new(limiters));
-        Self { tournament, settings, limiters, in_hand: InHand::default(), cache: Cache::new() }
+        let (in_hand, watched) = Default::default();
+        Self { tournament, settings, limiters, in_hand, cache: Cache::new(), watched }
     }
 
     pub async fn read(&self) -> Result<ReadTx> {

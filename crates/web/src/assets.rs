@@ -33,6 +33,7 @@ const FILES: &[(&str, &str)] = &[
             "warrior.css",
             "pages.css",
             "editor.css",
+            "trials.css",
             "viewer.css"
         ),
     ),
@@ -49,6 +50,7 @@ const SCRIPTS: &[(&str, &str)] = scripts![
     "drafts.js",
     "editor.js",
     "fights.js",
+    "forecasts.js",
     "kanji.js",
     "live.js",
     "opponents.js",
@@ -62,6 +64,7 @@ const SCRIPTS: &[(&str, &str)] = scripts![
     "storage.js",
     "submit.js",
     "tape.js",
+    "trials.js",
     "viewer.js",
     "workbench.js",
 ];
@@ -74,7 +77,7 @@ static VERSION: LazyLock<String> = LazyLock::new(|| {
 });
 
 pub fn routes() -> OpenApiRouter<App> {
-    const ROBOTS: &str = "User-agent: *\nDisallow: /api/\nDisallow: /bouts/\nDisallow: /*?\n";
+    const ROBOTS: &str = "User-agent: *\nDisallow: /api/\nDisallow: /bouts/\nDisallow: /challenges/\nDisallow: /*?\n";
     OpenApiRouter::new()
         .route("/assets/{version}/{name}", get(asset))
         .route("/robots.txt", get(ROBOTS))

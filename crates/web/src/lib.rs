@@ -9,6 +9,8 @@ mod api;
 mod app;
 mod assets;
 mod bouts;
+mod challenges;
+mod contender;
 mod directory;
 mod entries;
 mod highlight;
@@ -24,6 +26,7 @@ mod rules;
 mod runs;
 mod statistics;
 mod text;
+mod trials;
 mod warriors;
 mod workbench;
 
@@ -56,7 +59,7 @@ pub struct Limits {
     pub requests: usize,
     /// Requests with a body.
     pub posts: usize,
-    /// Trials, replays, autopsies and whole-hill downloads.
+    /// Trials, challenges, replays, autopsies and whole-hill downloads.
     pub heavy: usize,
 }
 
@@ -83,12 +86,15 @@ fn router(app: App) -> Router {
         .merge(directory::routes())
         .merge(warriors::routes())
         .merge(bouts::routes())
+        .merge(challenges::choosing_routes())
         .merge(statistics::routes())
         .merge(admin_log::routes())
         .merge(reruns::routes());
     let fighting = bouts::replay::routes()
         .merge(optima::routes())
         .merge(bouts::debugging::routes())
+        .merge(challenges::heavy_routes())
+        .merge(trials::heavy_routes())
         .merge(workbench::heavy_routes());
     let routes = OpenApiRouter::new()
         .merge(entries::routes())
@@ -96,6 +102,7 @@ fn router(app: App) -> Router {
         .merge(reading.route_layer(http::compression()).route_layer(cached))
         .merge(fighting.route_layer(heavy))
         .merge(workbench::routes())
+        .merge(trials::routes())
         .merge(rules::routes())
         .merge(assets::routes())
         .merge(admin::routes())

@@ -1,6 +1,9 @@
 //! Small pieces of wording that templates share.
 
-use std::fmt::Display;
+use std::{
+    fmt::Display,
+    hash::{DefaultHasher, Hash, Hasher},
+};
 
 use hill::Segment;
 use store::{Time, WarriorState, site::Card};
@@ -39,6 +42,13 @@ pub fn slug(name: &str) -> String {
     let words: Vec<_> = words.filter(|word| !word.is_empty()).collect();
     let slug: String = words.join("-").to_ascii_lowercase().chars().take(48).collect();
     if slug.is_empty() { "warrior".to_owned() } else { slug }
+}
+
+/// A short name for a value, which a page can file things under.
+pub fn digest(value: impl Hash) -> String {
+    let mut hasher = DefaultHasher::new();
+    value.hash(&mut hasher);
+    format!("{:016x}", hasher.finish())
 }
 
 /// A segment's name as a sumo ranking sheet writes it.

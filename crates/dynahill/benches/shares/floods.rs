@@ -23,6 +23,8 @@ pub enum Flood {
     ReturnedForms,
     Downloads,
     Trials,
+    Comparisons,
+    Challenges,
     Records,
     Autopsies,
     OptimaSteps,
@@ -37,7 +39,7 @@ pub enum Flood {
 }
 
 /// Each flood, and how many requests it keeps going at once.
-pub const ALL: [(Flood, usize); 18] = [
+pub const ALL: [(Flood, usize); 20] = [
     (Flood::SilentConnections, 1100),
     (Flood::UnfinishedHeaders, 1100),
     (Flood::UnfinishedForms, 150),
@@ -45,6 +47,8 @@ pub const ALL: [(Flood, usize); 18] = [
     (Flood::ReturnedForms, 60),
     (Flood::Downloads, 60),
     (Flood::Trials, 20),
+    (Flood::Comparisons, 20),
+    (Flood::Challenges, 20),
     (Flood::Records, 20),
     (Flood::Autopsies, 20),
     (Flood::OptimaSteps, 20),
@@ -141,6 +145,12 @@ impl Flood {
                 hold(client.site, format!("GET {path}?x={number} HTTP/1.1\r\n\r\n")).await
             }
             Self::Trials => ask("/api/v1/trial", entry("Trial", "")).await,
+            Self::Comparisons => {
+                ask("/api/v1/compare", json!({"first": nano, "second": nano}).to_string()).await
+            }
+            Self::Challenges => {
+                ask("/api/v1/challenge?opponent=1&rounds=1000", melee::NANO_IMPS.to_owned()).await
+            }
             Self::Records => {
                 let body = json!({"warrior": imps, "opponent": nano, "round": 4}).to_string();
                 let head = format!(

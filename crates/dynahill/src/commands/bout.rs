@@ -9,14 +9,14 @@ use std::{
 
 use anyhow::{Result, anyhow};
 use debugger::Program;
-use hill::{Category, Format, Series, Verdict, entry};
+use hill::{Category, Format, Series, Verdict, challenge::Challenge, entry};
 use serde_json::json;
 
-use super::{
-    check::{display_name, read_source},
-    fought::Fought,
-};
+use super::check::{display_name, read_source};
 use crate::{settings::parse, terminal::plain};
+
+/// What the pMARS commands in a JSON report call the two warriors' files.
+pub(super) const FILES: [&str; 2] = ["A", "B"];
 
 /// Fight one bout between two warriors under the hill's rules, without a database
 #[derive(clap::Args)]
@@ -43,16 +43,16 @@ pub struct Args {
 pub fn run(args: Args) -> Result<ExitCode> {
     let given = [load(&args.a)?, load(&args.b)?];
     let seed = args.seed.unwrap_or_else(|| RandomState::new().hash_one(0) % 1_000_000);
-    let fought = Fought::new(given.each_ref().map(|entry| &entry.fighter), seed, args.rounds)?;
+    let fought = Challenge::fight(given.each_ref().map(|entry| &entry.fighter), seed, args.rounds)?;
     if args.json {
-        let mut report = fought.as_json();
+        let mut report = json!(fought.summary(FILES));
         for (key, program) in ["a", "b"].into_iter().zip(&given) {
             report[key] = json!({ "name": program.name, "category": program.fighter.category });
         }
         writeln!(io::stdout(), "{report}")?;
         return Ok(ExitCode::SUCCESS);
     }
-    let Fought { bout, scoring, side, .. } = fought;
+    let Challenge { bout, scoring, side, .. } = fought;
     let categories = scoring.categories;
     let names = [side, 1 - side].map(|index| plain(&given[index].name));
 

@@ -9,7 +9,6 @@ mod bout;
 mod check;
 mod completions;
 mod export;
-mod fought;
 mod mail_ingest;
 pub mod mars;
 mod opponents;

@@ -2,6 +2,7 @@
 
 mod bouts;
 mod draws;
+mod forecasts;
 mod intake;
 mod limits;
 mod runs;

@@ -1,9 +1,8 @@
 //! The words of receipts and other answers.
 
-use hill::Segment;
-use tournament::{Compiled, Entered, Item, Retirement, Thread, Trial};
+use tournament::{Compiled, Entered, Item, Retirement, Thread};
 
-use super::{Context, cell, heading};
+use super::{Context, bouts, heading};
 
 /// No line opens with a semicolon, so that a reply which repeats it gives no command.
 const HELP: &str = include_str!("help.txt");
@@ -77,9 +76,15 @@ fn tell(context: &Context, item: &Item, status: &str) -> String {
                 "{}\nThis was a test. Nothing was entered or published.\n{}\n{}\n{}",
                 facts("Tested", warrior),
                 obstacle.unwrap_or_default(),
-                trial.as_ref().map_or_else(|cause| format!("It had no trial: {cause}.\n"), results),
+                trial
+                    .as_ref()
+                    .map_or_else(|cause| format!("It had no trial: {cause}.\n"), bouts::trial),
                 code(warrior),
             )
+        }
+        Item::Challenge { outcome: Ok(challenged), .. } => bouts::challenge(context, challenged),
+        Item::Challenge { words, outcome: Err(cause) } => {
+            format!("{}\nNo bout was fought: {cause}.", heading(&format!("No challenge: {words}")))
         }
         Item::Refused { name, problems } => {
             let name = name.as_deref().unwrap_or("a warrior without a name");
@@ -112,28 +117,4 @@ fn facts(verdict: &str, Compiled { name, author, category, md5, .. }: &Compiled)
 fn code(Compiled { problems, listing, .. }: &Compiled) -> String {
     let listing: String = listing.lines().flat_map(|line| [line.trim_end(), "\n"]).collect();
     if problems.is_empty() { listing } else { format!("{problems}\n{listing}") }
-}
-
-fn results(Trial { rounds, bouts, rank, segment, warriors }: &Trial) -> String {
-    let mut text = format!(
-        "In a trial of {rounds} rounds a bout it won {} of {} bouts. It would settle near\n\
-         rank {rank} of {warriors}, in {}.\n\n  Rank  Segment    {}  Won Lost Tied\n",
-        bouts.iter().filter(|bout| bout.won).count(),
-        bouts.len(),
-        Segment::name(*segment),
-        cell("Opponent", 28),
-    );
-    for bout in bouts {
-        text += &format!(
-            "{:6}  {:9}  {} {:4} {:4} {:4}  {}\n",
-            bout.rank,
-            bout.segment.name(),
-            cell(&bout.name, 28),
-            bout.wins,
-            bout.losses,
-            bout.ties,
-            if bout.won { "win" } else { "loss" },
-        );
-    }
-    text
 }

@@ -1,6 +1,7 @@
 //! From an event in the outbox to a message.
 
 mod answer;
+mod bouts;
 mod report;
 mod status;
 

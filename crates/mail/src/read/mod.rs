@@ -22,7 +22,7 @@ pub use self::mime::MAX_MESSAGE_BYTES;
 pub(crate) use self::{
     head::{Head, Silence, has_looped, names_the_hill},
     mime::Excess,
-    requests::{MAX_KILLS, MAX_WARRIORS, Requests},
+    requests::{MAX_CHALLENGES, MAX_KILLS, MAX_WARRIORS, Requests},
 };
 
 /// A message that has been read. It serializes as `dynahill mail ingest --dry-run` prints it.

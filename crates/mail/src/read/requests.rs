@@ -1,21 +1,22 @@
 //! The warriors and commands in a message's texts.
 
-use std::{cmp::Reverse, collections::HashMap};
+use std::{cmp::Reverse, collections::HashMap, sync::Arc};
 
 use hill::entry::{self, Check, Problem, Severity, Supplied, is_password, key_in};
 use redcode::{Directive, directives, quote};
-use tournament::Kill;
+use tournament::{Kill, MailChallenge};
 
 use super::{
     intent::Intent,
     mime::Tree,
     prose,
     quotations::own_words,
-    sections::{asks_for_test, is_commands_only, is_untagged_warrior, sections},
+    sections::{asks_for_test, is_challenge, is_commands_only, is_untagged_warrior, sections},
 };
 
 pub(crate) const MAX_WARRIORS: usize = 8;
 pub(crate) const MAX_KILLS: usize = 8;
+pub(crate) const MAX_CHALLENGES: usize = 8;
 /// Enough for each warrior as plain text, as HTML and as a file.
 const MAX_CHECKS: usize = 3 * MAX_WARRIORS + 1;
 /// Copies are not assembled again, but each is compared with the warriors before it.
@@ -31,6 +32,8 @@ pub(crate) struct Requests {
     pub has_more_warriors: bool,
     pub kills: Vec<Kill>,
     pub has_more_kills: bool,
+    pub challenges: Vec<MailChallenge>,
+    pub has_more_challenges: bool,
     /// The passwords and keys that stand outside any warrior or `;kill`.
     pub secrets: Vec<String>,
     pub help: bool,
@@ -43,6 +46,14 @@ pub(crate) struct Requests {
     test: bool,
     /// So does a `;password`, for those that have none.
     password: Option<String>,
+    /// The `;challenge` lines, before they are given to their warriors.
+    challenge_lines: Vec<ChallengeLine>,
+}
+
+struct ChallengeLine {
+    /// The warrior that it stands in. Outside any, it holds for them all.
+    within: Option<Arc<Check>>,
+    words: String,
 }
 
 #[derive(Default)]
@@ -61,6 +72,7 @@ impl Requests {
         requests.kills.truncate(MAX_KILLS);
         requests.unread.truncate(MAX_UNREAD);
         requests.secrets.truncate(MAX_SECRETS);
+        requests.assign_challenges();
         // A test that a mail program has mangled still speaks for its whole copy in a file.
         let mangled = requests.warriors.iter().filter(|it| it.test && it.entry.is_none());
         let tested: Vec<_> = mangled.map(|check| check.name.clone()).collect();
@@ -83,14 +95,34 @@ impl Requests {
         requests
     }
 
+    /// Whoever sends a challenge may not mean to publish, so each challenger becomes a test.
+    fn assign_challenges(&mut self) {
+        for ChallengeLine { within, words } in &self.challenge_lines {
+            let challenge = |warrior| MailChallenge { warrior, words: words.clone() };
+            if self.warriors.is_empty() {
+                self.challenges.push(challenge(None));
+            }
+            for (index, check) in self.warriors.iter_mut().enumerate() {
+                if within.as_ref().is_none_or(|within| is_same(check, within)) {
+                    check.test = true;
+                    add_once(&mut self.challenges, challenge(Some(index)));
+                }
+            }
+        }
+        self.has_more_challenges = self.challenges.len() > MAX_CHALLENGES;
+        self.challenges.truncate(MAX_CHALLENGES);
+    }
+
     fn is_empty(&self) -> bool {
-        self.warriors.is_empty() && self.kills.is_empty() && !self.help && !self.status
+        let has_command = self.help || self.status || !self.challenge_lines.is_empty();
+        self.warriors.is_empty() && self.kills.is_empty() && !has_command
     }
 
     fn merge(mut self, other: Self) -> Self {
         other.warriors.into_iter().for_each(|check| self.add_warrior(check));
         other.kills.into_iter().for_each(|kill| add_once(&mut self.kills, kill));
         other.secrets.into_iter().for_each(|secret| add_once(&mut self.secrets, secret));
+        self.challenge_lines.extend(other.challenge_lines);
         self.unread.extend(other.unread);
         self.password = self.password.or(other.password);
         self.has_more_warriors |= other.has_more_warriors;
@@ -103,11 +135,7 @@ impl Requests {
 
     /// Of two copies the better one stays: a body's may be wrapped where a file's is whole.
     fn add_warrior(&mut self, new: Check) {
-        let is_same = |old: &&mut Check| match (&old.entry, &new.entry) {
-            (Some(old), Some(new)) => old.md5 == new.md5 && old.name == new.name,
-            _ => old.text.split_whitespace().eq(new.text.split_whitespace()),
-        };
-        let Some(old) = self.warriors.iter_mut().find(is_same) else {
+        let Some(old) = self.warriors.iter_mut().find(|old| is_same(old, &new)) else {
             return self.warriors.push(new);
         };
         let test = old.test || new.test;
@@ -144,12 +172,15 @@ impl Requests {
                 add_once(&mut secrets, secret.to_owned());
             }
         }
-        let mut named = Vec::new();
+        let (mut named, mut challenged) = (Vec::new(), Vec::new());
         for line in directives(text) {
             let value = line.setting();
             self.help |= line.is("help") && value.is_empty();
             self.status |= line.is("status") && value.is_empty();
             self.test |= warrior.is_none() && asks_for_test(&line);
+            if is_challenge(&line) {
+                add_once(&mut challenged, value);
+            }
             if line.touching && line.is("kill") && !value.is_empty() {
                 let with_key = value.rsplit_once([' ', '\t']);
                 let with_key = with_key.and_then(|(name, last)| Some((name, key_in(last)?)));
@@ -161,9 +192,14 @@ impl Requests {
         for (name, key) in named {
             let name = name.chars().take(entry::MAX_NAME_CHARS + 1).collect();
             let secrets = key.map(str::to_owned).into_iter().chain(secrets.clone()).collect();
-            let test = warrior.is_some_and(|check| check.test);
+            let test = warrior.is_some_and(|check| check.test || !challenged.is_empty());
             add_once(&mut self.kills, Kill { name, secrets, test });
         }
+        let within = warrior.filter(|_| !challenged.is_empty()).cloned().map(Arc::new);
+        self.challenge_lines.extend(challenged.into_iter().map(|words| ChallengeLine {
+            within: within.clone(),
+            words: words.chars().take(2 * entry::MAX_NAME_CHARS + " vs. ".len()).collect(),
+        }));
     }
 }
 
@@ -243,6 +279,14 @@ impl Reader {
     }
 }
 
+/// Whether these are two copies of one warrior.
+fn is_same(one: &Check, other: &Check) -> bool {
+    match (&one.entry, &other.entry) {
+        (Some(one), Some(other)) => one.md5 == other.md5 && one.name == other.name,
+        _ => one.text.split_whitespace().eq(other.text.split_whitespace()),
+    }
+}
+
 fn is_key_line(line: &Directive) -> bool {
     line.is("key") && key_in(line.setting()).is_some()
 }
@@ -283,6 +327,18 @@ mod tests {
         let body = format!(";password {password}\n{}", ";kill Old\n".repeat(100_000));
         let kills = Requests::read(&Tree::Body(body), Intent::New).kills;
         assert!(kills == [Kill { name: "Old".to_owned(), secrets: vec![password], test: false }]);
+    }
+
+    #[test]
+    fn a_mail_has_eight_challenges_and_a_comment_is_none() {
+        let read = |lines: String| {
+            let body = format!(";redcode-94\n;name New\n;author Me\n{lines}mov 0, 1\n");
+            let requests = Requests::read(&Tree::Body(body), Intent::New);
+            (requests.challenges.len(), requests.has_more_challenges, requests.warriors[0].test)
+        };
+        let lines = |count| (0..count).map(|number| format!(";challenge {number}\n")).collect();
+        assert_eq!([8, 9].map(lines).map(read), [(8, false, true), (8, true, true)]);
+        assert_eq!(read("; challenge accepted\n;challenge\n".to_owned()), (0, false, false));
     }
 
     #[test]

@@ -28,13 +28,15 @@ pub(super) fn sections(text: &str) -> Vec<&str> {
 
 /// Above the first warrior, these speak for the whole message.
 fn is_for_all(line: &Directive) -> bool {
-    line.is("test") || is_password(line)
+    line.is("test") || is_challenge(line) || is_password(line)
 }
 
 /// Other hills want a tag above every command.
 pub(super) fn is_commands_only(section: &str) -> bool {
     let is_command = |line: Directive| {
-        asks_for_test(&line) || ["help", "status", "kill"].iter().any(|word| line.is(word))
+        asks_for_test(&line)
+            || is_challenge(&line)
+            || ["help", "status", "kill"].iter().any(|word| line.is(word))
     };
     directives(section).any(is_command) && !section.lines().any(prose::is_instruction)
 }
@@ -42,6 +44,10 @@ pub(super) fn is_commands_only(section: &str) -> bool {
 pub(super) fn asks_for_test(line: &Directive) -> bool {
     let says_test = line.value.split_whitespace().any(|word| word.eq_ignore_ascii_case("test"));
     line.is("test") && line.value.trim().is_empty() || line.is_tag() && says_test
+}
+
+pub(super) fn is_challenge(line: &Directive) -> bool {
+    line.touching && line.is("challenge") && !line.setting().is_empty()
 }
 
 /// It will be refused, but with the reason.

@@ -2,6 +2,7 @@
 
 mod batches;
 mod bouts;
+mod forms;
 mod founding;
 mod intakes;
 pub mod jobs;

@@ -6,13 +6,13 @@ use hill::entry::{Check, Entry};
 use store::{Bookmark, Credentials, HillState, HillTx};
 use tokio::time::{Instant, timeout_at};
 
-use super::{Kill, enter::Submission, kills::Search, retire::retire_in, submitter};
+use super::{Kill, MailChallenge, enter::Submission, kills::Search, retire::retire_in, submitter};
 use crate::{
     Client, Compiled, Error, Event, Item, MailAddress, Resource, Result, Thread, Tournament,
     secrets,
 };
 
-/// A sender waits for its 250 meanwhile, so all of a message's trials get this long.
+/// A sender waits for its 250 meanwhile, so all of a message's challenges and trials get this long.
 const TRIAL_TIME: Duration = Duration::from_secs(25);
 
 /// What one mail asks for.
@@ -31,6 +31,8 @@ pub struct MailRequest<'a> {
     pub kills: &'a [Kill],
     /// Each is entered, tried or refused.
     pub warriors: &'a [Check],
+    /// A warrior that challenges is a test.
+    pub challenges: &'a [MailChallenge],
     /// A retired twin's key, to enter its code again.
     pub key: Option<&'a String>,
     /// What the answer ends with.
@@ -67,6 +69,16 @@ impl Tournament {
             });
         }
         let deadline = Instant::now() + TRIAL_TIME;
+        for MailChallenge { warrior, words } in mail.challenges {
+            let outcome = match warrior.map(|index| &mail.warriors[index].entry) {
+                Some(None) => Err("its challenger is refused, as told below".to_owned()),
+                draft => {
+                    let draft = draft.and_then(Option::as_ref);
+                    in_time(deadline, self.challenge_by_mail(client, draft, words)).await?
+                }
+            };
+            steps.push(Step::Tell(Item::Challenge { words: words.clone(), outcome }));
+        }
         for check in mail.warriors {
             steps.push(match &check.entry {
                 None => Step::Tell(refused(check, check.render("warrior"))),
@@ -126,11 +138,7 @@ impl Tournament {
     ) -> Result<Item> {
         let twin = self.store.read().await?.twin(&entry.md5).await?;
         let obstacle = twin.map(|twin| Error::Twin(Box::new(twin)).to_string());
-        let trial = match timeout_at(deadline, self.trial(client, entry)).await {
-            Ok(Err(busy @ Error::Overloaded)) => Err(busy.to_string()),
-            Ok(trial) => or_refusal(trial)?,
-            Err(_) => Err("the time for this mail's trials ran out".to_owned()),
-        };
+        let trial = in_time(deadline, self.trial(client, entry.into(), drop)).await?;
         Ok(Item::Tested { warrior: Compiled::new(entry, check), obstacle, trial })
     }
 
@@ -171,6 +179,18 @@ impl Tournament {
                 }
             }
         }
+    }
+}
+
+/// A mail is answered even if its bouts cannot be fought now.
+async fn in_time<T>(
+    deadline: Instant,
+    bouts: impl Future<Output = Result<T>>,
+) -> Result<Result<T, String>> {
+    match timeout_at(deadline, bouts).await {
+        Ok(Err(busy @ Error::Overloaded)) => Ok(Err(busy.to_string())),
+        Ok(outcome) => or_refusal(outcome),
+        Err(_) => Ok(Err("the time for this mail's challenges and trials ran out".to_owned())),
     }
 }
 

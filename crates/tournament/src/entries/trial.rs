@@ -1,24 +1,43 @@
 //! Trying a warrior against the hill, unranked and unstored.
 
-use hill::{Bout, Category, Fighter, Format, Layout, Length, Seed, Segment, entry::Entry, trial};
+use hill::{Category, Fighter, Segment, challenge::Decider, trial};
 use serde::{Deserialize, Serialize};
-use store::{WarriorId, site::Card};
+use store::WarriorId;
+use style::{Style, StyleRecord};
 
-use crate::{Client, Error, Result, Tournament, Work};
+use super::survey::{Surveyed, TrialProgress};
+use crate::{Client, Result, Tournament};
 
-/// How a warrior fared against a spread of the hill.
+/// How a warrior fared against the hill, and the forecast that follows from that.
+// Mail that an earlier release queued lacks the fields that have a default.
 #[derive(Clone, Debug, Serialize, Deserialize, utoipa::ToSchema)]
 pub struct Trial {
     /// Rounds in each bout.
     pub rounds: u32,
     /// From the top of the hill down.
     pub bouts: Vec<TrialBout>,
-    /// About where it would settle.
+    /// Where it would settle.
     pub rank: u32,
+    /// Its mean rank will lie from here to `worst_rank` four times in five.
+    #[serde(default)]
+    #[schema(required)]
+    pub best_rank: u32,
+    /// See `best_rank`.
+    #[serde(default)]
+    #[schema(required)]
+    pub worst_rank: u32,
+    /// How many runs it should take to climb from the foot of the hill to `worst_rank`.
+    #[serde(default)]
+    #[schema(required)]
+    pub runs: u32,
     /// The segment of that rank.
     pub segment: Segment,
     /// How many warriors the hill has.
     pub warriors: u32,
+    /// Its bouts by the opponent's style. An opponent that has no style yet is left out.
+    #[serde(default)]
+    #[schema(required)]
+    pub against_styles: Vec<StyleRecord>,
 }
 
 /// One bout of a trial, as the tried warrior sees it.
@@ -31,68 +50,144 @@ pub struct TrialBout {
     pub name: String,
     /// Its category.
     pub category: Category,
+    /// Its style, once that is known.
+    pub style: Option<Style>,
     /// Its rank.
     pub rank: u32,
     /// Its segment.
     pub segment: Segment,
+    /// A challenge with this seed and the trial's rounds is the same bout.
+    #[serde(default)]
+    #[schema(required)]
+    pub seed: u64,
     /// Rounds won.
     pub wins: u32,
     /// Rounds lost.
     pub losses: u32,
     /// Rounds tied.
     pub ties: u32,
+    /// What the wins and the losses count for, with the '88 bonus.
+    #[serde(default)]
+    #[schema(required)]
+    pub worth: [f64; 2],
     /// Whether the verdict is a victory.
     pub won: bool,
+    /// What settled it.
+    #[serde(default)]
+    #[schema(required)]
+    pub decided_by: Decider,
+}
+
+/// Two drafts against the same opponents, with the same draws.
+#[derive(Serialize, utoipa::ToSchema)]
+pub struct Comparison {
+    /// Each one's trial, in the order given. Their bouts pair up.
+    pub trials: [Trial; 2],
+    /// The share of the hill's full bouts against these opponents that each should win.
+    pub shares: [f64; 2],
+    /// How far apart chance alone would keep those, 19 times in 20.
+    pub noise: f64,
+    /// 0 or 1 for a draft that is ahead by more than the noise, and else null.
+    pub better: Option<usize>,
+    /// The same in words.
+    pub verdict: String,
 }
 
 impl Tournament {
-    /// Fights a few short bouts in every segment. The same ranking gives the same answer.
-    pub async fn trial(&self, client: &Client, entry: &Entry) -> Result<Trial> {
-        let jobs = self.jobs(client, Work::Fight)?;
-        let mut tx = self.store.read().await?;
-        let latest = tx.latest_revision().await?;
-        let order = tx.order_after(latest.as_ref().map(|latest| latest.plan.id)).await?;
-        if order.len() < hill::MIN_WARRIORS as usize {
-            let cause = "the hill has no ranking yet to try a warrior against";
-            return Err(Error::Conflict(cause.to_owned()));
-        }
-        let rules = latest.map_or(self.settings.rules, |latest| latest.plan.rules);
-        let layout = Layout { warriors: order.len() as u32, segment_size: rules.segment_size };
-        let ranks = trial::opponents(layout);
-        let ids: Vec<_> = ranks.iter().map(|&rank| order[rank as usize - 1]).collect();
-        let mut opponents = Vec::new();
-        for (&id, code) in ids.iter().zip(tx.fighters(&ids).await?) {
-            let card = tx.cards(&[id]).await?.pop().ok_or_else(|| Error::no_warrior(id))?;
-            opponents.push((card, code));
-        }
-        drop(tx);
+    /// Measures where a warrior would settle. The same hill gives the same answer.
+    pub async fn trial(
+        &self,
+        client: &Client,
+        warrior: Fighter,
+        report: impl Fn(TrialProgress),
+    ) -> Result<Trial> {
+        Ok(self.survey(client, vec![warrior], report).await?.trial(0))
+    }
 
-        let fight = move |own: Fighter, rank: u32, warrior: Card, code: Fighter| {
-            let pair = Format::load_order([(&own, true), (&code, false)], |one| one.0.category);
-            let side = usize::from(pair[1].1);
-            // A fixed seed tells nothing of a run's, and lets an author compare two versions.
-            let dice = Seed([0; 32]).dice("trial", rank.into());
-            let bout = Bout::fight(pair.map(|one| one.0), trial::ROUNDS, Length::Full, dice)?;
-            let (wins, losses) = (bout.wins()[side], bout.wins()[1 - side]);
-            Ok::<_, Error>(TrialBout {
-                opponent: warrior.id,
-                name: warrior.name,
-                category: warrior.category,
-                rank,
-                segment: layout.segment_of(rank),
-                wins,
-                losses,
-                ties: trial::ROUNDS - wins - losses,
-                won: bout.winner == Some(side),
-            })
+    /// Tells whether one of two drafts is the better. The `names` are for the verdict.
+    pub async fn compare(
+        &self,
+        client: &Client,
+        (drafts, names): ([Fighter; 2], [&str; 2]),
+        report: impl Fn(TrialProgress),
+    ) -> Result<Comparison> {
+        let surveyed = self.survey(client, drafts.into(), report).await?;
+        let difference = surveyed.survey.difference([0, 1]);
+        let (shares, noise, better) = (difference.shares, difference.noise, difference.better);
+        let verdict = match better {
+            Some(one) => format!("{} is better. The difference is more than noise.", names[one]),
+            None if noise == 0.0 => "There is no difference: they fared exactly alike.".to_owned(),
+            None => "Neither is clearly better. The difference is no more than noise.".to_owned(),
         };
-        let mut bouts = Vec::new();
-        for (rank, (warrior, code)) in ranks.into_iter().zip(opponents) {
-            let own = Fighter::from(entry);
-            bouts.push(jobs.run(move || fight(own, rank, warrior, code)).await??);
+        Ok(Comparison {
+            trials: [0, 1].map(|one| surveyed.trial(one)),
+            shares,
+            noise,
+            better,
+            verdict,
+        })
+    }
+}
+
+impl Surveyed {
+    fn trial(&self, warrior: usize) -> Trial {
+        let (forecast, bouts) = (self.survey.forecast(warrior), self.bouts[warrior].clone());
+        let record = |style| {
+            let met = || bouts.iter().filter(move |bout| bout.style == Some(style));
+            let wins = met().filter(|bout| bout.won).count() as u32;
+            met().next().map(|_| StyleRecord { style, wins, losses: met().count() as u32 - wins })
+        };
+        Trial {
+            rounds: trial::ROUNDS,
+            rank: forecast.rank,
+            best_rank: forecast.best_rank,
+            worst_rank: forecast.worst_rank,
+            runs: forecast.runs,
+            segment: self.layout.segment_of(forecast.rank),
+            warriors: self.layout.warriors,
+            against_styles: Style::ALL.into_iter().filter_map(record).collect(),
+            bouts,
         }
-        let rank = trial::settles_at(layout, bouts.iter().filter(|bout| !bout.won).count());
-        let segment = layout.segment_of(rank);
-        Ok(Trial { rounds: trial::ROUNDS, bouts, rank, segment, warriors: layout.warriors })
+    }
+}
+
+impl TrialBout {
+    /// Why its verdict is not what its rounds suggest, if it is not.
+    pub fn explanation(&self) -> Option<String> {
+        let [won, lost] = self.worth;
+        let has_bonus = self.worth != [self.wins, self.losses].map(f64::from);
+        Some(match self.decided_by {
+            Decider::Wins => return None,
+            Decider::Bonus => format!("{won} to {lost} with the '88 bonus"),
+            Decider::Coin if has_bonus => "level with the '88 bonus, so by the coin".to_owned(),
+            Decider::Coin => "level, so by the coin".to_owned(),
+            Decider::Ties => "all ties, so both lose".to_owned(),
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    /// As release 0.1.0 queued one in a mail.
+    fn old_row() -> TrialBout {
+        let row = json!({"opponent": 3, "name": "Imp", "category": "88", "rank": 5,
+            "segment": "Makuuchi", "wins": 11, "losses": 9, "ties": 0, "won": false});
+        let trial =
+            json!({"rounds": 20, "bouts": [row], "rank": 9, "segment": "Makuuchi", "warriors": 16});
+        serde_json::from_value::<Trial>(trial).unwrap().bouts.remove(0)
+    }
+
+    #[test]
+    fn a_verdict_that_the_rounds_do_not_show_is_explained() {
+        let explain =
+            |decided_by, worth| TrialBout { decided_by, worth, ..old_row() }.explanation();
+        assert_eq!(explain(Decider::Bonus, [11.0, 11.9]).unwrap(), "11 to 11.9 with the '88 bonus");
+        let coin = explain(Decider::Coin, [11.0, 11.0]).unwrap();
+        assert_eq!(coin, "level with the '88 bonus, so by the coin");
+        assert_eq!(old_row().explanation(), None);
     }
 }

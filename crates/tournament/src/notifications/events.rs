@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use store::{HillState, MailKind, RevisionId, WarriorId, WriteTx};
 
 use super::seal::{seal, unseal};
-use crate::{Entered, MailAddress, Result, Retirement, Trial};
+use crate::{Challenged, Entered, MailAddress, Result, Retirement, Trial};
 
 /// What one mail tells.
 #[derive(Clone, Serialize, Deserialize)]
@@ -58,6 +58,13 @@ pub enum Item {
         obstacle: Option<String>,
         /// Its trial, or why it had none.
         trial: Result<Trial, String>,
+    },
+    /// A `;challenge` was tried.
+    Challenge {
+        /// What followed the command.
+        words: String,
+        /// Its bout, or why it had none.
+        outcome: Result<Challenged, String>,
     },
     /// A warrior was refused.
     Refused {

@@ -8,8 +8,9 @@ use utoipa_axum::{router::OpenApiRouter, routes};
 use super::replayable_bout;
 use crate::{
     app::App,
-    http::{Client, Error, ErrorBody, Path, Result},
-    warriors, workbench,
+    contender::Loaded,
+    http::{Client, ErrorBody, Path, Result},
+    workbench,
 };
 
 pub fn routes() -> OpenApiRouter<App> {
@@ -39,19 +40,11 @@ async fn autopsy(
     client: Client,
     Path((id, side)): Path<(BoutId, usize)>,
 ) -> Result<Json<Autopsy>> {
-    if side > 1 {
-        return Err(Error::not_found(format!("there is no side {side}; the sides are 0 and 1")));
-    }
     workbench::examine(&app, client, vec![load(&app, client, id).await?], side).await
 }
 
 async fn load(app: &App, client: Client, id: BoutId) -> Result<Fight> {
-    let mut tx = app.read().await?;
-    let (bout, [first_code, second_code]) = replayable_bout(&mut tx, id).await?;
-    let first = warriors::public(&mut tx, bout.planned.warriors[0]).await?;
-    let second = warriors::public(&mut tx, bout.planned.warriors[1]).await?;
-    drop(tx);
-    let first = workbench::published_program(app, client, first, first_code).await?;
-    let second = workbench::published_program(app, client, second, second_code).await?;
-    Ok(Fight::of(&bout.result, [first, second]))
+    let (bout, _) = replayable_bout(&mut app.read().await?, id).await?;
+    let [first, second] = bout.planned.warriors.map(|id| Loaded::published(app, client, id));
+    Ok(Fight::of(&bout.result, [first.await?.program, second.await?.program]))
 }

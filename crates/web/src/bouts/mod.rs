@@ -1,5 +1,6 @@
 //! One bout: how it went, why it fell as it did, and how to fight it again.
 
+pub mod account;
 pub mod debugging;
 pub mod replay;
 
@@ -7,12 +8,13 @@ use std::borrow::Borrow;
 
 use askama::Template;
 use axum::{Json, routing::get};
-use hill::{Bonus, Category, Fighter, Format, Scoring, Series, Verdict};
+use hill::{Bonus, Fighter, Format, Scoring};
 use serde::{Deserialize, Serialize};
 use store::{BoutId, ReadTx, Revision, StoredBout, WarriorId, site::Card};
 use utoipa::ToSchema;
 use utoipa_axum::{router::OpenApiRouter, routes};
 
+use self::account::{Account, SeriesView, Side};
 use crate::{
     app::App,
     http::{Error, Path, Query, Rendered, Result, render},
@@ -50,37 +52,40 @@ struct BoutView {
     reason: String,
     /// The names of the two load files, which are served under `/load/`.
     load_files: [String; 2],
-}
-
-/// A series, and how to play it in pMARS.
-#[derive(Serialize, ToSchema)]
-#[schema(as = SeriesAccount)]
-struct SeriesView {
-    #[serde(flatten)]
-    series: Series,
-    /// The bout's round that it begins with, from 1.
-    first_round: u32,
-    stopped_early: bool,
-    command: String,
+    #[serde(skip)]
+    account: Account,
 }
 
 #[derive(Template)]
 #[template(path = "bout.html")]
 struct BoutPage {
     bout: BoutView,
-    site: String,
 }
 
 #[derive(Template)]
 #[template(path = "replay.html")]
-struct ReplayPage {
-    bout: BoutView,
-    round: u32,
+pub struct ReplayPage {
+    pub title: String,
+    /// The bout's page, which has a route of the same path in the API.
+    pub path: String,
+    /// What that path needs to name the bout, if anything.
+    pub query: String,
+    pub run: Option<RevisionInfo>,
+    pub warriors: [Card; 2],
+    pub rounds: u32,
+    pub round: u32,
 }
 
 #[derive(Deserialize)]
-struct RoundChoice {
+pub struct RoundChoice {
     round: Option<u32>,
+}
+
+impl RoundChoice {
+    pub fn within(self, rounds: u32) -> Result<u32> {
+        let round = self.round.unwrap_or(1);
+        Some(round).filter(|it| (1..=rounds).contains(it)).ok_or_else(|| no_round(round, rounds))
+    }
 }
 
 pub fn routes() -> OpenApiRouter<App> {
@@ -91,7 +96,7 @@ pub fn routes() -> OpenApiRouter<App> {
 }
 
 async fn page(app: App, Path(id): Path<BoutId>) -> Rendered {
-    render(&BoutPage { bout: BoutView::load(&app, id).await?, site: app.url("") })
+    render(&BoutPage { bout: BoutView::load(&app, id).await? })
 }
 
 async fn replay_page(
@@ -99,11 +104,10 @@ async fn replay_page(
     Path(id): Path<BoutId>,
     Query(choice): Query<RoundChoice>,
 ) -> Rendered {
-    let (bout, round) = (BoutView::load(&app, id).await?, choice.round.unwrap_or(1));
-    if !(1..=bout.rounds).contains(&round) {
-        return Err(no_round(round, bout.rounds));
-    }
-    render(&ReplayPage { bout, round })
+    let BoutView { run, warriors, rounds, .. } = BoutView::load(&app, id).await?;
+    let (title, path, query) = (format!("Bout {id}"), format!("/bouts/{id}"), String::new());
+    let round = choice.within(rounds)?;
+    render(&ReplayPage { title, path, query, run: Some(run), warriors, rounds, round })
 }
 
 /// A bout, with its verdict explained and the pMARS commands that reproduce it.
@@ -143,112 +147,36 @@ impl BoutView {
         let cards = snapshot.tx.cards(&bout.planned.warriors).await?.try_into();
         let warriors: [Card; 2] = cards.map_err(|_| Error::fault("a bout's warrior is missing"))?;
         let categories = warriors.each_ref().map(|warrior| warrior.category);
-        let (format, result) = (Format::of(categories), &bout.result);
-        let scheduled = revision.plan.rules.rounds;
-        let (scoring, wins) =
-            (Scoring { categories, bonus: result.bonus, scheduled }, result.wins());
-
-        let suffix = if format == Format::NanoDuel { "-80" } else { "" };
-        let load_files = bout.planned.warriors.map(|id| format!("{id}{suffix}.red"));
-        let per_series = scheduled / format.copies().len() as u32;
-        let view = |(index, &series): (u32, &Series)| {
-            let Series { position_seed, rounds, copies, .. } = series;
-            let options = format.pmars_options(result.max_processes, position_seed, rounds);
-            let others = format!(" {}", load_files[1]).repeat(copies as usize);
-            SeriesView {
-                series,
-                first_round: 1 + index * per_series,
-                stopped_early: index as usize + 1 == result.series.len()
-                    && result.rounds() < scheduled,
-                command: format!("pmars {options} {}{others}", load_files[0]),
-            }
-        };
+        let scoring =
+            Scoring { categories, bonus: bout.result.bonus, scheduled: revision.plan.rules.rounds };
+        let sides = warriors.each_ref().map(|warrior| Side {
+            name: warrior.name.clone(),
+            file: tournament::load_file_name(Some(warrior.id), Format::of(categories)),
+            text: None,
+        });
+        let (winner, replay) = (bout.winner(), Some(format!("/bouts/{id}/replay?round=")));
+        let account = Account { bout: bout.result, scoring, sides, replay, site: app.url("") };
         Ok(Self {
-            id: bout.id,
+            id,
             run: RevisionInfo::load(&mut snapshot, &revision).await?,
             day: bout.planned.day,
-            core_size: format.settings(result.max_processes).core_size,
-            max_processes: result.max_processes,
-            bonus: result.bonus,
-            series: (0..).zip(&result.series).map(view).collect(),
-            rounds: result.rounds(),
-            wins,
-            worth: [0, 1].map(|side| f64::from(scoring.worth(side, wins[side])) / 100.0),
-            winner: bout.winner(),
-            filler: bout.planned.filler,
-            reason: reason(scoring, result, warriors.each_ref().map(|warrior| &*warrior.name)),
             warriors,
-            load_files,
+            core_size: account.core_size(),
+            max_processes: account.bout.max_processes,
+            bonus: account.bout.bonus,
+            series: account.series(),
+            rounds: account.bout.rounds(),
+            wins: account.bout.wins(),
+            worth: account.worth(),
+            winner,
+            filler: bout.planned.filler,
+            reason: account.reason(),
+            load_files: account.sides.each_ref().map(|side| side.file.clone()),
+            account,
         })
-    }
-
-    fn process_range(&self) -> std::ops::RangeInclusive<u32> {
-        self.warriors[0].category.processes_against(self.warriors[1].category)
     }
 
     fn losses(&self, side: impl Borrow<usize>) -> u32 {
         self.wins[1 - side.borrow()]
-    }
-
-    fn is_melee(&self) -> bool {
-        self.series.iter().any(|view| view.series.copies > 1)
-    }
-}
-
-fn reason(scoring: Scoring, bout: &hill::Bout, names: [&str; 2]) -> String {
-    let wins = bout.wins();
-    let worth = |side| f64::from(scoring.worth(side, wins[side])) / 100.0;
-    let counting = if bout.bonus.is_some() { ", counting the '88 bonus" } else { "" };
-    let mut reason = match (scoring.verdict(wins), bout.winner) {
-        (Verdict::AllTied, _) | (_, None) => "Every round was a tie, so both lose.".to_owned(),
-        (Verdict::Level, Some(side)) => format!(
-            "Wins were level at {}{counting}, and the seeded coin fell to {}.",
-            worth(side),
-            names[side]
-        ),
-        (Verdict::Ahead(_), Some(side)) => format!(
-            "{} has more wins{counting}: {} to {}.",
-            names[side],
-            worth(side),
-            worth(1 - side)
-        ),
-    };
-    if let left @ 1.. = scoring.scheduled - bout.rounds() {
-        let left = count(left, "round");
-        reason += &format!(" The bout stopped early, as the {left} left could not change that.");
-    }
-    reason
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn each_kind_of_verdict_is_explained() {
-        let explain = |first, wins: [u32; 2], ties, winner| {
-            let bonus = (first == Category::Icws88).then_some(Bonus { of_rounds: 7, of_wins: 12 });
-            let rounds = wins[0] + wins[1] + ties;
-            let series = vec![Series { copies: 1, position_seed: 300, rounds, wins, ties }];
-            let scoring = Scoring { categories: [first, Category::Draft94], bonus, scheduled: 250 };
-            reason(scoring, &hill::Bout { max_processes: 8, bonus, series, winner }, ["A", "B"])
-        };
-        assert_eq!(
-            explain(Category::Icws88, [0, 0], 250, None),
-            "Every round was a tie, so both lose."
-        );
-        assert_eq!(
-            explain(Category::Icws88, [100, 120], 30, Some(0)),
-            "A has more wins, counting the '88 bonus: 129.5 to 120."
-        );
-        assert_eq!(
-            explain(Category::Draft94, [5, 5], 240, Some(1)),
-            "Wins were level at 5, and the seeded coin fell to B."
-        );
-        assert_eq!(
-            explain(Category::Draft94, [0, 126], 0, Some(1)),
-            "B has more wins: 126 to 0. The bout stopped early, as the 124 rounds left could not \
-             change that."
-        );
     }
 }

@@ -138,7 +138,7 @@ fn record(bout: &Bout, pair: [&Fighter; 2], round: u32) -> Result<Replay> {
     })
 }
 
-fn result(outcome: Outcome) -> RoundResult {
+pub fn result(outcome: Outcome) -> RoundResult {
     match outcome {
         Outcome::Win => RoundResult::First,
         Outcome::Loss => RoundResult::Second,

@@ -3,7 +3,7 @@
 use axum::{
     Json,
     body::Bytes,
-    extract::{FromRequest, Request},
+    extract::{FromRequest, RawQuery, Request},
     http::{HeaderMap, StatusCode, header::LOCATION},
     response::{IntoResponse, Response},
 };
@@ -21,7 +21,8 @@ use super::{
 };
 use crate::{
     app::{App, Snapshot},
-    http::{Client, Error, ErrorBody, Query, Result},
+    http::{Client, Error, ErrorBody, Query, Result, ignored},
+    trials::Watch,
 };
 
 /// An entry in the queue.
@@ -61,6 +62,16 @@ struct Receipt {
     check: CheckBody,
 }
 
+/// A trial, with a word on the request.
+#[derive(Serialize, ToSchema)]
+#[schema(as = TrialAnswer)]
+struct TrialBody {
+    #[serde(flatten)]
+    trial: Trial,
+    /// What was not understood in the request.
+    warnings: Vec<String>,
+}
+
 /// An error, with the check that led to it.
 #[derive(Serialize, ToSchema)]
 struct Refusal {
@@ -72,7 +83,7 @@ struct Refusal {
 }
 
 /// The body, or the `file` or `source` in it if it is a multipart form, as `curl -F` sends.
-struct Source(Vec<u8>);
+pub struct Source(pub Vec<u8>);
 
 impl<S: Send + Sync> FromRequest<S> for Source {
     type Rejection = Error;
@@ -168,25 +179,31 @@ async fn check(
     Ok(Json(check_source(&app, client, source, options).await?.body()))
 }
 
-/// Try a source against opponents from every segment.
+/// Forecast where a source would settle, by hundreds of short bouts.
 ///
-/// Nothing is ranked or stored. The same ranking gives the same answer.
-#[utoipa::path(post, path = "/api/v1/trial", params(EntryOptions),
+/// Nothing is ranked or stored. The same hill gives the same answer.
+#[utoipa::path(post, path = "/api/v1/trial", params(EntryOptions, Watch),
     request_body(content = String, content_type = "text/plain"),
     responses(
-        (status = 200, body = Trial, description = "How it fared"),
+        (status = 200, body = TrialBody, description = "How it fared"),
         (status = 409, body = Refusal, description = "The hill has no ranking yet"),
         (status = 422, body = Refusal, description = "It breaks the entry rules")))]
 async fn trial(
     app: App,
     client: Client,
     Query(options): Query<EntryOptions>,
+    Query(watch): Query<Watch>,
+    RawQuery(given): RawQuery,
     Source(source): Source,
 ) -> Result<Response> {
-    let checked = check_source(&app, client, source, options).await?;
-    Ok(match checked.trial(&app, client).await {
-        Ok(trial) => Json(trial).into_response(),
-        Err(error) => refusal(&error, &checked),
+    let warnings = ignored(given.as_deref(), &["category", "name", "author", "email", "progress"]);
+    let mut checked = check_source(&app, client, source, options).await?;
+    Ok(match checked.trial(&app, client, watch).await {
+        Ok(trial) => Json(TrialBody { trial, warnings }).into_response(),
+        Err(error) => {
+            checked.check.problems.extend(warnings.into_iter().map(Problem::warning));
+            refusal(&error, &checked)
+        }
     })
 }
 

@@ -1,9 +1,6 @@
 //! The submit page. Whatever goes wrong, the form comes back with the author's text in it.
 
-use std::{
-    collections::BTreeMap,
-    hash::{DefaultHasher, Hash, Hasher},
-};
+use std::collections::BTreeMap;
 
 use askama::Template;
 use axum::{
@@ -17,13 +14,15 @@ use hill::{
 };
 use redcode::Topic;
 use store::WarriorState;
-use tournament::{Entered, Ticket, Trial};
+use tournament::{Entered, Ticket};
 
 use super::{Checked, EntryOptions, check_source, fields::Fields, retire_url, texts::Texts};
 use crate::{
     admin::is_from_this_site,
     app::App,
-    http::{Client, Error, Result, render},
+    http::{Client, Error, Query, Result, render},
+    text::digest,
+    trials::{TrialView, Watch},
 };
 
 /// Back shows a page with its edits or its key only if the browser may keep it. Nobody else may.
@@ -38,7 +37,7 @@ struct SubmitPage {
     /// The [doubts](Self::doubts) that the author has chosen to enter with.
     seen: Option<String>,
     checked: Option<Checked>,
-    trial: Option<Trial>,
+    trial: Option<TrialView>,
     error: Option<Error>,
     /// Whether the end of the form never came, or was not read.
     is_cut: bool,
@@ -67,10 +66,18 @@ pub async fn empty() -> Result<Response> {
     SubmitPage::filled(&Fields::default(), None).show()
 }
 
-pub async fn submit(app: App, client: Client, headers: HeaderMap, body: Bytes) -> Result<Response> {
+pub async fn submit(
+    app: App,
+    client: Client,
+    watch: Result<Query<Watch>>,
+    headers: HeaderMap,
+    body: Bytes,
+) -> Result<Response> {
     let fields = Fields::read(&headers, body).await?;
+    // A faulty address must not cost the author's text.
+    let watch = watch.map(|Query(watch)| watch).unwrap_or_default();
     let mut page = SubmitPage::filled(&fields, ticket(&app, &headers, &fields));
-    match act(&app, client, &fields, &mut page).await {
+    match act(&app, client, &fields, watch, &mut page).await {
         Ok(Some(entered)) => Ok(entered),
         Ok(None) => page.show(),
         Err(error) => page.refuse(error),
@@ -103,6 +110,7 @@ async fn act(
     app: &App,
     client: Client,
     fields: &Fields,
+    watch: Watch,
     page: &mut SubmitPage,
 ) -> Result<Option<Response>> {
     let action = fields.text("action").unwrap_or_default();
@@ -139,7 +147,10 @@ async fn act(
             let page = EnteredPage { entry, problems, retire_url, entered, has_receipt };
             return Ok(Some((StatusCode::CREATED, KEEP_FOR_BACK, render(&page)?).into_response()));
         }
-        "trial" => page.trial = Some(checked.trial(app, client).await?),
+        "trial" => {
+            let trial = checked.trial(app, client, watch).await?;
+            page.trial = Some(TrialView::new(trial, &checked.entry()?.source));
+        }
         _ => drop(checked.entry()?),
     }
     Ok(None)
@@ -152,12 +163,6 @@ fn doubts(Checked { check, .. }: &Checked) -> Option<String> {
     let doubts = check.problems.iter().filter(|problem| problem.topic == Topic::Dropped);
     let messages: Vec<_> = doubts.map(|problem| &problem.message).collect();
     (!messages.is_empty()).then(|| digest((&entry.md5, messages)))
-}
-
-fn digest(value: impl Hash) -> String {
-    let mut hasher = DefaultHasher::new();
-    value.hash(&mut hasher);
-    format!("{:016x}", hasher.finish())
 }
 
 impl SubmitPage {

@@ -18,12 +18,13 @@ use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::router::OpenApiRouter;
 
 pub use self::{
-    api::{Queued, queue},
+    api::{Queued, Source, queue},
     form::send_back,
 };
 use crate::{
     app::App,
     http::{Client, Error, Result},
+    trials::{self, Watch},
 };
 
 /// Where the submit page is, and posts to.
@@ -128,10 +129,10 @@ impl Checked {
         })
     }
 
-    async fn trial(&self, app: &App, client: Client) -> Result<Trial> {
+    async fn trial(&self, app: &App, client: Client, watch: Watch) -> Result<Trial> {
         let entry = self.entry()?;
         app.limiters.heavy.admit(client)?;
-        Ok(app.tournament.trial(&client.visitor(), entry).await?)
+        trials::trial(app, client, entry.into(), watch).await
     }
 
     /// Enters the warrior, unless it is a `test`.

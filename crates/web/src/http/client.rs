@@ -11,7 +11,7 @@ use ipnet::IpNet;
 use super::Error;
 
 /// The visitor's address, seen through any trusted proxies.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Client(pub IpAddr);
 
 /// The reverse proxies whose `X-Forwarded-For` is believed.

@@ -108,6 +108,7 @@ impl From<tournament::Error> for Error {
             }
             TooManyWithdrawn(wait) => (StatusCode::TOO_MANY_REQUESTS, "rate_limited", Some(wait)),
             Overloaded => (StatusCode::TOO_MANY_REQUESTS, "overloaded", Some(SOON)),
+            TooLong(_) => (StatusCode::UNPROCESSABLE_ENTITY, "too_long", None),
             WrongSecret => (StatusCode::FORBIDDEN, "wrong_key", None),
             NotFound(_) => (StatusCode::NOT_FOUND, "not_found", None),
             Busy(_) => (StatusCode::CONFLICT, "busy", None),

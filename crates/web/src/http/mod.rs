@@ -21,7 +21,7 @@ pub use self::{
     client::{Client, Proxies},
     connections::accept,
     error::{Error, ErrorBody, Result},
-    extract::{Path, Query},
+    extract::{JsonBody, Path, Query, ignored},
     gate::gate,
     in_hand::InHand,
     limiter::{Limiter, heavy},

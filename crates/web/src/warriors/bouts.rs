@@ -1,21 +1,17 @@
 //! A warrior's bouts: those of one run, and those against one opponent.
 
 use askama::Template;
-use axum::{
-    Json,
-    response::{IntoResponse, Redirect, Response},
-    routing::get,
-};
+use axum::{Json, response::Response, routing::get};
 use hill::Segment;
 use serde::{Deserialize, Serialize};
 use store::{
     BoutId, ReadTx, StoredBout, WarriorId,
-    site::{Card, CareerStep, Ranked},
+    site::{Card, CareerStep},
 };
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::{router::OpenApiRouter, routes};
 
-use super::profile::public;
+use super::{Meeting, OpponentQuery, choose_opponent, profile::public};
 use crate::{
     app::{App, Snapshot},
     http::{Error, Page, Paging, Path, Query, Rendered, Result, render},
@@ -87,23 +83,9 @@ struct VersusPage {
     pair: HeadToHead,
 }
 
-#[derive(Template)]
-#[template(path = "opponents.html")]
-struct OpponentsPage {
-    warrior: Card,
-    words: String,
-    found: Page<Ranked>,
-}
-
-#[derive(Deserialize)]
-struct OpponentQuery {
-    #[serde(default)]
-    q: String,
-}
-
 pub fn routes() -> OpenApiRouter<App> {
     OpenApiRouter::new()
-        .route("/warriors/{id}/versus", get(choose_opponent))
+        .route("/warriors/{id}/versus", get(choose))
         .route("/warriors/{id}/versus/{opponent}", get(versus_page))
         .routes(routes!(bouts))
         .routes(routes!(versus))
@@ -186,21 +168,13 @@ async fn versus_page(
     render(&VersusPage { pair: HeadToHead::load(&app, ids, paging).await? })
 }
 
-async fn choose_opponent(
+async fn choose(
     app: App,
     Path(id): Path<WarriorId>,
-    Query(OpponentQuery { q: words }): Query<OpponentQuery>,
+    Query(words): Query<OpponentQuery>,
     paging: Paging,
 ) -> Result<Response> {
-    let mut snapshot = app.snapshot().await?;
-    let warrior = Card::from(&public(&mut snapshot.tx, id).await?);
-    let (latest, window) = (snapshot.latest(), paging.window(PAGE_SIZE));
-    let found =
-        paging.cut(PAGE_SIZE, snapshot.tx.search(latest, words.trim(), None, window).await?);
-    if let ([only], 1) = (&found.items[..], found.page) {
-        return Ok(Redirect::to(&format!("/warriors/{id}/versus/{}", only.card.id)).into_response());
-    }
-    Ok(render(&OpponentsPage { warrior, words, found })?.into_response())
+    choose_opponent(&app, Meeting::HeadToHead, id, words, paging).await
 }
 
 /// A warrior's bouts in one run.

@@ -2,6 +2,7 @@
 
 mod bouts;
 mod chart;
+mod opponents;
 mod profile;
 
 use std::borrow::Borrow;
@@ -11,11 +12,14 @@ use axum::{Json, response::Response, routing::get};
 use store::{WarriorId, site::CareerStep};
 use utoipa_axum::{router::OpenApiRouter, routes};
 
-pub use self::profile::{public, source_file};
 use self::{
     bouts::{RunChoice, RunOfWarrior},
     chart::Chart,
     profile::Profile,
+};
+pub use self::{
+    opponents::{Meeting, OpponentQuery, choose_opponent},
+    profile::{public, source_file},
 };
 use crate::{
     app::{App, Snapshot},

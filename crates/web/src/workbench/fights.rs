@@ -2,33 +2,21 @@
 
 use std::time::{Duration, Instant};
 
-use axum::{Json, body::Bytes, http::StatusCode};
-use debugger::{Autopsy, Examination, Fight, Program, Record};
-use serde::{Deserialize, de::DeserializeOwned};
-use store::{Warrior, WarriorId};
-use tournament::Work;
+use axum::{Json, http::StatusCode};
+use debugger::{Autopsy, Examination, Fight, Record};
+use serde::Deserialize;
+use tournament::{Terms, Work};
 use utoipa::ToSchema;
 use utoipa_axum::{router::OpenApiRouter, routes};
 
 use crate::{
     app::App,
-    http::{Client, Error, ErrorBody, Result},
-    warriors,
+    contender::Contender,
+    http::{Client, Error, ErrorBody, JsonBody, Result},
 };
 
 const MAX_OPPONENTS: usize = 20;
 const AUTOPSY_TIME: Duration = Duration::from_secs(60);
-/// As in `dynahill trace` and `dynahill autopsy`.
-const DEFAULT_SEED: u64 = 1;
-
-/// A published warrior by its `id`, or a draft by its `source`.
-#[derive(Deserialize, ToSchema)]
-#[serde(deny_unknown_fields)]
-struct Contender {
-    #[schema(value_type = Option<i32>)]
-    id: Option<WarriorId>,
-    source: Option<String>,
-}
 
 /// A round to record.
 #[derive(Deserialize, ToSchema)]
@@ -40,7 +28,9 @@ struct RoundRequest {
     opponent: Option<Contender>,
     /// What the process limit and the positions are drawn from; by default 1.
     seed: Option<u64>,
-    /// From 1, which is the default, to the rounds of the hill's bouts.
+    /// The bout's rounds; by default those of the hill's bouts.
+    rounds: Option<u32>,
+    /// From 1, which is the default, to the bout's rounds.
     round: Option<u32>,
     /// Where the opponent is loaded in a duel, in place of the round's own position.
     position: Option<u32>,
@@ -56,6 +46,8 @@ struct AutopsyRequest {
     opponents: Vec<Contender>,
     /// What each bout's process limit and positions are drawn from; by default 1.
     seed: Option<u64>,
+    /// Each bout's rounds; by default those of the hill's bouts.
+    rounds: Option<u32>,
 }
 
 pub fn routes() -> OpenApiRouter<App> {
@@ -67,14 +59,18 @@ pub fn routes() -> OpenApiRouter<App> {
     request_body = RoundRequest,
     responses((status = 200, body = Record, description = "The round"),
         (status = 422, body = ErrorBody, description = "A draft does not assemble")))]
-async fn round(app: App, client: Client, body: Bytes) -> Result<Json<Record>> {
-    let request: RoundRequest = parse(&body)?;
-    let own = request.warrior.load(&app, client, "the draft").await?;
+async fn round(
+    app: App,
+    client: Client,
+    JsonBody(request): JsonBody<RoundRequest>,
+) -> Result<Json<Record>> {
+    let Terms { seed, rounds } = app.tournament.terms(request.seed, request.rounds)?;
+    let own = request.warrior.load(&app, client, "the draft").await?.program;
     let opponent = match request.opponent {
-        Some(opponent) => Some(opponent.load(&app, client, "the opponent").await?),
+        Some(opponent) => Some(opponent.load(&app, client, "the opponent").await?.program),
         None => None,
     };
-    let fight = draw(&app, &own, opponent.as_ref(), request.seed);
+    let fight = Fight::drawn(&own, opponent.as_ref(), seed, rounds);
     record(&app, client, fight, request.round.unwrap_or(1), request.position).await
 }
 
@@ -83,21 +79,25 @@ async fn round(app: App, client: Client, body: Bytes) -> Result<Json<Record>> {
     request_body = AutopsyRequest,
     responses((status = 200, body = Autopsy, description = "The findings"),
         (status = 422, body = ErrorBody, description = "A draft does not assemble, or the bouts take too long")))]
-async fn autopsy(app: App, client: Client, body: Bytes) -> Result<Json<Autopsy>> {
-    let request: AutopsyRequest = parse(&body)?;
+async fn autopsy(
+    app: App,
+    client: Client,
+    JsonBody(request): JsonBody<AutopsyRequest>,
+) -> Result<Json<Autopsy>> {
+    let Terms { seed, rounds } = app.tournament.terms(request.seed, request.rounds)?;
     let count = request.opponents.len();
     if count > MAX_OPPONENTS {
         let message = format!("there are {count} opponents, but the limit is {MAX_OPPONENTS}");
         return Err(Error::invalid(message));
     }
-    let own = request.warrior.load(&app, client, "the draft").await?;
+    let own = request.warrior.load(&app, client, "the draft").await?.program;
     let mut fights = Vec::new();
     for (number, opponent) in (1..).zip(request.opponents) {
-        let opponent = opponent.load(&app, client, &format!("opponent {number}")).await?;
-        fights.push(draw(&app, &own, Some(&opponent), request.seed));
+        let opponent = opponent.load(&app, client, &format!("opponent {number}")).await?.program;
+        fights.push(Fight::drawn(&own, Some(&opponent), seed, rounds));
     }
     if fights.is_empty() {
-        fights.push(draw(&app, &own, None, request.seed));
+        fights.push(Fight::drawn(&own, None, seed, rounds));
     }
     examine(&app, client, fights, 0).await
 }
@@ -120,6 +120,9 @@ pub async fn examine(
     fights: Vec<Fight>,
     side: usize,
 ) -> Result<Json<Autopsy>> {
+    if side > 1 {
+        return Err(Error::not_found(format!("there is no side {side}; the sides are 0 and 1")));
+    }
     let (jobs, began) = (app.tournament.jobs(&client.visitor(), Work::Fight)?, Instant::now());
     let (warrior, mut bouts) = (fights[0].program(side).clone(), Vec::new());
     for fight in fights {
@@ -138,58 +141,6 @@ pub async fn examine(
         bouts.push(examination.finish()?);
     }
     Ok(Json(jobs.run(move || Autopsy::of(&warrior, &bouts)).await?))
-}
-
-/// A stored warrior with the lines of its source, which takes an assembly.
-pub async fn published_program(
-    app: &App,
-    client: Client,
-    warrior: Warrior,
-    fighter: hill::Fighter,
-) -> Result<Program> {
-    let number_lines = move || Program::new(&warrior.name, &warrior.source, fighter);
-    Ok(app.tournament.run_job(&client.visitor(), Work::Check, number_lines).await?)
-}
-
-fn draw(app: &App, own: &Program, opponent: Option<&Program>, seed: Option<u64>) -> Fight {
-    let rounds = app.tournament.settings().rules.rounds;
-    Fight::drawn(own, opponent, seed.unwrap_or(DEFAULT_SEED), rounds)
-}
-
-/// Any content type will do, as on the other routes.
-fn parse<T: DeserializeOwned>(body: &[u8]) -> Result<T> {
-    serde_json::from_slice(body)
-        .map_err(|cause| Error::invalid(format!("the body cannot be read: {cause}")))
-}
-
-impl Contender {
-    /// `role` names it in a refusal.
-    async fn load(self, app: &App, client: Client, role: &str) -> Result<Program> {
-        let source = match (self.id, self.source) {
-            (None, Some(source)) => source,
-            (Some(id), None) => {
-                let mut tx = app.read().await?;
-                let warrior = warriors::public(&mut tx, id).await?;
-                let fighter = tx.fighters(&[id]).await?.remove(0);
-                drop(tx);
-                return published_program(app, client, warrior, fighter).await;
-            }
-            _ => {
-                return Err(Error::invalid(format!(
-                    "give {role} an `id` or a `source`, but not both"
-                )));
-            }
-        };
-        let read = move || Program::read(source.as_bytes(), "Untitled");
-        app.tournament.run_job(&client.visitor(), Work::Check, read).await?.map_err(|check| {
-            let cause = check.problems.first().map_or(String::new(), |first| match first.line {
-                Some(line) => format!("line {line}: {}", first.message),
-                None => first.message.clone(),
-            });
-            let message = format!("{role} does not assemble: {cause}");
-            Error::new(StatusCode::UNPROCESSABLE_ENTITY, "refused", message)
-        })
-    }
 }
 
 impl From<debugger::Error> for Error {

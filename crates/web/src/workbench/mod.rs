@@ -2,12 +2,13 @@
 
 mod assembly;
 mod fights;
+mod sections;
 
 use askama::Template;
 use axum::routing::get;
 use utoipa_axum::router::OpenApiRouter;
 
-pub use self::fights::{examine, published_program, record};
+pub use self::fights::{examine, record};
 use crate::{
     app::App,
     http::{Rendered, render},
@@ -18,6 +19,8 @@ use crate::{
 struct WorkbenchPage {
     families: Vec<forge::Sample>,
     first_warrior: &'static str,
+    /// Those of the hill's bouts.
+    rounds: u32,
 }
 
 pub fn routes() -> OpenApiRouter<App> {
@@ -26,12 +29,13 @@ pub fn routes() -> OpenApiRouter<App> {
 
 /// Those that fight.
 pub fn heavy_routes() -> OpenApiRouter<App> {
-    fights::routes()
+    fights::routes().merge(sections::routes())
 }
 
-async fn page() -> Rendered {
+async fn page(app: App) -> Rendered {
     render(&WorkbenchPage {
         families: forge::samples(),
         first_warrior: crate::rules::first_warrior(),
+        rounds: app.tournament.settings().rules.rounds,
     })
 }

@@ -4,7 +4,10 @@ use std::fmt::Write as _;
 
 use anyhow::{Context, Result};
 use forge::benchmark::Tally;
-use hill::Rules;
+use hill::{
+    Rules,
+    challenge::{Challenge, Decider},
+};
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
@@ -12,7 +15,6 @@ use super::Args;
 use crate::{
     commands::{
         arena, bout,
-        fought::Fought,
         opponents::{Opponent, files::IfBad},
     },
     terminal::plain,
@@ -20,7 +22,7 @@ use crate::{
 
 struct Row<'a> {
     opponent: &'a Opponent,
-    fought: Fought,
+    fought: Challenge,
 }
 
 pub fn report(args: &Args, if_bad: IfBad) -> Result<String> {
@@ -34,7 +36,7 @@ pub fn report(args: &Args, if_bad: IfBad) -> Result<String> {
     // With one seed for all, every bout would have the same bonus and the same coin.
     let rows = field.opponents.par_iter().with_max_len(1).enumerate().map(|(index, opponent)| {
         let seed = first_seed.wrapping_add(index as u64);
-        let fought = Fought::new([&own.fighter, &opponent.fighter], seed, rounds)?;
+        let fought = Challenge::fight([&own.fighter, &opponent.fighter], seed, rounds)?;
         bar.inc(rounds.into());
         Ok(Row { opponent, fought })
     });
@@ -43,7 +45,7 @@ pub fn report(args: &Args, if_bad: IfBad) -> Result<String> {
 
     let victories = rows.iter().filter(|row| row.fought.is_won()).count();
     let (defeats, score) = (rows.len() - victories, 100.0 * victories as f64 / rows.len() as f64);
-    let Tally { wins, ties, losses } = rows.iter().map(|row| row.fought.tally()).sum();
+    let Tally { wins, ties, losses } = rows.iter().map(Row::tally).sum();
     if args.json {
         let report = json!({
             "file": args.warrior.display().to_string(), "name": own.name,
@@ -73,16 +75,26 @@ fn line([name, tag, seed, wins, ties, losses, verdict]: [&str; 7]) -> String {
 }
 
 impl Row<'_> {
+    fn tally(&self) -> Tally {
+        let Self { fought, .. } = self;
+        Tally {
+            wins: fought.wins().into(),
+            ties: fought.ties().into(),
+            losses: fought.losses().into(),
+        }
+    }
+
     fn as_line(&self) -> String {
         let Self { opponent, fought } = self;
         let rank = opponent.place.map(|place| format!("{}. ", place.rank)).unwrap_or_default();
         let verdict = if fought.is_won() { "victory" } else { "defeat" };
         let verdict = match fought.decided_by() {
-            "wins" => verdict.to_owned(),
-            "ties" => format!("{verdict} for both, as all rounds tied"),
-            cause => format!("{verdict} by the {cause}"),
+            Decider::Wins => verdict.to_owned(),
+            Decider::Ties => format!("{verdict} for both, as all rounds tied"),
+            Decider::Bonus => format!("{verdict} by the bonus"),
+            Decider::Coin => format!("{verdict} by the coin"),
         };
-        let Tally { wins, ties, losses } = fought.tally();
+        let Tally { wins, ties, losses } = self.tally();
         let [seed, wins, ties, losses] = [fought.seed, wins, ties, losses].map(|it| it.to_string());
         let (name, tag) = (rank + &plain(&opponent.name), opponent.fighter.category.code());
         line([&name, tag, &seed, &wins, &ties, &losses, &verdict])
@@ -90,7 +102,7 @@ impl Row<'_> {
 
     fn as_json(&self) -> Value {
         let Opponent { file, name, fighter, place } = self.opponent;
-        let mut row = self.fought.as_json();
+        let mut row = json!(self.fought.summary(bout::FILES));
         row["file"] = file.display().to_string().into();
         row["name"] = json!(name);
         row["category"] = json!(fighter.category);

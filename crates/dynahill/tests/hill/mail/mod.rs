@@ -1,5 +1,6 @@
 //! Mail in and out, with real peers on loopback.
 
+mod challenges;
 mod commands;
 mod imap;
 mod imap_quirks;

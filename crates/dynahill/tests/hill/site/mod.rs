@@ -3,8 +3,10 @@
 mod bouts;
 mod browser;
 mod caching;
+mod challenges;
 mod debugging;
 mod entries;
+mod forecasts;
 mod form;
 mod guards;
 mod limits;

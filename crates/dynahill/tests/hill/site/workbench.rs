@@ -14,21 +14,21 @@ use crate::support::{Hill, Server, assert_says, wait_for};
 const ENTER: &str = "\u{e007}";
 
 /// A workbench whose open draft is `source`.
-fn workbench(server: &Server, query: &str, source: &str) -> Browser {
+pub fn workbench(server: &Server, query: &str, source: &str) -> Browser {
     let browser = Browser::forgetful(true);
     browser.visit(&format!("{}/workbench{query}", server.url));
     new_draft(&browser, source);
     browser
 }
 
-fn new_draft(browser: &Browser, source: &str) {
+pub fn new_draft(browser: &Browser, source: &str) {
     browser.wait_for_words("#compiled", ".");
     browser.click("#new [value=blank]");
     browser.clear("#source");
     browser.type_into("#source", source);
 }
 
-fn text(browser: &Browser, selector: &str) -> String {
+pub fn text(browser: &Browser, selector: &str) -> String {
     browser.read(selector, "textContent")
 }
 
