@@ -159,6 +159,7 @@ async fn a_mail_holds_no_connection_while_it_hashes() {
         thread: &Thread::default(),
         kills: &[Kill { name: "Old".to_owned(), secrets, test: false }],
         warriors: &[with_password("First", 2), with_password("Second", 3)],
+        challenges: &[],
         key: None,
         closing: vec![],
     };
@@ -188,6 +189,7 @@ async fn a_mails_kills_try_32_passwords_and_every_key() {
         thread: &Thread::default(),
         kills: &kills,
         warriors: &[],
+        challenges: &[],
         key: None,
         closing: vec![],
     };
