@@ -3,13 +3,18 @@
 use std::mem;
 
 use hill::NANO_CORE_SIZE;
-use mars::{Change, Purpose, Trace, Turn, Write};
+use mars::{Change, Purpose, Settings, Trace, Turn, Write};
 use redcode::{Mode, Opcode, Warrior};
+
+/// The longest step of a clear, in which several instructions may move one pointer on.
+const SWEEP: u32 = 3;
 
 /// One such round of the first loaded warrior.
 #[derive(Debug)]
 pub struct CalmRound {
     pub is_nano: bool,
+    /// Whether the warrior may have only a handful of processes.
+    pub is_lean: bool,
     /// The first cycles, before most warriors turn to their endgame.
     pub opening: Activity,
     pub whole: Activity,
@@ -21,6 +26,8 @@ pub struct CalmRound {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Activity {
     pub turns: u32,
+    /// Turns that added a process.
+    pub splits: u32,
     /// Turns of an instruction that came by copying itself, and does so again.
     pub imp_turns: u32,
     /// Turns in copied code, outside the place where the warrior was loaded.
@@ -39,7 +46,7 @@ pub struct Activity {
     pub returns: u32,
     /// Instructions dropped at a distance from the last that their thrower dropped.
     pub bombs: u32,
-    /// Instructions dropped right beside it.
+    /// Instructions dropped right beside it, or a few cells on by a pointer that moves itself.
     pub sweeps: u32,
     /// Fields changed at a distance from the last that the same operand changed.
     pub nicks: u32,
@@ -86,9 +93,10 @@ struct Watch {
 }
 
 impl CalmRound {
-    pub fn watch(mut trace: Trace, code: &Warrior) -> Self {
+    pub fn watch(mut trace: Trace, code: &Warrior, settings: Settings) -> Self {
         let is_nano = code.core_size == NANO_CORE_SIZE;
-        let (opening, whole) = if is_nano { (40, 120) } else { (1000, 8000) };
+        let is_lean = settings.max_processes <= 8;
+        let (opening, whole, repeats) = if is_nano { (40, 120, 4) } else { (1000, 8000, 20) };
         let mut watch = Watch {
             cells: vec![Cell::default(); code.core_size as usize],
             lines: vec![Line::default(); code.code.len()],
@@ -96,8 +104,8 @@ impl CalmRound {
             activity: Activity::default(),
         };
         let opening = watch.until(opening, &mut trace);
-        let loops = watch.lines.iter().map(|line| line.turns >= 20).collect();
-        Self { is_nano, opening, whole: watch.until(whole, &mut trace), loops }
+        let loops = watch.lines.iter().map(|line| line.turns >= repeats).collect();
+        Self { is_nano, is_lean, opening, whole: watch.until(whole, &mut trace), loops }
     }
 }
 
@@ -117,6 +125,7 @@ impl Watch {
         if turn.queued().is_empty() {
             return;
         }
+        self.activity.splits += u32::from(turn.queued().len() > 1);
         let copy = turn.writes().iter().find(|write| matches!(write.change, Change::Copy(_)));
         let self_copy = copy.filter(|write| is_self_copy(turn, write));
         if let (Some(write), true) = (self_copy, self.cells[turn.address as usize].is_self_copy) {
@@ -187,7 +196,7 @@ impl Watch {
             if !matches!(write.change, Change::Copy(_))
                 && let Some(last) = last_nick.replace(write.address as u16)
             {
-                self.activity.nicks += u32::from(self.distance(last.into(), write.address) > 2);
+                self.activity.nicks += u32::from(self.distance(last.into(), write.address) > SWEEP);
             }
         }
     }
@@ -204,6 +213,7 @@ impl Watch {
         match last.map(|last| self.distance(last, write.address)) {
             Some(0) => return,
             Some(1) => self.activity.sweeps += 1,
+            Some(..=SWEEP) if moves_its_pointer(turn) => self.activity.sweeps += 1,
             Some(_) => self.activity.bombs += 1,
             None => {
                 if let Some(line) = own_line(turn).map(|line| &mut self.lines[line as usize]) {
@@ -250,6 +260,11 @@ impl Watch {
 
 fn own_line(turn: &Turn) -> Option<u32> {
     turn.origin.filter(|origin| origin.warrior == 0).map(|origin| origin.offset)
+}
+
+fn moves_its_pointer(turn: &Turn) -> bool {
+    use Mode::{AIndirect, BIndirect, Direct, Immediate};
+    !matches!(turn.instruction.b_mode, Immediate | Direct | AIndirect | BIndirect)
 }
 
 /// A paper's copier passes over itself too, but by way of a pointer.

@@ -49,10 +49,10 @@ impl Behaviour {
         let settings = format.settings(*category.processes_against(category).end());
         let code = fighter.code_in(format);
         let mut rounds = sparring::first_rounds(code, settings)?;
-        let sparred = sparring::spar(code, settings)?;
-        let switches = sparred.later_rounds.iter().any(|series| rules::switches(series));
-        rounds.extend(sparred.later_rounds.into_iter().flatten());
+        let later = sparring::later_rounds(code, settings)?;
+        let switches = later.iter().any(|series| rules::switches(series));
+        rounds.extend(later.into_iter().flatten());
         let (style, traits) = rules::judge(&rounds, switches);
-        Ok(Self { style, traits, figures: sparred.figures })
+        Ok(Self { style, traits, figures: sparring::figures(code, settings)? })
     }
 }

@@ -10,9 +10,6 @@ pub struct Partners {
     /// It does nothing, but every kind of scan can see it.
     pub target: Warrior,
     pub fighters: Vec<Warrior>,
-    /// The same, but they rest in the first round and in every second one after it.
-    /// A nano's core has no room for them.
-    pub resting: Vec<Warrior>,
 }
 
 const STONE: &str = "
@@ -51,36 +48,33 @@ const NANO_STONE: &str = "add #12, 3\n mov 2, @2\n jmp -2\n dat 0, 0";
 const NANO_CLEAR: &str = "spl #0, 0\n mov 2, <-1\n jmp -1\n dat 0, -4";
 const IMP: &str = "mov.i #0, 1";
 
-/// Keeps in p-space whether the last round was a rest.
-const REST: &str = "
-rested  ldp.ab  #1, #0
-        jmn.b   fight, rested
-        stp.ab  #1, #1
-        jmp     0, 1
-fight   stp.ab  #0, #1";
-
 impl Partners {
     pub fn in_core(size: u32) -> &'static Self {
-        static LARGE: LazyLock<Partners> = LazyLock::new(|| {
-            let fighters = [STONE, PAPER, SCANNER];
-            Partners {
-                target: target(12, CORE_SIZE),
-                fighters: fighters.map(|source| assemble(source, CORE_SIZE)).into(),
-                resting: fighters.map(|it| assemble(&[REST, it].concat(), CORE_SIZE)).into(),
-            }
-        });
-        static NANO: LazyLock<Partners> = LazyLock::new(|| Partners {
-            target: target(5, NANO_CORE_SIZE),
-            fighters: [NANO_STONE, NANO_CLEAR, IMP].map(|it| assemble(it, NANO_CORE_SIZE)).into(),
-            resting: Vec::new(),
-        });
+        static LARGE: LazyLock<Partners> =
+            LazyLock::new(|| Partners::new(CORE_SIZE, 12, [STONE, PAPER, SCANNER]));
+        static NANO: LazyLock<Partners> =
+            LazyLock::new(|| Partners::new(NANO_CORE_SIZE, 5, [NANO_STONE, NANO_CLEAR, IMP]));
         if size == NANO_CORE_SIZE { &NANO } else { &LARGE }
+    }
+
+    fn new(core_size: u32, target_length: u32, fighters: [&str; 3]) -> Self {
+        let body = (1..target_length).map(|line| format!("mov {line}, {}\n", line + 2));
+        Self {
+            target: assemble(&format!("jmp 0, 1\n{}", body.collect::<String>()), core_size),
+            fighters: fighters.map(|source| assemble(source, core_size)).into(),
+        }
     }
 }
 
-fn target(length: u32, core_size: u32) -> Warrior {
-    let body: String = (1..length).map(|line| format!("mov {line}, {}\n", line + 2)).collect();
-    assemble(&format!("jmp 0, 1\n{body}"), core_size)
+/// The warrior with one more line, at which it starts, and a partner that empties that cell from
+/// half a core away. The warrior loses when the partner moves first, and is untouched otherwise.
+pub fn ambush(code: &Warrior) -> [Warrior; 2] {
+    let (size, length) = (code.core_size, code.code.len() as u32);
+    let mut victim = Warrior { start: length, ..code.clone() };
+    victim.code.extend(assemble(&format!("jmp {}-{length}", code.start), size).code);
+    let mut killer = assemble(&format!("mov -1, {}", size / 2 + length), size);
+    killer.code.extend(&Partners::in_core(size).target.code);
+    [victim, killer]
 }
 
 fn assemble(source: &str, core_size: u32) -> Warrior {

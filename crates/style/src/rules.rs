@@ -9,14 +9,21 @@ use crate::{
 struct Least {
     nests: u32,
     sites: u32,
+    /// The per cent of its turns that a paper spends in its copies.
+    moved: u32,
     fangs: u32,
     probes: u32,
     bombs: u32,
     sweeps: u32,
 }
 
-const LARGE: Least = Least { nests: 5, sites: 12, fangs: 3, probes: 25, bombs: 40, sweeps: 100 };
-const NANO: Least = Least { nests: 3, sites: 5, fangs: 3, probes: 3, bombs: 6, sweeps: 10 };
+const LARGE: Least =
+    Least { nests: 5, sites: 12, moved: 50, fangs: 3, probes: 25, bombs: 40, sweeps: 100 };
+/// A paper with eight processes cannot start many copies.
+const LEAN: Least = Least { sites: 4, ..LARGE };
+/// A nano has no lines to spare for booting, so one that runs its copier in a copy is a paper.
+const NANO: Least =
+    Least { nests: 3, sites: 2, moved: 15, fangs: 3, probes: 3, bombs: 6, sweeps: 10 };
 
 /// The style that the warrior showed for the most cycles, and its traits in the rounds of that style.
 pub fn judge(rounds: &[CalmRound], switches: bool) -> (Style, Vec<Trait>) {
@@ -53,14 +60,15 @@ fn style_of(round: &CalmRound) -> Style {
     let (least, CalmRound { opening, whole, .. }) = (least(round), round);
     let own_turns = whole.turns - whole.imp_turns;
     let breeds = whole.nests >= least.nests && whole.offspring_turns * 5 >= own_turns;
-    let spreads = whole.sites >= least.sites && whole.moved_turns * 2 >= own_turns;
+    let spreads = whole.sites >= least.sites && whole.moved_turns * 100 >= own_turns * least.moved;
     let bites = |it: &Activity| it.fangs >= least.fangs && it.fangs * 5 >= it.bombs;
     let scans = |it: &Activity| it.probes >= least.probes && it.probes * 3 >= it.bombs;
     let bombs = |it: &Activity| {
         let hits = it.bombs.max(it.nicks);
         hits >= least.bombs && hits * 4 >= it.sweeps && hits * 40 >= it.imp_turns
     };
-    if breeds || spreads {
+    // A bomber may move itself on and on, but only a paper lives in several copies at once.
+    if whole.splits > 0 && (breeds || spreads) {
         Style::Paper
     } else if bites(opening) || bites(whole) {
         Style::Vampire
@@ -78,7 +86,11 @@ fn style_of(round: &CalmRound) -> Style {
 }
 
 fn least(round: &CalmRound) -> &'static Least {
-    if round.is_nano { &NANO } else { &LARGE }
+    match round {
+        CalmRound { is_nano: true, .. } => &NANO,
+        CalmRound { is_lean: true, .. } => &LEAN,
+        _ => &LARGE,
+    }
 }
 
 fn boots(CalmRound { opening, .. }: &CalmRound) -> bool {

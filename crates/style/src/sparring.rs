@@ -5,10 +5,15 @@ use redcode::{Instruction, Warrior};
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use crate::{activity::CalmRound, partners::Partners};
+use crate::{
+    activity::CalmRound,
+    partners::{Partners, ambush},
+};
 
 /// Rounds against each partner that fights.
 const ROUNDS: u32 = 6;
+/// Some switchers bear with several losses before they change over.
+const LOSSES: u32 = 8;
 const PLACEMENT: Placement = Placement::Seed(4321);
 /// Where a partner that does nothing is put, in thousandths of the core.
 const PLACES: [u32; 3] = [187, 538, 837];
@@ -24,57 +29,63 @@ pub struct Figures {
     pub cycles_survived: u32,
 }
 
-pub struct Sparred {
-    pub figures: Figures,
-    /// For each partner, the calm rounds between the fights. They differ only in the p-space.
-    pub later_rounds: Vec<Vec<CalmRound>>,
-}
-
 /// A bout's first round, alone and then with a target in several places.
 pub fn first_rounds(code: &Warrior, settings: Settings) -> Result<Vec<CalmRound>, Error> {
     let alone = Battle::new(settings, &[code], PLACEMENT)?.trace_round();
-    let mut rounds = vec![CalmRound::watch(alone, code)];
+    let mut rounds = vec![CalmRound::watch(alone, code, settings)];
     let target = &Partners::in_core(settings.core_size).target;
     let mut battle = Battle::new(settings, &[code, target], PLACEMENT)?;
     for place in PLACES {
-        rounds.push(calm_round(&mut battle, code, place)?);
+        let trace = battle.trace_round_at(code.core_size * place / 1000)?;
+        rounds.push(CalmRound::watch(trace, code, settings));
     }
     Ok(rounds)
 }
 
-/// Fights each partner. One with p-space is also watched in a calm round before each fight.
-pub fn spar(code: &Warrior, settings: Settings) -> Result<Sparred, Error> {
-    let Partners { fighters, resting, .. } = Partners::in_core(settings.core_size);
-    let rests = code.uses_pspace() && !resting.is_empty();
-    let (mut sums, mut later_rounds) = (Figures::default(), Vec::new());
-    for partner in if rests { resting } else { fighters } {
-        let mut battle = Battle::new(settings, &[code, partner], PLACEMENT)?.interpreted();
-        let mut calm = Vec::new();
+/// Two series of calm rounds that differ only in the p-space. In one, each but the first follows a
+/// loss, and in the other a round without a fight. A warrior without p-space has none.
+pub fn later_rounds(code: &Warrior, settings: Settings) -> Result<Vec<Vec<CalmRound>>, Error> {
+    if !code.uses_pspace() {
+        return Ok(Vec::new());
+    }
+    // This distance leaves the partner only one place.
+    let (cycles, min_distance) = (settings.cycles / 5, settings.core_size / 2);
+    let settings = Settings { cycles, min_distance, ..settings };
+    let series = |warriors: [&Warrior; 2], length: u32| {
+        let mut battle = Battle::new(settings, &warriors, PLACEMENT)?.interpreted();
+        let next = |_| {
+            let round = CalmRound::watch(battle.trace_round(), warriors[0], settings);
+            // The first move goes to each side in turn.
+            battle.skip_rounds(2);
+            round
+        };
+        Ok((0..length).map(next).collect())
+    };
+    let ([victim, killer], partners) = (ambush(code), Partners::in_core(settings.core_size));
+    Ok(vec![series([&victim, &killer], LOSSES)?, series([code, &partners.target], 2)?])
+}
+
+/// Fights each partner.
+pub fn figures(code: &Warrior, settings: Settings) -> Result<Figures, Error> {
+    let fighters = &Partners::in_core(settings.core_size).fighters;
+    let mut sums = Figures::default();
+    for partner in fighters {
+        let mut battle = Battle::new(settings, &[code, partner], PLACEMENT)?;
         for _ in 0..ROUNDS {
-            if rests {
-                calm.push(calm_round(&mut battle, code, PLACES[1])?);
-                battle.play_round();
-            }
             let mut tally = Tally::new(settings.core_size);
             let survived = battle.watch_round(&mut tally).contains(0);
             sums.processes_made += tally.processes_made;
             sums.cells_written += tally.written.iter().filter(|&&it| it).count() as u32;
             sums.cycles_survived += if survived { settings.cycles } else { tally.cycles };
         }
-        later_rounds.push(calm);
     }
     let rounds = ROUNDS * fighters.len() as u32;
     let mean = |sum: u32| (sum + rounds / 2) / rounds;
-    let figures = Figures {
+    Ok(Figures {
         processes_made: mean(sums.processes_made),
         cells_written: mean(sums.cells_written),
         cycles_survived: mean(sums.cycles_survived),
-    };
-    Ok(Sparred { figures, later_rounds })
-}
-
-fn calm_round(battle: &mut Battle, code: &Warrior, place: u32) -> Result<CalmRound, Error> {
-    Ok(CalmRound::watch(battle.trace_round_at(code.core_size * place / 1000)?, code))
+    })
 }
 
 /// Counts what the first loaded warrior does in one fight.
