@@ -27,7 +27,7 @@ const ADMIN_ERRORS: [(&str, &str); 2] = [
 ];
 
 #[derive(OpenApi)]
-#[openapi(components(schemas(ErrorBody, hill::Category, hill::Segment)))]
+#[openapi(components(schemas(ErrorBody, hill::Category, hill::Segment, style::Style)))]
 struct CommonSchemas;
 
 #[derive(Template)]

@@ -4,7 +4,8 @@ use askama::Template;
 use axum::{Json, routing::get};
 use hill::Layout;
 use serde::Deserialize;
-use store::site::{Author, Ranked};
+use store::site::{Among, Author, Ranked};
+use style::Style;
 use utoipa::IntoParams;
 use utoipa_axum::{router::OpenApiRouter, routes};
 
@@ -22,6 +23,8 @@ struct Search {
     q: Option<String>,
     /// Only this author's warriors.
     author: Option<String>,
+    /// Only warriors of this style.
+    style: Option<Style>,
 }
 
 #[derive(Template)]
@@ -47,10 +50,10 @@ pub fn routes() -> OpenApiRouter<App> {
 }
 
 async fn find(snapshot: &mut Snapshot, search: &Search, paging: Paging) -> Result<Page<Ranked>> {
-    let (words, author) =
-        (search.q.as_deref().unwrap_or_default().trim(), search.author.as_deref());
+    let words = search.q.as_deref().unwrap_or_default().trim();
+    let among = Some(Among { author: search.author.as_deref(), style: search.style });
     let found =
-        snapshot.tx.search(snapshot.latest(), words, author, paging.window(PAGE_SIZE)).await?;
+        snapshot.tx.search(snapshot.latest(), words, among, paging.window(PAGE_SIZE)).await?;
     Ok(paging.cut(PAGE_SIZE, found))
 }
 
@@ -87,6 +90,13 @@ async fn authors(mut snapshot: Snapshot, paging: Paging) -> Result<Json<Page<Aut
 }
 
 impl SearchPage {
+    /// The style that the words name, since the box on every page has no field for one.
+    fn named_style(&self) -> Option<Style> {
+        let words = self.search.q.as_deref().filter(|_| self.search.style.is_none())?.trim();
+        let is_named = |name: &str| name.eq_ignore_ascii_case(words);
+        Style::ALL.into_iter().find(|style| is_named(style.name()) || is_named(style.plural()))
+    }
+
     fn segment(&self, rank: &i32) -> hill::Segment {
         self.layout.segment_of(*rank as u32)
     }

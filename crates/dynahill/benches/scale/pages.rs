@@ -15,10 +15,11 @@ const SAMPLES: u32 = 15;
 
 /// Each request draws its own values for the names in braces. The API's routes come from its
 /// OpenAPI document, so that a new one cannot be forgotten.
-const PAGES: [&str; 23] = [
+const PAGES: [&str; 25] = [
     "/",
     "/segments/{name}",
     "/segments/{name}?category=88",
+    "/segments/{name}?style=paper",
     "/runs",
     "/runs?page={page}",
     "/runs/{run}",
@@ -32,6 +33,7 @@ const PAGES: [&str; 23] = [
     "/bouts/{bout}/replay",
     "/authors",
     "/search?q=a",
+    "/search?style=paper",
     "/statistics",
     "/reruns/1",
     "/log?page={page}",

@@ -19,6 +19,7 @@ mod quickscan;
 mod run;
 pub mod serve;
 mod status;
+mod style;
 mod trace;
 mod tune;
 mod verify;
@@ -37,6 +38,7 @@ pub enum Command {
     Bout(bout::Args),
     Trace(trace::Args),
     Autopsy(autopsy::Args),
+    Style(style::Args),
     Mars(mars::Args),
     Benchmark(benchmark::Args),
     Tune(tune::Args),
@@ -79,6 +81,7 @@ impl Command {
             Self::Bout(args) => bout::run(args),
             Self::Trace(args) => trace::run(args),
             Self::Autopsy(args) => autopsy::run(args),
+            Self::Style(args) => style::run(args),
             Self::Mars(args) => mars::run(args),
             Self::Pool(Pool::Import(args)) => pool_import::run(args),
             Self::Pool(Pool::Export(args)) => pool_export::run(args),

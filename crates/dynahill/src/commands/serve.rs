@@ -63,6 +63,7 @@ async fn serve(settings: &Settings, stop: CancellationToken) -> Result<()> {
     let site = web::serve(listener, tournament.clone(), settings.web(listening), stop.clone());
     let mailer = Mailer::new(tournament.clone(), mail_settings);
     let mail = mailer.serve(mail_listener, stop.clone());
-    tokio::join!(site, mail, tournament.conduct(stop));
+    let styles = tournament.keep_styles(stop.clone());
+    tokio::join!(site, mail, styles, tournament.conduct(stop));
     Ok(())
 }

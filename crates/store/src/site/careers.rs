@@ -2,7 +2,8 @@
 
 use hill::{Category, Segment};
 use serde::Serialize;
-use sqlx::query_as;
+use sqlx::{query, query_as};
+use style::StyleRecord;
 use utoipa::ToSchema;
 
 use super::Card;
@@ -78,6 +79,25 @@ impl ReadTx {
         );
         let mut records = select.fetch_all(self.db()).await?;
         records.sort_by_key(|record| record.category);
+        Ok(records)
+    }
+
+    /// A warrior's record against each style that it has met. It is summed here, so that it follows
+    /// an opponent whose style comes late or changes.
+    pub async fn style_records(&mut self, id: WarriorId) -> Result<Vec<StyleRecord>> {
+        let select = query!(
+            r#"SELECT style, sum(wins) AS "wins!", sum(losses) AS "losses!"
+             FROM rivalries JOIN styles ON styles.warrior = opponent
+             WHERE rivalries.warrior = $1 GROUP BY style HAVING sum(wins + losses) > 0"#,
+            id.0
+        );
+        let select = select.map(|row| StyleRecord {
+            style: row.style.0,
+            wins: row.wins as u32,
+            losses: row.losses as u32,
+        });
+        let mut records = select.fetch_all(self.db()).await?;
+        records.sort_by_key(|record| record.style);
         Ok(records)
     }
 

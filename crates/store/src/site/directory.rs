@@ -4,10 +4,11 @@
 
 use serde::Serialize;
 use sqlx::{query, query_as};
+use style::Style;
 use utoipa::ToSchema;
 
 use super::{Card, Window};
-use crate::{ReadTx, Result, RevisionId, WarriorId};
+use crate::{ReadTx, Result, RevisionId, WarriorId, database::Column};
 
 /// A warrior with its place today.
 #[derive(Clone, Debug, Serialize, ToSchema)]
@@ -17,6 +18,15 @@ pub struct Ranked {
     pub card: Card,
     /// Its rank, if it is in today's ranking.
     pub rank: Option<i32>,
+    /// Its style, once the hill has worked that out.
+    pub style: Option<Style>,
+}
+
+/// Which warriors a search is among.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Among<'a> {
+    pub author: Option<&'a str>,
+    pub style: Option<Style>,
 }
 
 /// Everyone who signs with one name.
@@ -54,12 +64,12 @@ impl ReadTx {
     }
 
     /// The warriors whose name or author holds `words` in any case, or whose number or
-    /// fingerprint it is; of one author, if that is given. Exact matches come first, then the best.
+    /// fingerprint it is. Exact matches come first, then the best.
     pub async fn search(
         &mut self,
         latest: Option<RevisionId>,
         words: &str,
-        author: Option<&str>,
+        among: Option<Among<'_>>,
         window: Window,
     ) -> Result<Vec<Ranked>> {
         // No name is longer, and folding thousands of letters for every row would take seconds.
@@ -71,14 +81,21 @@ impl ReadTx {
         let capital = |small: char| Some((small.to_uppercase().next()?, small));
         let foreign = words.chars().filter(|letter| !letter.is_ascii());
         let (capitals, smalls): (String, String) = foreign.filter_map(capital).unzip();
+        let Among { author, style } = among.unwrap_or_default();
         let select = from_ranked! {
-            select_cards!(|card, row| Ranked { card, rank: row.rank }, ", rank"),
+            select_cards!(
+                |card, row| Ranked { card, rank: row.rank, style: row.style.map(Style::from) },
+                r#", rank,
+                    (SELECT style FROM styles WHERE styles.warrior = id) AS "style: Column<Style>""#
+            ),
             "($3::text IS NULL OR author = $3)
+             AND ($8::text IS NULL OR id IN (SELECT warrior FROM styles WHERE style = $8))
              AND (strpos(translate(lower(name), $6, $7), $2) > 0
                 OR strpos(translate(lower(author), $6, $7), $2) > 0 OR $2 IN (md5, id::text))
              ORDER BY $2 IN (translate(lower(name), $6, $7), id::text) DESC, rank, id
              OFFSET $4 LIMIT $5",
             latest.map(|id| id.0), words, author, window.skip, window.take, capitals, smalls,
+            style.map(Style::name),
         };
         Ok(select.fetch_all(self.db()).await?)
     }

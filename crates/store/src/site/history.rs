@@ -3,6 +3,7 @@
 use hill::{Category, Segment};
 use serde::Serialize;
 use sqlx::query_as;
+use style::Style;
 use utoipa::ToSchema;
 
 use super::Card;
@@ -33,6 +34,19 @@ pub struct Share {
     pub segment: Segment,
     /// Of which category.
     pub category: Category,
+    /// How many.
+    pub warriors: i32,
+}
+
+/// How many warriors of one style stood in one segment after one run.
+#[derive(Clone, Copy, Debug, Serialize, ToSchema)]
+pub struct StyleShare {
+    /// After which run.
+    pub run: i32,
+    /// Where.
+    pub segment: Segment,
+    /// Of which style.
+    pub style: Style,
     /// How many.
     pub warriors: i32,
 }
@@ -76,6 +90,19 @@ impl ReadTx {
             id.0
         );
         Ok(select.fetch_all(self.db()).await?)
+    }
+
+    /// The styles' shares after those of these runs that have been summed, the oldest first.
+    pub async fn style_shares(&mut self, runs: &[i32]) -> Result<Vec<StyleShare>> {
+        let select = query_as!(
+            StyleShare,
+            r#"SELECT revision_id / 1000 AS "run!", segment, style, warriors FROM style_shares
+             WHERE revision_id = ANY(ARRAY(SELECT revision_id FROM runs WHERE number = ANY($1)))"#,
+            runs
+        );
+        let mut shares = select.fetch_all(self.db()).await?;
+        shares.sort_by_key(|share| (share.run, share.segment, share.style));
+        Ok(shares)
     }
 
     /// The categories' results against each other, summed over a few runs.

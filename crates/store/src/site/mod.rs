@@ -1,5 +1,5 @@
 //! What the site reads. No query here does more work as the history grows, except a career's,
-//! which reads one row a run.
+//! which reads one row a run or one an opponent.
 
 /// A query that selects a [`Card`] from the table `warriors`, and whatever its SQL goes on with.
 /// `$make` gets the card and the row.

@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 
 use hill::Category;
+use style::Style;
 
 use super::{Card, Window};
 use crate::{BoutId, ReadTx, Result, RevisionId, WarriorId};
@@ -16,6 +17,13 @@ pub enum Order {
     During(RevisionId),
     /// As this revision left it.
     After(RevisionId),
+}
+
+/// Which warriors of a list are wanted.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Filter {
+    pub category: Option<Category>,
+    pub style: Option<Style>,
 }
 
 /// One warrior in an [`Order`].
@@ -62,37 +70,42 @@ macro_rules! select_lines {
 }
 
 impl ReadTx {
-    /// The warriors at these places, from the top; of one category, if that is given.
+    /// The warriors at these places, from the top; those that pass a filter, if one is given.
     pub async fn lines(
         &mut self,
         order: Order,
         places: RangeInclusive<u32>,
-        category: Option<Category>,
+        filter: Option<Filter>,
         Window { mut skip, take }: Window,
     ) -> Result<Vec<Line>> {
         let (mut first, mut last) = (i64::from(*places.start()), i64::from(*places.end()));
+        let Filter { category, style } = filter.unwrap_or_default();
         // Places have no gaps, so a late page of a long segment need not read the earlier ones.
-        if category.is_none() {
+        if category.is_none() && style.is_none() {
             (first, last, skip) = (first + skip, last.min(first + skip + take - 1), 0);
         }
-        let (category, db) = (category.map(Category::code), self.db());
+        let (category, style, db) =
+            (category.map(Category::code), style.map(Style::name), self.db());
         Ok(match order {
             Order::Founding => select_cards! {
                 |warrior, row| Line { warrior, rank: row.rank, next_rank: None, wins: None, bouts: vec![] },
                 ", rank FROM founding JOIN warriors ON id = warrior
                  WHERE rank BETWEEN $1::bigint AND $2::bigint AND ($3::text IS NULL OR category = $3)
+                    AND ($6::text IS NULL OR id IN (SELECT warrior FROM styles WHERE style = $6))
                  ORDER BY rank OFFSET $4 LIMIT $5",
-                first, last, category, skip, take
+                first, last, category, skip, take, style
             }.fetch_all(db).await?,
             Order::During(id) => select_lines! {
                 "rank BETWEEN $2::bigint AND $3::bigint AND ($4::text IS NULL OR category = $4)
+                    AND ($7::text IS NULL OR id IN (SELECT warrior FROM styles WHERE style = $7))
                  ORDER BY rank OFFSET $5 LIMIT $6",
-                id.0, first, last, category, skip, take
+                id.0, first, last, category, skip, take, style
             }.fetch_all(db).await?,
             Order::After(id) => select_lines! {
                 "next_rank BETWEEN $2::bigint AND $3::bigint AND ($4::text IS NULL OR category = $4)
+                    AND ($7::text IS NULL OR id IN (SELECT warrior FROM styles WHERE style = $7))
                  ORDER BY next_rank OFFSET $5 LIMIT $6",
-                id.0, first, last, category, skip, take
+                id.0, first, last, category, skip, take, style
             }.fetch_all(db).await?,
         })
     }

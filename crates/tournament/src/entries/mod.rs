@@ -7,6 +7,7 @@ mod kills;
 mod mail_challenges;
 mod pool;
 mod retire;
+mod styles;
 mod submitter;
 mod survey;
 mod ticket;

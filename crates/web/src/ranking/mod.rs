@@ -7,6 +7,7 @@ use askama::Template;
 use axum::{Json, RequestPartsExt, extract::FromRequestParts, http::request::Parts, routing::get};
 use hill::{Category, Segment};
 use serde::Deserialize;
+use style::Style;
 use utoipa::IntoParams;
 use utoipa_axum::{router::OpenApiRouter, routes};
 
@@ -26,6 +27,8 @@ use crate::{
 struct Filter {
     /// Only warriors of this category.
     category: Option<Category>,
+    /// Only warriors of this style.
+    style: Option<Style>,
 }
 
 #[derive(Template)]
@@ -37,6 +40,7 @@ struct SegmentPage {
     run: Option<i32>,
     choice: RevisionChoice,
     category: Option<Category>,
+    style: Option<Style>,
 }
 
 pub fn routes() -> OpenApiRouter<App> {
@@ -58,22 +62,29 @@ impl FromRequestParts<App> for Request {
 
     async fn from_request_parts(parts: &mut Parts, _: &App) -> Result<Self> {
         let Path(Address { run, name }) = parts.extract().await?;
-        let Query(Filter { category }) = parts.extract().await?;
+        let Query(Filter { category, style }) = parts.extract().await?;
         let (Query(choice), paging) = (parts.extract().await?, parts.extract().await?);
         let segment = Segment::parse(&name).ok_or_else(|| {
             let names = Segment::ALL.map(Segment::name).join(", ");
             Error::not_found(format!("there is no such segment; they are {names}"))
         })?;
-        Ok(Self { run, choice, segment, category, paging })
+        Ok(Self { run, choice, segment, filter: store::site::Filter { category, style }, paging })
     }
 }
 
 async fn page(request: Request, mut snapshot: Snapshot) -> Rendered {
-    let Request { run, choice, category, .. } = request;
+    let Request { run, choice, filter, .. } = request;
     let sheet = Sheet::load(&mut snapshot, request).await?;
     let activity = Activity::from(&snapshot.status);
     drop(snapshot);
-    render(&SegmentPage { sheet, activity, run, choice, category })
+    render(&SegmentPage {
+        sheet,
+        activity,
+        run,
+        choice,
+        category: filter.category,
+        style: filter.style,
+    })
 }
 
 /// A segment now.
@@ -100,12 +111,18 @@ impl SegmentPage {
         self.sheet.run.as_ref().is_some_and(|run| run.live)
     }
 
-    /// This page for another segment or category.
-    fn link(&self, segment: &Segment, category: Option<&Category>) -> String {
+    /// This page for another segment, category or style.
+    fn link(
+        &self,
+        segment: &Segment,
+        category: Option<&Category>,
+        style: Option<&Style>,
+    ) -> String {
         let run = self.run.map(|run| format!("/runs/{run}")).unwrap_or_default();
         let revision = self.choice.revision.map(|revision| format!("revision={revision}"));
         let category = category.map(|category| format!("category={category}"));
-        let query = revision.into_iter().chain(category).collect::<Vec<_>>().join("&");
+        let style = style.map(|style| format!("style={style}"));
+        let query = revision.into_iter().chain(category).chain(style).collect::<Vec<_>>().join("&");
         let mark = if query.is_empty() { "" } else { "?" };
         format!("{run}/segments/{}{mark}{query}", segment.name().to_lowercase())
     }

@@ -2,12 +2,13 @@
 
 use std::collections::{HashMap, HashSet};
 
-use hill::{Category, DAYS, Layout, Segment};
+use hill::{DAYS, Layout, Segment};
 use serde::Serialize;
 use store::{
     BoutId, ReadTx, WarriorId,
-    site::{Card, Line, Order, Window},
+    site::{Card, Filter, Line, Order, Window},
 };
+use style::Style;
 use utoipa::ToSchema;
 
 use super::{RevisionChoice, RevisionInfo, public_revision};
@@ -24,7 +25,7 @@ pub struct Request {
     pub run: Option<i32>,
     pub choice: RevisionChoice,
     pub segment: Segment,
-    pub category: Option<Category>,
+    pub filter: Filter,
     pub paging: Paging,
 }
 
@@ -51,6 +52,8 @@ pub struct Row {
     /// Its place in the order of this list.
     pub place: i32,
     pub warrior: Card,
+    /// Its style, once the hill has worked that out.
+    pub style: Option<Style>,
     /// The place that it fought from.
     pub rank: i32,
     /// The segment of that place.
@@ -77,7 +80,7 @@ pub struct Star {
 
 impl Sheet {
     pub async fn load(snapshot: &mut Snapshot, request: Request) -> Result<Self> {
-        let Request { run, choice, segment, category, paging } = request;
+        let Request { run, choice, segment, filter, paging } = request;
         let (revision, after_run) = match (run, snapshot.live()) {
             (Some(run), _) => (Some(public_revision(snapshot, run, choice).await?), false),
             (None, Some(live)) => (Some(live.clone()), false),
@@ -95,10 +98,12 @@ impl Sheet {
         let ranks = layout.ranks(segment).filter(|ranks| !ranks.is_empty());
         let (mut lines, mut departed) = (Vec::new(), Vec::new());
         if let Some(ranks) = &ranks {
-            lines = tx.lines(order, ranks.clone(), category, paging.window(PAGE_SIZE)).await?;
+            lines = tx.lines(order, ranks.clone(), Some(filter), paging.window(PAGE_SIZE)).await?;
             if let Order::After(id) = order {
-                departed = tx.departures(id, ranks.clone()).await?;
-                departed.retain(|line| category.is_none_or(|it| it == line.warrior.category));
+                let lines = tx.departures(id, ranks.clone()).await?;
+                let styles = styles_of(tx, &lines).await?;
+                let row = |line| Row::new(line, order, layout, &styles, vec![]);
+                departed = lines.into_iter().map(row).filter(|row| row.passes(filter)).collect();
             }
         }
         let mut lines = paging.cut(PAGE_SIZE, lines);
@@ -109,7 +114,7 @@ impl Sheet {
             after_run,
             ranks: ranks.map(|ranks| [*ranks.start(), *ranks.end()]),
             rows: lines.with(items),
-            departed: departed.into_iter().map(|it| Row::new(it, order, layout, vec![])).collect(),
+            departed,
         })
     }
 
@@ -137,15 +142,17 @@ pub async fn top(tx: &mut ReadTx, order: Order, layout: Layout) -> Result<Vec<Ro
     rows(tx, order, layout, lines).await
 }
 
-/// Gives lines their stars.
+/// Gives lines their styles and stars.
 pub async fn rows(
     tx: &mut ReadTx,
     order: Order,
     layout: Layout,
     lines: Vec<Line>,
 ) -> Result<Vec<Row>> {
+    let styles = styles_of(tx, &lines).await?;
     let (Order::During(revision) | Order::After(revision)) = order else {
-        return Ok(lines.into_iter().map(|line| Row::new(line, order, layout, vec![])).collect());
+        let row = |line| Row::new(line, order, layout, &styles, vec![]);
+        return Ok(lines.into_iter().map(row).collect());
     };
     let mut indexes: Vec<i32> = lines.iter().flat_map(|line| line.bouts.iter().copied()).collect();
     indexes.sort_unstable();
@@ -165,13 +172,23 @@ pub async fn rows(
             Some(Star { bout: bout.id, day: bout.day, won, opponent, opponent_name })
         };
         let stars = line.bouts.iter().map(star).collect();
-        Row::new(line, order, layout, stars)
+        Row::new(line, order, layout, &styles, stars)
     };
     Ok(lines.into_iter().map(row).collect())
 }
 
+async fn styles_of(tx: &mut ReadTx, lines: &[Line]) -> Result<HashMap<WarriorId, Style>> {
+    Ok(tx.styles(&Vec::from_iter(lines.iter().map(|line| line.warrior.id))).await?)
+}
+
 impl Row {
-    fn new(line: Line, order: Order, layout: Layout, stars: Vec<Option<Star>>) -> Self {
+    fn new(
+        line: Line,
+        order: Order,
+        layout: Layout,
+        styles: &HashMap<WarriorId, Style>,
+        stars: Vec<Option<Star>>,
+    ) -> Self {
         let Line { warrior, rank, next_rank, .. } = line;
         let so_far = |won| stars.iter().flatten().filter(|star| star.won == won).count() as u32;
         let (wins, losses) = match line.wins {
@@ -181,6 +198,7 @@ impl Row {
         let segment_of = |rank: i32| layout.segment_of(rank as u32);
         Self {
             place: next_rank.filter(|_| matches!(order, Order::After(_))).unwrap_or(rank),
+            style: styles.get(&warrior.id).copied(),
             warrior,
             rank,
             segment: segment_of(rank),
@@ -190,6 +208,11 @@ impl Row {
             losses,
             stars,
         }
+    }
+
+    fn passes(&self, Filter { category, style }: Filter) -> bool {
+        category.is_none_or(|it| it == self.warrior.category)
+            && style.is_none_or(|it| Some(it) == self.style)
     }
 
     /// Segments begin at odd ranks, so East is always odd.

@@ -119,6 +119,11 @@ async fn career(
 }
 
 impl WarriorPage {
+    /// The length of a round against its own category.
+    fn cycles(&self) -> u32 {
+        hill::Format::of([self.warrior.card.category; 2]).settings(1).cycles
+    }
+
     /// Its `;url`, if that is an address on the web.
     fn link(&self) -> Option<&str> {
         self.warrior.texts.as_ref()?.url.as_deref().filter(|url| {

@@ -6,6 +6,7 @@ use store::{
     ReadTx, Time, Warrior, WarriorId, WarriorState,
     site::{Card, CareerStep, CategoryRecord, Rival},
 };
+use style::{Behaviour, Figures, Style, StyleRecord, Trait};
 use utoipa::ToSchema;
 
 use crate::{
@@ -25,6 +26,12 @@ pub struct Profile {
     #[schema(value_type = String, format = DateTime)]
     pub entered_at: Time,
     pub texts: Option<Texts>,
+    /// Its main way of fighting, once the hill has worked that out.
+    pub style: Option<Style>,
+    /// What else it does.
+    pub traits: Vec<Trait>,
+    /// Null for as long as `style` is.
+    pub figures: Option<Figures>,
     /// Its place in today's ranking.
     pub rank: Option<i32>,
     pub segment: Option<Segment>,
@@ -39,6 +46,10 @@ pub struct Profile {
     /// Bouts lost in them.
     pub losses: i32,
     pub against_categories: Vec<CategoryRecord>,
+    /// An opponent that has no style yet is left out.
+    pub against_styles: Vec<StyleRecord>,
+    /// Such as "beats scanners, and loses to papers"; null if no record stands out.
+    pub against_styles_in_words: Option<String>,
     /// The opponents that it fares worst against.
     pub nemeses: Vec<Rival>,
     /// The opponents that it fares best against.
@@ -84,12 +95,20 @@ impl Profile {
             (card.name, card.author) = Default::default();
             None
         };
+        let (style, traits, figures) = match tx.behaviour(id).await?.filter(|_| texts.is_some()) {
+            Some(Behaviour { style, traits, figures }) => (Some(style), traits, Some(figures)),
+            None => Default::default(),
+        };
+        let against_styles = tx.style_records(id).await?;
         let rank = tx.rank(latest, id).await?;
         let against_categories = tx.category_records(id).await?;
         Ok(Self {
             card,
             entered_at,
             texts,
+            style,
+            traits,
+            figures,
             rank,
             segment: rank.map(|rank| snapshot.layout.segment_of(rank as u32)),
             best: career.iter().min_by_key(|step| step.next_rank).copied(),
@@ -98,6 +117,8 @@ impl Profile {
             wins: against_categories.iter().map(|record| record.wins).sum(),
             losses: against_categories.iter().map(|record| record.losses).sum(),
             against_categories,
+            against_styles_in_words: style::in_words(&against_styles),
+            against_styles,
             nemeses: tx.nemeses(id, RIVALS).await?,
             prey: tx.prey(id, RIVALS).await?,
         })

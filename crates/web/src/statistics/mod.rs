@@ -1,4 +1,6 @@
-//! How evenly the categories fare, and who has been King.
+//! How evenly the categories fare, where the styles stand, and who has been King.
+
+mod styles;
 
 use std::borrow::Borrow;
 
@@ -10,6 +12,7 @@ use store::site::{Card, CategoryResult, FinishedRun, Share};
 use utoipa::ToSchema;
 use utoipa_axum::{router::OpenApiRouter, routes};
 
+use self::styles::{Chart, StyleHistory};
 use crate::{
     app::{App, Snapshot},
     http::{Page, Paging, Rendered, Result, render},
@@ -34,6 +37,7 @@ struct Statistics {
 #[template(path = "statistics.html")]
 struct StatisticsPage {
     statistics: Statistics,
+    charts: Vec<Chart>,
     reigns: Vec<Reign>,
     kings: Page<FinishedRun>,
 }
@@ -44,13 +48,16 @@ struct Reign {
 }
 
 /// A part of a whole, for a table's cell.
-struct Fraction {
+pub struct Fraction {
     count: i64,
     of: i64,
 }
 
 pub fn routes() -> OpenApiRouter<App> {
-    OpenApiRouter::new().route("/statistics", get(page)).routes(routes!(statistics))
+    OpenApiRouter::new()
+        .route("/statistics", get(page))
+        .routes(routes!(statistics))
+        .merge(styles::routes())
 }
 
 async fn page(mut snapshot: Snapshot, paging: Paging) -> Rendered {
@@ -61,7 +68,8 @@ async fn page(mut snapshot: Snapshot, paging: Paging) -> Rendered {
     };
     let reigns = runs.items.chunk_by(|a, b| a.king.id == b.king.id).map(reign).collect();
     let statistics = Statistics::load(&mut snapshot).await?;
-    render(&StatisticsPage { statistics, reigns, kings: runs })
+    let charts = StyleHistory::load(&mut snapshot, Default::default()).await?.charts();
+    render(&StatisticsPage { statistics, charts, reigns, kings: runs })
 }
 
 /// Each category's share of each segment, and its results against the others in the last 20 runs.
