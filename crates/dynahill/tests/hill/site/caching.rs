@@ -1,18 +1,19 @@
 //! Compression, and replies that need not be sent again.
 
 use super::{enter, page};
-use crate::support::{Hill, assert_says, warrior};
+use crate::support::{Hill, Server, assert_says, warrior};
 
-fn after_a_run() -> Hill {
+fn after_a_run() -> (Hill, Server) {
     let hill = Hill::new().with("BUILTIN_POOL", "16").with("ROUNDS", "2");
     hill.ok(&["run"]);
-    hill
+    let server = hill.serve();
+    hill.database().wait_for_styles();
+    (hill, server)
 }
 
 #[test]
 fn an_unchanged_page_is_not_sent_again_and_a_change_shows_at_once() {
-    let hill = after_a_run();
-    let server = hill.serve();
+    let (_hill, server) = after_a_run();
     let first = server.get("/");
     let again = || {
         server.request("GET", "/", &[("if-none-match", first.header_text("etag"))], b"").unwrap()
@@ -24,8 +25,7 @@ fn an_unchanged_page_is_not_sent_again_and_a_change_shows_at_once() {
 
 #[test]
 fn different_browsers_share_a_cached_page() {
-    let hill = after_a_run();
-    let server = hill.serve();
+    let (hill, server) = after_a_run();
     let page_for =
         |browser, path| server.request("GET", path, &[("user-agent", browser)], b"").unwrap().text;
     let first = page_for("one", "/warriors/1");
@@ -37,8 +37,7 @@ fn different_browsers_share_a_cached_page() {
 
 #[test]
 fn a_tag_is_known_in_every_form() {
-    let hill = after_a_run();
-    let server = hill.serve();
+    let (_hill, server) = after_a_run();
     let tag = server.get("/runs").header_text("etag").to_owned();
     for (condition, status) in [
         (&*format!("\"other\", {tag}"), 304),
@@ -53,8 +52,7 @@ fn a_tag_is_known_in_every_form() {
 
 #[test]
 fn a_page_is_compressed_for_whoever_accepts_gzip_in_any_form() {
-    let hill = after_a_run();
-    let server = hill.serve();
+    let (_hill, server) = after_a_run();
     let plain = page(&server, "/runs");
     for (accepted, is_compressed) in [
         ("gzip", true),
@@ -72,8 +70,7 @@ fn a_page_is_compressed_for_whoever_accepts_gzip_in_any_form() {
 
 #[test]
 fn a_long_error_is_readable_for_a_client_that_accepts_gzip() {
-    let hill = after_a_run();
-    let server = hill.serve();
+    let (_hill, server) = after_a_run();
     let path = format!("/segments/makuuchi?category={}", "x".repeat(2000));
     let reply = server.request("GET", &path, &[("accept-encoding", "gzip")], b"").unwrap();
     assert_eq!(reply.status, 400);

@@ -15,6 +15,7 @@ mod rankings;
 mod repeats;
 mod sessions;
 mod shares;
+mod styles;
 mod webdriver;
 mod workbench;
 

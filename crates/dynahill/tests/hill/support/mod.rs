@@ -198,6 +198,19 @@ impl Database {
         self.query("DROP TRIGGER hold ON bouts");
     }
 
+    /// Waits until a server has classified every warrior and summed every run. Pages then stay as
+    /// they are until something else changes.
+    #[track_caller]
+    pub fn wait_for_styles(&self) {
+        let is_current = format!("classifier_version = {}", style::VERSION);
+        self.wait_for(&format!(
+            "NOT EXISTS (SELECT id FROM warriors WHERE state NOT IN ('withdrawn', 'rejected')
+                EXCEPT SELECT warrior FROM styles WHERE {is_current})
+             AND NOT EXISTS (SELECT revision_id FROM runs
+                EXCEPT SELECT revision_id FROM style_shares WHERE {is_current})"
+        ));
+    }
+
     /// Waits until a run has finished.
     #[track_caller]
     pub fn wait_for_run(&self, run: i32) {
