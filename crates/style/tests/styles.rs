@@ -97,10 +97,18 @@ fn the_figures_count_what_a_round_saw() {
     assert_eq!(watch(source).figures, figures);
 }
 
+/// Hills redo their styles only when the version rises, so it must rise with these numbers.
+#[test]
+fn a_known_warrior_has_the_figures_of_this_version() {
+    let figures = Figures { processes_made: 3806, cells_written: 1166, cycles_survived: 71471 };
+    assert_eq!((style::VERSION, watch(DWARF).figures), (1, figures));
+}
+
 #[test]
 fn the_house_families_have_the_styles_that_they_were_written_in() {
-    let mut judged = 0;
-    for entry in forge::pool(36) {
+    let pool = forge::pool(36);
+    assert_eq!(pool.len(), 36);
+    for entry in pool {
         let line = entry.strategy.lines().next().unwrap().to_lowercase();
         let family = line.split(", with").next().unwrap();
         let words = [
@@ -122,9 +130,7 @@ fn the_house_families_have_the_styles_that_they_were_written_in() {
         assert!(style.is_none_or(|style| style == found.style), "{family}: {found:?}");
         let launches_imps = family.contains("and imps") || family.contains("imp paper");
         assert_eq!(found.traits.contains(&Trait::Imps), launches_imps, "{family}");
-        judged += 1;
     }
-    assert_eq!(judged, 36);
 }
 
 #[test]

@@ -66,6 +66,10 @@ pub fn of_a_large_hill(server: &Server, warriors: usize) -> Result<()> {
 }
 
 pub fn of_an_old_hill(server: &Server, runs: i32) -> Result<()> {
+    // Run 1 is the last whose styles are summed. Until then the server has work of its own.
+    while !server.get("/api/v1/statistics/styles?to=1").text.contains("warriors") {
+        std::thread::sleep(Duration::from_secs(1));
+    }
     let document: Value = serde_json::from_str(&server.get("/api/v1/openapi.json").text)?;
     let routes = document["paths"].as_object().into_iter().flatten();
     let routes = routes.filter(|(_, methods)| methods["get"].is_object()).map(|(path, _)| {
