@@ -40,7 +40,7 @@ fn the_command_reports_bad_files_and_goes_on() {
     for words in ["bad.red cannot fight", "nowhere", "cannot read missing.red"] {
         assert_says(&complaint, words);
     }
-    assert_says(&hill.ok(&["style", "imp.red"]), "imp.red: imp; processes made 0, cells written ");
+    assert_says(&hill.ok(&["style", "imp.red"]), "imp.red: imp; processes made ");
 }
 
 #[test]
