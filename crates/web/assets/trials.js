@@ -25,7 +25,7 @@ export function watchTrial(signal) {
   (async () => {
     for (let look = 0; look < MOST_LOOKS && !signal.aborted; look++) {
       await new Promise((resolve) => setTimeout(resolve, PAUSE_MS));
-      // The trial may not have begun, or may just have ended. Its own answer tells of any fault.
+      // The trial's own answer tells of any fault.
       const { fought, planned } = await ask(`/trials/${number}`, { signal }).catch(() => ({}));
       if (!planned) continue;
       words.textContent = `Fought ${fought} of about ${count(planned, "opponent")}…`;

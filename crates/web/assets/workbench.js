@@ -69,8 +69,7 @@ function startFromPublished(id) {
 function listCompared() {
   const others = [...typed("drafts", HTMLSelectElement).options].filter((option) => !option.selected);
   const choices = [...others.map(({ value, text }) => ({ key: value, name: text })).reverse(), ...opponents.published()];
-  const chosen = compared.value;
-  compared.replaceChildren(...choices.map(({ key, name }) => new Option(typeof key === "number" ? `${name}, published` : name, String(key), false, String(key) === chosen)));
+  compared.replaceChildren(...choices.map(({ key, name }) => new Option(typeof key === "number" ? `${name}, published` : name, String(key), false, String(key) === compared.dataset.picked)));
   if (choices.length === 0) compared.append(new Option("No other draft yet", ""));
   typed("compare", HTMLButtonElement).disabled = choices.length === 0;
 }
@@ -155,6 +154,7 @@ fightForm.addEventListener("submit", (event) => {
 });
 part("examine-all").addEventListener("click", () => fightForm.reportValidity() && fights.begin(opponents.contenders(true), "autopsy"));
 part("foresee").addEventListener("click", () => forecasts.begin());
+compared.addEventListener("change", () => (compared.dataset.picked = compared.value));
 part("compare").addEventListener("click", () => forecasts.begin(opponents.contender(Number(compared.value) || compared.value)));
 document.addEventListener("keydown", (event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && fightForm.requestSubmit());
 for (const action of part("guide").querySelectorAll("[data-opponent]")) {

@@ -1,25 +1,27 @@
 //! How long forecasts and challenges take on a hill of full size.
 
-use std::time::Instant;
+use std::{
+    thread,
+    time::{Duration, Instant},
+};
 
 use crate::{hill, number, post, quantile, run, standings};
 
 const FORECASTS: usize = 40;
 const CHALLENGES: usize = 400;
+const UNSTYLED: &str =
+    "SELECT count(*) FROM warriors LEFT JOIN styles ON warrior = id WHERE style IS NULL";
 
 pub fn measure(archive: &str) -> bool {
-    let hill = hill().with("SEGMENT_SIZE", "400").with("BUILTIN_POOL", "2800");
+    let hill = hill().with("SEGMENT_SIZE", "400").with("BUILTIN_POOL", "1000");
     hill.ok(&["pool", "import", archive]);
     run(&hill);
     let ids: Vec<_> = standings(&hill, 1).iter().map(|it| number(&it["warrior"]) as u64).collect();
     let hill = hill.with("ROUNDS", "250");
     let (server, database) = (hill.serve(), hill.database());
     // The cores are idle only once every warrior has its style.
-    while database
-        .query("SELECT count(*) FROM warriors WHERE id NOT IN (SELECT warrior FROM styles)")
-        != "0"
-    {
-        std::thread::sleep(std::time::Duration::from_secs(1));
+    while database.query(UNSTYLED) != "0" {
+        thread::sleep(Duration::from_secs(1));
     }
 
     println!("| On a hill of {} | Tries | Median, s | Nine in ten, s | Slowest, s |", ids.len());

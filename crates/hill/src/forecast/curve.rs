@@ -14,7 +14,7 @@ const WIDTHS: [f64; 6] = [1.0, 0.2, 0.1, 0.07, 0.07, 0.07];
 /// On a small hill a neighbourhood is never narrower than this many ranks.
 const NARROWEST: f64 = 12.0;
 /// The standard deviation of a settled warrior's mean place, at the hill's ends and in its middle.
-const DRIFT: [f64; 2] = [0.01, 0.04];
+const DRIFT: [f64; 2] = [0.01, 0.035];
 /// Four draws in five lie within this many standard deviations.
 const FOUR_IN_FIVE: f64 = 1.28;
 

@@ -13,7 +13,7 @@ use utoipa_axum::{router::OpenApiRouter, routes};
 
 use crate::{
     app::App,
-    http::{Client, Error, Path, Result},
+    http::{Client, Path},
 };
 
 #[derive(Clone, Copy, Default, Deserialize, IntoParams)]
@@ -33,18 +33,15 @@ pub fn routes() -> OpenApiRouter<App> {
     OpenApiRouter::new().routes(routes!(progress))
 }
 
-/// How far a trial or a comparison of yours has come, while it is under way.
+/// How far a trial or a comparison of yours has come.
+///
+/// Both numbers are 0 before its first bout and after its end.
 #[utoipa::path(get, path = "/api/v1/trials/{progress}", operation_id = "trial_progress",
     params(("progress" = u64, Path, description = "The number that it was given.")),
     responses((status = 200, body = TrialProgress, description = "How far it has come")))]
-async fn progress(
-    app: App,
-    client: Client,
-    Path(number): Path<u64>,
-) -> Result<Json<TrialProgress>> {
+async fn progress(app: App, client: Client, Path(number): Path<u64>) -> Json<TrialProgress> {
     let found = locked(&app.watched.0).get(&(client, number)).and_then(Weak::upgrade);
-    let gone = || Error::not_found("no trial of yours is under way with that number");
-    Ok(Json(*locked(&*found.ok_or_else(gone)?)))
+    Json(found.map(|progress| *locked(&progress)).unwrap_or_default())
 }
 
 impl Watch {

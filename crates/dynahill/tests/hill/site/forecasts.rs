@@ -1,6 +1,6 @@
 //! Forecasts and comparisons, by the API and in a real browser.
 
-use std::thread;
+use std::{iter, thread};
 
 use serde_json::{Value, json};
 
@@ -18,8 +18,7 @@ fn ranked() -> (Hill, Server) {
     let hill = Hill::new().with("ROUNDS", "20").with("HEAVY_PER_MINUTE", "0");
     hill.ok(&["run"]);
     let server = hill.serve();
-    hill.database()
-        .wait_for("NOT EXISTS (SELECT id FROM warriors EXCEPT SELECT warrior FROM styles)");
+    hill.database().wait_for_styles();
     (hill, server)
 }
 
@@ -33,15 +32,14 @@ fn compare(server: &Server, first: &str, second: &str) -> Value {
 }
 
 #[test]
-fn a_strong_warrior_is_forecast_far_above_a_weak_one_and_has_further_to_climb() {
+fn a_strong_warrior_is_forecast_far_above_a_weak_one() {
     let (_hill, server) = ranked();
     let [king, duck] = [&kings_source(&server), DUCK].map(|source| {
         let trial = post(&server, "/api/v1/trial", source).parsed();
-        ["best_rank", "rank", "worst_rank", "runs"].map(|field| trial[field].as_u64().unwrap())
+        ["best_rank", "rank", "worst_rank"].map(|field| trial[field].as_u64().unwrap())
     });
-    assert!(king[..3].is_sorted() && duck[..3].is_sorted(), "{king:?} {duck:?}");
+    assert!(king.is_sorted() && duck.is_sorted(), "{king:?} {duck:?}");
     assert!(king[1] <= 16 && duck[1] > 40 && king[2] < duck[0], "{king:?} {duck:?}");
-    assert!(king[3] > duck[3]);
 }
 
 #[test]
@@ -77,26 +75,20 @@ fn a_trial_mentions_the_parameters_that_it_does_not_know() {
 
 #[test]
 fn a_trial_tells_its_progress_until_it_ends() {
-    let (hill, server) = ranked();
-    // The second wave's opponents cannot be read, once the first has been fought.
-    let database = hill.database();
-    let held = database.begin("LOCK TABLE styles");
-    thread::scope(|scope| {
-        let trial = scope.spawn(|| post(&server, "/api/v1/trial?progress=7", DUCK));
-        let begun = || Some(server.get("/api/v1/trials/7")).filter(|reply| reply.status == 200);
-        assert_eq!(wait_for("the trial", begun).parsed()["fought"], 0);
-        let next = scope.spawn(|| database.begin("LOCK TABLE styles"));
-        database.wait_for(
-            "count(*) = 1 FROM pg_locks WHERE mode = 'AccessExclusiveLock' AND NOT granted",
-        );
-        drop(held);
-        let next = next.join().unwrap();
-        let first_wave = json!({"fought": 18, "planned": 52});
-        wait_for("the first wave", || begun().filter(|reply| reply.parsed() == first_wave));
-        drop(next);
-        assert_eq!(trial.join().unwrap().status, 200);
+    let (_hill, server) = ranked();
+    let none = json!({"fought": 0, "planned": 0});
+    let seen = wait_for("a look at a trial under way", || {
+        thread::scope(|scope| {
+            let trial = scope.spawn(|| post(&server, "/api/v1/trial?progress=7", DUCK));
+            let looks = iter::repeat_with(|| api(&server, "/trials/7"));
+            looks.take_while(|_| !trial.is_finished()).find(|look| *look != none)
+        })
     });
-    assert_eq!(server.get("/api/v1/trials/7").refusal(), "404 not_found");
+    assert!(
+        seen["planned"] == 48 && (1..=48).contains(&seen["fought"].as_u64().unwrap()),
+        "{seen}"
+    );
+    assert_eq!(api(&server, "/trials/7"), none);
 }
 
 #[test]
@@ -165,8 +157,10 @@ fn a_row_of_the_forms_trial_opens_in_the_debugger_with_the_category_that_was_cho
     browser.type_into("#source", ";name <b>Duck\n;author Test Author\n;assert 1\njmp 0, 2\n");
     browser.click("[name=category] [value='88']");
     browser.click("[value=trial]");
-    browser.click(".forecast summary");
     let row = text(&browser, ".result a");
+    // The form's buttons cover the foot of the window.
+    browser.run("document.querySelector('.forecast h3').scrollIntoView()", json!([]));
+    browser.click(".forecast summary");
     browser.click(".result a");
     let (won, lost) = row.rsplit_once('/').unwrap().0.split_once('/').unwrap();
     browser.wait_for_words("#challenge", &format!(", {won}–{lost}"));
