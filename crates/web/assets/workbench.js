@@ -75,14 +75,16 @@ function listCompared() {
 }
 
 /**
- * Opens the bout of a trial's row.
+ * Opens the bout of a trial's row, and chooses its opponent.
  * @param {URLSearchParams} query
  */
 async function openRow(query) {
   const source = triedSource(query.get("tried") ?? "");
   const [id, seed, rounds] = ["opponent", "seed", "rounds"].map((name) => Number(query.get(name)));
-  if (source === undefined) notify("draft-message", "error", "This browser does not have the draft that was tried. Paste it here, and press Forecast.");
-  else await fights.show({ warrior: { source }, opponents: [{ id }], seed, rounds });
+  // The next Fight is then the same bout, with whatever the author has changed.
+  await withPublished(id, ({ name }) => opponents.choose({ key: id, name }));
+  if (source !== undefined) await fights.show({ warrior: { source }, opponents: [{ id }], seed, rounds });
+  else notify("draft-message", "error", "This browser does not have the draft that was tried. Paste it here, and press Forecast.");
 }
 
 /** @param {URLSearchParams} query */
