@@ -7,6 +7,8 @@ use utoipa::ToSchema;
 
 use crate::Program;
 
+const TURNS_AT_ONCE: u64 = 20_000_000;
+
 /// A bout between two programs, or one program alone in the core.
 ///
 /// Sides are numbered in the order that the caller gave, which may not be the load order.
@@ -25,6 +27,14 @@ pub(crate) struct Series {
     copies: u32,
     position_seed: u32,
     pub rounds: u32,
+}
+
+/// The way to a round, through the earlier ones that leave its p-space.
+pub struct Approach {
+    battle: Battle,
+    left: u32,
+    pub(crate) round: u32,
+    position: Option<u32>,
 }
 
 /// One round, which is over as soon as it is decided.
@@ -114,6 +124,11 @@ impl Fight {
 
     /// Begins a round, counted from 1. In a duel, a `position` moves the second warrior.
     pub fn round(&self, round: u32, position: Option<u32>) -> Result<Round, Error> {
+        self.approach(round, position)?.open()
+    }
+
+    /// The same, for a server that must serve others while the earlier rounds are played.
+    pub fn approach(&self, round: u32, position: Option<u32>) -> Result<Approach, Error> {
         let mut all = self.series.iter().flat_map(|one| (0..one.rounds).map(move |at| (one, at)));
         let found = round.checked_sub(1).and_then(|index| all.nth(index as usize));
         let (series, earlier) = found.ok_or(Error::NoRound(round, self.rounds()))?;
@@ -122,14 +137,7 @@ impl Fight {
         let uses_pspace = |side: &Program| side.fighter.code_in(self.format).uses_pspace();
         let played = if self.sides.iter().any(uses_pspace) { earlier } else { earlier.min(1) };
         battle.skip_rounds(earlier - played);
-        for _ in 0..played {
-            battle.play_round();
-        }
-        let trace = match position {
-            Some(position) => battle.trace_round_at(position)?,
-            None => battle.trace_round(),
-        };
-        Ok(Round { trace })
+        Ok(Approach { battle, left: played, round, position })
     }
 
     /// The side of a loaded warrior.
@@ -156,6 +164,33 @@ impl Fight {
         let code = |warrior| self.sides[self.side_of(warrior)].fighter.code_in(self.format);
         let warriors: Vec<_> = (0..=series.copies as usize).map(code).collect();
         Battle::new(self.settings, &warriors, Placement::Seed(series.position_seed))
+    }
+}
+
+impl Approach {
+    /// Whether no earlier round is left to play.
+    pub fn is_done(&self) -> bool {
+        self.left == 0
+    }
+
+    /// Plays earlier rounds for about a tenth of a second.
+    pub fn advance(&mut self) {
+        let end = self.battle.instructions() + TURNS_AT_ONCE;
+        while !self.is_done() && self.battle.instructions() < end {
+            self.battle.play_round();
+            self.left -= 1;
+        }
+    }
+
+    pub(crate) fn open(mut self) -> Result<Round, Error> {
+        while !self.is_done() {
+            self.advance();
+        }
+        let trace = match self.position {
+            Some(position) => self.battle.trace_round_at(position)?,
+            None => self.battle.trace_round(),
+        };
+        Ok(Round { trace })
     }
 }
 

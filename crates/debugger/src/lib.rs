@@ -17,6 +17,6 @@ mod program;
 mod record;
 
 pub use autopsy::{Autopsy, Examination, Examined, Hits, Moment};
-pub use fight::{Error, Fight, Round, RoundResult};
+pub use fight::{Approach, Error, Fight, Round, RoundResult};
 pub use program::{Listing, Program};
 pub use record::Record;

@@ -8,7 +8,7 @@ use mars::{Change, Part, Trace, Write};
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use crate::{Error, Fight, Listing, RoundResult};
+use crate::{Approach, Error, Fight, Listing, RoundResult};
 
 /// A record ends once its packed turns pass this size.
 const MAX_PACKED_BYTES: usize = 12 << 20;
@@ -70,16 +70,16 @@ struct Tape {
 impl Record {
     /// Plays a round of the fight. See [`Fight::round`].
     pub fn of(fight: &Fight, round: u32, position: Option<u32>) -> Result<Self, Error> {
-        Self::within(MAX_PACKED_BYTES, fight, round, position)
+        Self::after(fight, fight.approach(round, position)?)
     }
 
-    fn within(
-        limit: usize,
-        fight: &Fight,
-        round: u32,
-        position: Option<u32>,
-    ) -> Result<Self, Error> {
-        let (mut played, settings) = (fight.round(round, position)?, fight.settings);
+    /// The same, for an approach to one of this fight's rounds.
+    pub fn after(fight: &Fight, approach: Approach) -> Result<Self, Error> {
+        Self::within(MAX_PACKED_BYTES, fight, approach)
+    }
+
+    fn within(limit: usize, fight: &Fight, approach: Approach) -> Result<Self, Error> {
+        let (round, mut played, settings) = (approach.round, approach.open()?, fight.settings);
         let load = |(warrior, &position): (usize, &u32)| Loaded {
             side: fight.side_of(warrior),
             position,
@@ -202,8 +202,10 @@ mod tests {
             Program::read(b"mul #3, 3\nmov 2, @2\njmp -2, <1\ndat 0, 4000\n", "a").unwrap();
         let imp = Program::read(b"mov 0, 1\n", "b").unwrap();
         let fight = Fight::drawn(&imp, Some(&thrower), 1, 2);
-        let (whole, cut) =
-            (Record::of(&fight, 1, None).unwrap(), Record::within(0, &fight, 1, None).unwrap());
+        let (whole, cut) = (
+            Record::of(&fight, 1, None).unwrap(),
+            Record::within(0, &fight, fight.approach(1, None).unwrap()).unwrap(),
+        );
         assert_eq!((whole.is_cut, cut.is_cut, cut.result), (false, true, whole.result));
         assert!((1..whole.turns).contains(&cut.turns), "{} of {}", cut.turns, whole.turns);
     }

@@ -56,9 +56,11 @@ export class Fights {
   /**
    * Opens a bout from its first round, whatever the fields say.
    * @param {Bouts} bouts
+   * @param {(opponent: string) => void} opened
    */
-  async show(bouts) {
+  async show(bouts, opened) {
     if (!(await this.#open(bouts, { bout: 0, round: 1 }, { side: 0 }))) return;
+    opened(this.#viewer.tape?.record.sides[1].name ?? "");
     this.#approach();
     await this.#examine();
   }

@@ -10,7 +10,7 @@ import { connectSearch } from "./search.js";
 
 /**
  * A published warrior's key is its number. A draft's is its own, and a house family's begins with `family:`.
- * @typedef {{ key: number | string, name: string }} Opponent
+ * @typedef {{ key: number | string, name: string, isPassing?: boolean }} Opponent
  */
 /** @typedef {{ id: number } | { source: string }} Contender */
 
@@ -54,6 +54,15 @@ export class Opponents {
     this.#chosen = opponent?.key ?? null;
     this.draw();
     return true;
+  }
+
+  /**
+   * Chooses the opponent of a trial's row, in the place of that of the row before.
+   * @param {Opponent} opponent
+   */
+  visit(opponent) {
+    this.#all = this.#all.filter(({ isPassing }) => !isPassing);
+    this.choose({ ...opponent, isPassing: true });
   }
 
   /**

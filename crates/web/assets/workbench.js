@@ -81,10 +81,9 @@ function listCompared() {
 async function openRow(query) {
   const source = triedSource(query.get("tried") ?? "");
   const [id, seed, rounds] = ["opponent", "seed", "rounds"].map((name) => Number(query.get(name)));
+  if (source === undefined) notify("draft-message", "error", "This browser does not have the draft that was tried. Paste it here, and press Forecast.");
   // The next Fight is then the same bout, with whatever the author has changed.
-  await withPublished(id, ({ name }) => opponents.choose({ key: id, name }));
-  if (source !== undefined) await fights.show({ warrior: { source }, opponents: [{ id }], seed, rounds });
-  else notify("draft-message", "error", "This browser does not have the draft that was tried. Paste it here, and press Forecast.");
+  else await fights.show({ warrior: { source }, opponents: [{ id }], seed, rounds }, (name) => opponents.visit({ key: id, name }));
 }
 
 /** @param {URLSearchParams} query */

@@ -1,6 +1,6 @@
 //! Forecasts against where the same warriors have settled.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, ops::RangeInclusive};
 
 use crate::{hill, number, post, quantile, run, standings};
 
@@ -12,6 +12,8 @@ const EVERY: usize = 3;
 /// A newcomer's climb counts if it has had so many runs.
 const CLIMBING: usize = 10;
 const MOST_MEDIAN_ERROR: f64 = 3.0;
+/// Per cent of ranges that hold the truth. A sample of this size strays so far from four in five.
+const HELD: RangeInclusive<f64> = 73.0..=88.0;
 
 pub fn measure(archive: &str) -> bool {
     let hill = hill().with("SEGMENT_SIZE", "100").with("ROUNDS", "20").with("BUILTIN_POOL", "0");
@@ -43,13 +45,12 @@ pub fn measure(archive: &str) -> bool {
         // One that is not there yet counts as arriving in the next run.
         misses.push(((taken + 1) as f64 - number(&trial["runs"])).abs());
     }
-    let median = quantile(&errors, 0.5);
+    let (median, held) = (quantile(&errors, 0.5), 100.0 * held as f64 / errors.len() as f64);
     println!("{} of {} warriors, in per cent of the hill", errors.len(), careers.len());
     println!("Error: median {median:.1}, nine in ten within {:.1}", quantile(&errors, 0.9));
     println!(
-        "Range: median width {:.1}; it holds the truth for {:.0} %",
-        quantile(&widths, 0.5),
-        100.0 * held as f64 / errors.len() as f64
+        "Range: median width {:.1}; it holds the truth for {held:.0} %",
+        quantile(&widths, 0.5)
     );
     println!(
         "Climb of {} newcomers: off by a median {} runs, and four in five by at most {}",
@@ -57,5 +58,5 @@ pub fn measure(archive: &str) -> bool {
         quantile(&misses, 0.5),
         quantile(&misses, 0.8)
     );
-    median <= MOST_MEDIAN_ERROR
+    median <= MOST_MEDIAN_ERROR && HELD.contains(&held)
 }

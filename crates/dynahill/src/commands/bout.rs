@@ -15,7 +15,7 @@ use serde_json::json;
 use super::check::{display_name, read_source};
 use crate::{settings::parse, terminal::plain};
 
-/// What the pMARS commands in a JSON report call the two warriors' files.
+/// What the pMARS commands in a JSON report call the two warriors' load files.
 pub(super) const FILES: [&str; 2] = ["A", "B"];
 
 /// Fight one bout between two warriors under the hill's rules, without a database
@@ -91,7 +91,13 @@ pub fn run(args: Args) -> Result<ExitCode> {
 
 /// Reads a file as an entry, unless it lies in an archive's folder or breaks the entry rules.
 pub(super) fn load(path: &Path) -> Result<Program> {
-    read(&read_source(path)?, path)
+    let bytes = read_source(path)?;
+    let program = read(&bytes, path)?;
+    if redcode::from_listing(&redcode::decode(&bytes)).is_some() {
+        let (shown, category) = (display_name(path), program.fighter.category);
+        eprintln!("note: {shown} is a listing, and fights as {category}; a tag above it sets that");
+    }
+    Ok(program)
 }
 
 /// The same, for a file's bytes. They may be a pMARS listing.

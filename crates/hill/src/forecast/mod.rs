@@ -20,7 +20,9 @@ const BUDGET: u64 = 1_200_000_000;
 /// Setting up a round costs about as much as this many instructions.
 const ROUND_COST: u64 = 4000;
 /// How far a wave reaches to either side of the estimate, as a share of the hill.
-const REACH: f64 = 0.12;
+const REACH: f64 = 0.16;
+/// A hill of few warriors is fought whole.
+const LEAST_REACH: f64 = 50.0;
 /// Chance alone passes this many standard errors once in twenty times.
 const CLEAR: f64 = 1.96;
 
@@ -66,6 +68,8 @@ pub struct Survey {
     /// Those of the hill's own bouts.
     rounds: u32,
     named: BTreeSet<u32>,
+    /// Those, and the ranks that are left near the estimates.
+    within_reach: usize,
     /// For each warrior, one for each opponent.
     samples: Vec<Vec<Sample>>,
     work: u64,
@@ -75,23 +79,19 @@ pub struct Survey {
 impl Survey {
     /// A survey of this many `warriors`, at least one, on a hill whose bouts have `rounds` rounds.
     pub fn new(layout: Layout, rounds: u32, warriors: usize) -> Self {
-        let samples = vec![Vec::new(); warriors];
-        Self { layout, rounds, named: BTreeSet::new(), samples, work: 0, waves: 0 }
+        let (samples, within_reach) = (vec![Vec::new(); warriors], layout.warriors as usize);
+        Self { layout, rounds, named: BTreeSet::new(), within_reach, samples, work: 0, waves: 0 }
     }
 
     /// The ranks to fight next, none of which was named before. It is empty when the survey is done.
     pub fn next_wave(&mut self) -> Vec<u32> {
-        let targets: Vec<f64> = if self.waves == 0 {
-            trial::opponents(self.layout).into_iter().map(f64::from).collect()
-        } else {
-            let count = (self.planned().saturating_sub(self.named.len())).min(WAVE);
-            let centre = self.curve(self.waves % self.samples.len()).rank();
-            let reach = REACH * f64::from(self.layout.warriors);
-            let offset = |index| reach * ((2 * index + 1) as f64 / count as f64 - 1.0);
-            (0..count).map(|index| centre + offset(index)).collect()
+        let wave = match self.waves {
+            0 => BTreeSet::from_iter(trial::opponents(self.layout)),
+            _ => self.wave_nearby(),
         };
         self.waves += 1;
-        targets.into_iter().filter_map(|target| self.name_nearest(target)).collect()
+        self.named.extend(&wave);
+        wave.into_iter().collect()
     }
 
     /// Takes each warrior's bout against one opponent, in the warriors' order.
@@ -107,7 +107,7 @@ impl Survey {
         let fought = self.samples[0].len();
         let budget = BUDGET * self.samples.len() as u64;
         let affordable = (budget * fought as u64).checked_div(self.work).unwrap_or(u64::MAX);
-        (affordable as usize).min(MOST_OPPONENTS).min(self.layout.warriors as usize).max(fought)
+        (affordable as usize).min(MOST_OPPONENTS).min(self.within_reach).max(fought)
     }
 
     /// Where one of the warriors would settle.
@@ -131,10 +131,21 @@ impl Survey {
         Curve::fit(&self.samples[warrior], self.layout.warriors)
     }
 
-    fn name_nearest(&mut self, target: f64) -> Option<u32> {
-        let last = self.layout.warriors;
-        let start = (target.round() as u32).clamp(1, last);
-        let outwards = (0..last).flat_map(|step| [start.saturating_sub(step), start + step]);
-        outwards.filter(|rank| (1..=last).contains(rank)).find(|&rank| self.named.insert(rank))
+    /// Spreads a wave evenly over the ranks that are left around one warrior's estimate. The
+    /// warriors have their waves in turn.
+    fn wave_nearby(&mut self) -> BTreeSet<u32> {
+        let reach = (REACH * f64::from(self.layout.warriors)).max(LEAST_REACH) as u32;
+        let left_near = |warrior| {
+            let centre = self.curve(warrior).rank() as u32;
+            let near =
+                centre.saturating_sub(reach).max(1)..=self.layout.warriors.min(centre + reach);
+            near.filter(|rank| !self.named.contains(rank)).collect()
+        };
+        let mut left: Vec<Vec<u32>> = (0..self.samples.len()).map(left_near).collect();
+        self.within_reach = self.named.len() + BTreeSet::from_iter(left.concat()).len();
+        left.retain(|ranks| !ranks.is_empty());
+        let Some(ranks) = left.get(self.waves % left.len().max(1)) else { return BTreeSet::new() };
+        let count = self.planned().saturating_sub(self.named.len()).min(WAVE);
+        (0..count).map(|index| ranks[(2 * index + 1) * ranks.len() / (2 * count)]).collect()
     }
 }

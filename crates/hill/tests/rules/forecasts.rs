@@ -54,7 +54,9 @@ fn a_survey_finds_the_rank_at_which_half_the_bouts_are_won() {
 fn most_opponents_are_near_that_rank_and_none_is_met_twice() {
     let (_, met) = survey(2800, 700.0, 1, 0);
     assert_eq!([met.len(), BTreeSet::from_iter(&met).len()], [400, 400]);
-    assert!(met.iter().filter(|rank| rank.abs_diff(700) < 420).count() > 320);
+    assert!(met.iter().filter(|rank| rank.abs_diff(700) < 500).count() > 340);
+    // A smaller hill has fewer warriors near a rank, and those far from it would tell nothing.
+    assert!(survey(800, 700.0, 1, 0).1.len() < 300);
 }
 
 #[test]

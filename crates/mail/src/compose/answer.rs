@@ -61,11 +61,12 @@ fn tell(context: &Context, item: &Item, status: &str) -> String {
             let link = context.warrior_link(*id);
             format!(
                 "{}  Queue     place {place}; it should join run {run}\n  Page      {link}\n  \
-                 Key       {key}\n\n\
+                 Load file {}/load/{id}.red\n  Key       {key}\n\n\
                  Keep the key secret: it withdraws or retires the warrior, and the hill\n\
                  cannot send it again. Use it as the ;password of a ;kill, or by this link:\n\n  \
                  {link}/retire?key={key}\n\n{}",
                 facts("Accepted", warrior),
+                context.site,
                 code(warrior),
             )
         }

@@ -1,6 +1,8 @@
 //! The words of trials and challenges.
 
-use tournament::{Challenged, Side, Trial, counted};
+use std::collections::BTreeMap;
+
+use tournament::{Challenged, Item, Side, Trial, counted};
 
 use super::{Context, cell, heading};
 
@@ -72,7 +74,7 @@ pub(super) fn challenge(context: &Context, challenged: &Challenged) -> String {
     for Side { id, file, .. } in [own, opponent] {
         text += &match id {
             Some(_) => format!("  curl -O {site}/load/{file}\n"),
-            None => format!("  (save your warrior as {file})\n"),
+            None => format!("  (save the attached {file})\n"),
         };
     }
     text.extend(challenged.commands.iter().map(|command| format!("  {command}\n")));
@@ -83,9 +85,21 @@ pub(super) fn challenge(context: &Context, challenged: &Challenged) -> String {
              {site}/challenges/{own}/{opponent}?{terms}"
         ),
         (_, opponent) => format!(
-            "\nFor the debugger and the autopsy, paste your warrior here:\n\n  \
+            "\nA warrior that challenges is not entered. To enter it, send it without\n\
+             the ;challenge line.\n\nFor the debugger and the autopsy, paste your warrior here:\n\n  \
              {site}/workbench?opponent={}&{terms}",
             opponent.map(|id| id.to_string()).unwrap_or_default(),
         ),
     }
+}
+
+/// The load files of the drafts that have challenged, by name. They are attached, since a reply
+/// that quoted one could enter it.
+pub(super) fn load_files(items: &[Item]) -> BTreeMap<String, String> {
+    let file = |item: &Item| {
+        let Item::Challenge { outcome: Ok(challenged), .. } = item else { return None };
+        let Side { file, text, .. } = &challenged.sides[0];
+        Some((file.clone(), text.clone()?))
+    };
+    items.iter().filter_map(file).collect()
 }

@@ -5,6 +5,8 @@ mod bouts;
 mod report;
 mod status;
 
+use std::collections::BTreeMap;
+
 use base64::prelude::{BASE64_STANDARD, Engine};
 use lettre::message::{
     Attachment, Body, Mailbox, MultiPart, SinglePart,
@@ -84,8 +86,16 @@ impl Mailer {
             }
         };
         let text = format!("{}\n\n-- \nDynaHill, {}/\n", text.trim_end(), context.site);
-        let message = message.subject(one_line(&subject)).header(ContentType::TEXT_PLAIN);
-        Ok(Some(message.body(body(&text)).map_err(anyhow::Error::new)?))
+        let (message, text) = (message.subject(one_line(&subject)), body(&text));
+        let files = match &mail.event {
+            Event::Answer { items, .. } => bouts::load_files(items),
+            _ => BTreeMap::new(),
+        };
+        let message = match files.is_empty() {
+            true => message.header(ContentType::TEXT_PLAIN).body(text),
+            false => message.multipart(attach(text, files)),
+        };
+        Ok(Some(message.map_err(anyhow::Error::new)?))
     }
 }
 
@@ -101,6 +111,13 @@ fn enclose(base64: &str) -> anyhow::Result<MultiPart> {
     let text = "The attached mail came for the hill's postmaster. The hill has not read it.\r\n";
     let parts = MultiPart::mixed().singlepart(SinglePart::plain(text.to_owned()));
     Ok(parts.singlepart(Attachment::new("postmaster.eml".to_owned()).body(raw, kind)))
+}
+
+fn attach(text: Body, files: BTreeMap<String, String>) -> MultiPart {
+    let files = files
+        .into_iter()
+        .map(|(name, file)| Attachment::new(name).body(file, ContentType::TEXT_PLAIN));
+    files.fold(MultiPart::mixed().singlepart(SinglePart::plain(text)), MultiPart::singlepart)
 }
 
 fn header(name: &'static str, value: &str) -> HeaderValue {

@@ -10,7 +10,7 @@ use hill::{
 use super::survey::{JOB_TIME, LONGEST};
 use crate::{Client, Error, Result, Tournament, Work};
 
-/// The debugger may have to play all earlier rounds to open one, which must not take long.
+/// The longest melee of so many rounds takes some seconds.
 const MOST_ROUNDS: u32 = 1000;
 
 /// What a challenge is drawn from, and how long it is.

@@ -4,7 +4,7 @@ use hill::{Fighter, Format, entry::Entry};
 use serde::{Deserialize, Serialize};
 use store::{WarriorId, site::Window};
 
-use crate::{Client, Error, Result, Tournament, reason};
+use crate::{Client, Error, Result, Tournament, load_file_name, reason};
 
 /// One `;challenge` line, for one challenger.
 #[derive(Clone, PartialEq)]
@@ -38,6 +38,8 @@ pub struct Side {
     pub author: String,
     /// The name of its load file in the commands.
     pub file: String,
+    /// A draft's load file, which the site does not serve.
+    pub text: Option<String>,
 }
 
 struct Contender {
@@ -54,15 +56,18 @@ impl Tournament {
         draft: Option<&Entry>,
         words: &str,
     ) -> Result<Challenged> {
-        let pair = match (draft, words.split_once(" vs ").or(words.split_once(" vs. "))) {
-            (Some(entry), _) => {
+        let pair = match (draft, two_names(words)) {
+            (Some(entry), two) => {
+                let opponent = self.named(words).await.map_err(|error| match error {
+                    Error::NotFound(cause) if two.is_some() => Error::NotFound(format!(
+                        "{cause}; `vs` names two warriors only in a mail that holds none"
+                    )),
+                    error => error,
+                })?;
                 let (name, author) = (entry.name.clone(), entry.author.clone());
-                [
-                    Contender { id: None, name, author, fighter: entry.into() },
-                    self.named(words).await?,
-                ]
+                [Contender { id: None, name, author, fighter: entry.into() }, opponent]
             }
-            (None, Some((one, other))) => [self.named(one).await?, self.named(other).await?],
+            (None, Some([one, other])) => [self.named(one).await?, self.named(other).await?],
             (None, None) => {
                 let cause = "the mail holds no warrior to challenge with; add one, or name two of \
                     the hill's with `vs` between them";
@@ -72,12 +77,16 @@ impl Tournament {
         let (fighters, terms) = (pair.each_ref().map(|it| &it.fighter), self.terms(None, None)?);
         let fought = self.challenge(client, fighters, terms).await?;
         let format = Format::of(fought.scoring.categories);
-        let sides = pair.map(|Contender { id, name, author, .. }| Side {
-            id,
-            name,
-            author,
-            file: crate::load_file_name(id, format),
-        });
+        let sides =
+            pair.map(|Contender { id, name, author, .. }| match draft.filter(|_| id.is_none()) {
+                // One answer may have several drafts. A nano's load file serves in both its cores.
+                Some(entry) => {
+                    let (file, text) =
+                        (format!("draft-{}.red", &entry.md5[..8]), entry.load_file());
+                    Side { id, name, author, file, text: Some(text) }
+                }
+                None => Side { id, name, author, file: load_file_name(id, format), text: None },
+            });
         let in_order = [fought.side, 1 - fought.side].map(|side| &sides[side]);
         let command = |series: &hill::Series| {
             series.pmars_command(format, fought.bout.max_processes, in_order.map(|it| &*it.file))
@@ -109,14 +118,24 @@ impl Tournament {
             }
         });
         let Some(card) = meant.map(|meant| meant.card.clone()) else {
+            let named = redcode::quote(words);
             let like: Vec<_> = found.iter().map(|it| redcode::quote(&it.card.name)).collect();
             return Err(Error::NotFound(match (is_king, &like[..]) {
                 (true, _) => "the hill has no King yet".to_owned(),
-                (_, []) => "no warrior has that name or number".to_owned(),
-                _ => format!("no warrior has that name; the nearest are {}", like.join(", ")),
+                (_, []) => format!("no warrior has the name or number {named}"),
+                _ => {
+                    format!("no warrior has the name {named}; the nearest are {}", like.join(", "))
+                }
             }));
         };
         let fighter = tx.fighters(&[card.id]).await?.remove(0);
         Ok(Contender { id: Some(card.id), name: card.name, author: card.author, fighter })
     }
+}
+
+/// What stands before and after a `vs`.
+fn two_names(words: &str) -> Option<[&str; 2]> {
+    let folded = words.to_ascii_lowercase();
+    let at = |word: &str| folded.find(word).map(|at| [&words[..at], &words[at + word.len()..]]);
+    at(" vs ").or(at(" vs. "))
 }

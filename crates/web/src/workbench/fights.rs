@@ -16,7 +16,7 @@ use crate::{
 };
 
 const MAX_OPPONENTS: usize = 20;
-const AUTOPSY_TIME: Duration = Duration::from_secs(60);
+const LONGEST: Duration = Duration::from_secs(60);
 
 /// A round to record.
 #[derive(Deserialize, ToSchema)]
@@ -109,8 +109,19 @@ pub async fn record(
     round: u32,
     position: Option<u32>,
 ) -> Result<Json<Record>> {
-    let record = move || Record::of(&fight, round, position);
-    Ok(Json(app.tournament.run_job(&client.visitor(), Work::Fight, record).await??))
+    let (jobs, began) = (app.tournament.jobs(&client.visitor(), Work::Fight)?, Instant::now());
+    let mut approach = fight.approach(round, position)?;
+    while !approach.is_done() {
+        if began.elapsed() > LONGEST {
+            return Err(tournament::Error::TooLong(LONGEST).into());
+        }
+        let advance = move || {
+            approach.advance();
+            approach
+        };
+        approach = jobs.run(advance).await?;
+    }
+    Ok(Json(jobs.run(move || Record::after(&fight, approach)).await??))
 }
 
 /// The autopsy of one side, which is the same warrior in each of at least one fight.
@@ -128,8 +139,8 @@ pub async fn examine(
     for fight in fights {
         let mut examination = Examination::new(fight, side);
         while !examination.is_done() {
-            if began.elapsed() > AUTOPSY_TIME {
-                let seconds = AUTOPSY_TIME.as_secs();
+            if began.elapsed() > LONGEST {
+                let seconds = LONGEST.as_secs();
                 let message = format!(
                     "the autopsy was not done within the limit of {seconds} seconds; \
                      take fewer opponents, or use `dynahill autopsy`"

@@ -32,6 +32,7 @@ struct ChallengeRequest {
 #[template(path = "verdict.html")]
 struct Verdict {
     fought: Fought,
+    usual_rounds: u32,
 }
 
 pub fn routes() -> OpenApiRouter<App> {
@@ -49,7 +50,8 @@ async fn challenge(
     let terms = app.tournament.terms(request.seed, request.rounds)?;
     let own = request.warrior.load(&app, client, "the draft").await?;
     let opponent = request.opponent.load(&app, client, "the opponent").await?;
-    section(&Verdict { fought: Fought::new(&app, client, [own, opponent], terms).await? })
+    let fought = Fought::new(&app, client, [own, opponent], terms).await?;
+    section(&Verdict { fought, usual_rounds: app.tournament.settings().rules.rounds })
 }
 
 async fn forecast(

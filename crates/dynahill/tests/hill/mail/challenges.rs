@@ -41,7 +41,7 @@ fn two_published_warriors_fight_and_the_answer_has_their_page() {
     hill.ok(&["run"]);
     let server = hill.serve();
     let id = &best(&server)[5]["id"];
-    let answer = ask(&hill, "one", &format!(";redcode-94\n;challenge {id} vs King"));
+    let answer = ask(&hill, "one", &format!(";redcode-94\n;challenge {id} VS King"));
     let page = format!("/challenges/{}", word_after(&answer, "/challenges/"));
     assert_says(&page, &format!("/challenges/{id}/"));
     assert_says(&answer, &rounds(&server.get(&format!("/api/v1{page}")).text));
@@ -54,10 +54,31 @@ fn only_the_warrior_that_challenges_is_kept_out_even_if_its_opponent_is_unknown(
     let body = format!("{}\n{};challenge Rok\n", warrior("Rock", 11), warrior("Pebble", 12));
     let answer = ask(&hill, "one", &body);
     assert_says(&answer, "No challenge: Rok");
-    assert_says(&answer, "no warrior has that name");
+    assert_says(&answer, "no warrior has the name or number `Rok`");
     assert_says(&answer, "Accepted: Rock");
     assert_says(&answer, "Tested: Pebble");
     assert_says(&ask(&hill, "two", ";challenge Rock"), "holds no warrior to challenge with");
     let broken = warrior("Stone", 13).replace("jmp loop", "jmp lopp") + ";challenge Rock";
     assert_says(&ask(&hill, "three", &broken), "its challenger is refused");
+}
+
+#[test]
+fn the_attached_load_file_lets_a_nano_fight_its_melee_again() {
+    let hill = hill().with("ROUNDS", "20");
+    let server = hill.serve();
+    ask(&hill, "one", &warrior("Rock", 11));
+    let nano = ";redcode-NW\n;name Mite\n;author Test Author\n;assert CORESIZE == 80\n\
+        spl 0\nmov 2, <-3\ndjn -1, <-9\n;challenge Rock";
+    let answer = ask(&hill, "two", nano);
+    let attached = &answer[answer.find("\n;redcode-NW").expect("a file is attached")..];
+    hill.write(word_after(&answer, "the attached ").trim_end_matches(')'), attached);
+    let file = word_after(&answer, "/load/");
+    hill.write(file, server.get(&format!("/load/{file}")).text);
+    let deaths = |line: &str| -> Option<u32> {
+        let options: Vec<_> = line.strip_prefix("  pmars ")?.split(' ').collect();
+        let printed = hill.ok(&[&["mars"], &options[..]].concat());
+        printed.split_once("Results:")?.1.lines().next()?.split_whitespace().last()?.parse().ok()
+    };
+    let wins: Vec<_> = answer.lines().filter_map(deaths).collect();
+    assert_says(&answer, &format!("Rounds    {} won", wins[0] + wins[1]));
 }

@@ -131,6 +131,12 @@ fn two_drafts_are_compared_in_the_workbench_and_a_row_opens_the_other_drafts_bou
     let lost = row.split('/').nth(1).unwrap();
     browser.wait_for_words("#autopsy-of", &format!("Duck lost {lost} of 20 rounds"));
     assert_eq!(browser.read("#source", "value"), pebble);
+
+    // Each row's opponent takes the place of the one before.
+    let name = text(&browser, "#forecast tbody tr:last-child .name");
+    browser.click("#forecast tbody tr:last-child .result a");
+    browser.wait_for_words("#opponents [aria-pressed=true]", &name);
+    assert_eq!(text(&browser, "#opponents"), format!("Nobody{name}×"));
     assert_eq!(browser.complaints(), [] as [Value; 0]);
 }
 
