@@ -126,7 +126,7 @@ fn bad_requests_are_refused_with_their_cause() {
         ),
         ("record", with("round", json!(5)), "404 not_found", "the rounds are 1 to 4"),
         ("record", with("position", json!(199)), "400 invalid", "must be from 200 to 7800"),
-        ("record", with("rounds", json!(2)), "400 invalid", "unknown field `rounds`"),
+        ("record", with("cycles", json!(2)), "400 invalid", "unknown field `cycles`"),
         (
             "record",
             with("warrior", json!({"source": ";".repeat(300_000)})),

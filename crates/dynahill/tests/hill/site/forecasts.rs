@@ -9,8 +9,9 @@ use super::{
     webdriver::Browser,
     workbench::{new_draft, text, workbench},
 };
-use crate::support::{Hill, Server, assert_says, wait_for, warrior};
+use crate::support::{Hill, Server, assert_says, wait_for};
 
+const STONE: &str = include_str!("../../../../../pool/stone.red");
 const DUCK: &str = ";redcode-94\n;name Duck\n;author Test Author\n;assert 1\njmp 0, 2\n";
 
 /// A hill whose warriors have their styles.
@@ -45,11 +46,10 @@ fn a_strong_warrior_is_forecast_far_above_a_weak_one() {
 #[test]
 fn each_row_of_a_trial_is_a_challenge_and_the_rows_add_up_by_style() {
     let (_hill, server) = ranked();
-    let source = warrior("Pebble", 2364);
-    let trial = post(&server, "/api/v1/trial", &source).parsed();
+    let trial = post(&server, "/api/v1/trial", STONE).parsed();
     for row in list(&trial["bouts"]) {
         let query = format!("opponent={}&seed={}&rounds=20", row["opponent"], row["seed"]);
-        let bout = post(&server, &format!("/api/v1/challenge?{query}"), &source).parsed();
+        let bout = post(&server, &format!("/api/v1/challenge?{query}"), STONE).parsed();
         for field in ["wins", "losses", "ties", "won", "decided_by"] {
             assert_eq!(row[field], bout[field], "{query}");
         }
@@ -60,7 +60,7 @@ fn each_row_of_a_trial_is_a_challenge_and_the_rows_add_up_by_style() {
         let won = [true, false].map(|won| met.clone().filter(|row| row["won"] == won).count());
         assert_eq!(json!(won), json!([record["wins"], record["losses"]]));
     }
-    assert_eq!(post(&server, "/api/v1/trial", &source).parsed(), trial);
+    assert_eq!(post(&server, "/api/v1/trial", STONE).parsed(), trial);
 }
 
 #[test]
@@ -105,9 +105,8 @@ fn a_comparison_tells_a_real_difference_from_noise_and_from_none() {
     };
     assert_eq!(draws(&clear["trials"][0]), draws(&clear["trials"][1]));
 
-    // A cell behind the code changes little more than where the opponents' bombs must fall.
-    let pebble = warrior("Pebble", 2364);
-    let slight = compare(&server, &pebble, &pebble.replace("     end", "dat 0, 1\n     end"));
+    // One more cell behind the code changes a few rounds against scanners, and no more.
+    let slight = compare(&server, STONE, &format!("{STONE}dat 0, 1\n"));
     assert_says(slight["verdict"].as_str().unwrap(), "no more than noise");
     assert_says(compare(&server, &king, &king)["verdict"].as_str().unwrap(), "exactly alike");
 }
@@ -115,13 +114,12 @@ fn a_comparison_tells_a_real_difference_from_noise_and_from_none() {
 #[test]
 fn two_drafts_are_compared_in_the_workbench_and_a_row_opens_the_other_drafts_bout() {
     let (_hill, server) = ranked();
-    let pebble = warrior("Boulder", 2364);
     let browser = workbench(&server, "", DUCK);
-    new_draft(&browser, &pebble);
+    new_draft(&browser, STONE);
     assert_eq!(text(&browser, "#compared :checked"), "Duck");
     browser.double_click("#compare");
-    browser.wait_for_words("#forecast", "Boulder is better. The difference is more than noise.");
-    let share = compare(&server, &pebble, DUCK)["shares"][0].as_f64().unwrap();
+    browser.wait_for_words("#forecast", "Stone is better. The difference is more than noise.");
+    let share = compare(&server, STONE, DUCK)["shares"][0].as_f64().unwrap();
     assert_says(&text(&browser, "#forecast .sides b"), &format!("{:.1}", 100.0 * share));
 
     browser.reload();
@@ -130,7 +128,7 @@ fn two_drafts_are_compared_in_the_workbench_and_a_row_opens_the_other_drafts_bou
     browser.click("#forecast .result + .result a");
     let lost = row.split('/').nth(1).unwrap();
     browser.wait_for_words("#autopsy-of", &format!("Duck lost {lost} of 20 rounds"));
-    assert_eq!(browser.read("#source", "value"), pebble);
+    assert_eq!(browser.read("#source", "value"), STONE);
 
     // Each row's opponent takes the place of the one before.
     let name = text(&browser, "#forecast tbody tr:last-child .name");
