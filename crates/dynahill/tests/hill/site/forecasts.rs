@@ -105,8 +105,8 @@ fn a_comparison_tells_a_real_difference_from_noise_and_from_none() {
     };
     assert_eq!(draws(&clear["trials"][0]), draws(&clear["trials"][1]));
 
-    // One more cell behind the code changes a few rounds against scanners, and no more.
-    let slight = compare(&server, STONE, &format!("{STONE}dat 0, 1\n"));
+    // Another number in the bomb changes some rounds, either way.
+    let slight = compare(&server, STONE, &STONE.replace(">-1, >1", ">-1, >2"));
     assert_says(slight["verdict"].as_str().unwrap(), "no more than noise");
     assert_says(compare(&server, &king, &king)["verdict"].as_str().unwrap(), "exactly alike");
 }
