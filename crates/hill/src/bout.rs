@@ -1,10 +1,10 @@
 //! Fighting one bout.
 
-use mars::{Battle, Placement};
+use mars::{Battle, Outcome, Placement};
 use redcode::Warrior;
 use serde::{Deserialize, Serialize};
 
-use crate::{Bonus, Category, Dice, Format, entry::Entry, fighting::Fighting};
+use crate::{Bonus, Category, Dice, Format, Scoring, Verdict, entry::Entry};
 
 /// A warrior as the rules see it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -102,7 +102,37 @@ impl Bout {
         length: Length,
         dice: Dice,
     ) -> Result<Self, mars::Error> {
-        Fighting::new(pair, rounds, length, dice)?.finish()
+        let categories = pair.map(|fighter| fighter.category);
+        let format = Format::of(categories);
+
+        let Draw { max_processes, bonus, position_seeds, coin } = Draw::new(categories, dice);
+        let scoring = Scoring { categories, bonus, scheduled: rounds };
+        let is_over = |bout: &Self| {
+            length == Length::UntilCertain
+                && scoring.is_certain(bout.wins(), rounds - bout.rounds())
+        };
+        let mut bout = Self { max_processes, bonus, series: Vec::new(), winner: None };
+        'series: for (index, &copies) in format.copies().iter().enumerate() {
+            let position_seed = position_seeds[index];
+            bout.series.push(Series { copies, position_seed, rounds: 0, wins: [0, 0], ties: 0 });
+            let mut battle = bout.series[index].battle(pair, max_processes)?;
+            for _ in 0..rounds / format.copies().len() as u32 {
+                bout.series[index].count(battle.play_round_for_first());
+                if is_over(&bout) {
+                    break 'series;
+                }
+            }
+        }
+        Ok(bout.decided(scoring, coin))
+    }
+
+    pub(crate) fn decided(self, scoring: Scoring, coin: usize) -> Self {
+        let winner = match scoring.verdict(self.wins()) {
+            Verdict::AllTied => None,
+            Verdict::Ahead(side) => Some(side),
+            Verdict::Level => Some(coin),
+        };
+        Self { winner, ..self }
     }
 
     /// Rounds won by each side, over all series.
@@ -131,5 +161,14 @@ impl Series {
         let mut warriors = vec![second; 1 + self.copies as usize];
         warriors[0] = first;
         Battle::new(format.settings(max_processes), &warriors, Placement::Seed(self.position_seed))
+    }
+
+    pub(crate) fn count(&mut self, outcome: Outcome) {
+        self.rounds += 1;
+        match outcome {
+            Outcome::Win => self.wins[0] += 1,
+            Outcome::Loss => self.wins[1] += 1,
+            Outcome::Tie => self.ties += 1,
+        }
     }
 }

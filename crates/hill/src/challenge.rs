@@ -9,12 +9,10 @@
 //! # Ok::<(), mars::Error>(())
 //! ```
 
-use mars::Outcome;
+use mars::{Battle, Outcome};
 use serde::{Deserialize, Serialize};
 
-use crate::{
-    Bonus, Bout, Dice, Fighter, Format, Length, Scoring, Seed, Series, Verdict, fighting::Fighting,
-};
+use crate::{Bonus, Bout, Dice, Draw, Fighter, Format, Scoring, Seed, Series, Verdict};
 
 /// A challenge that has been fought.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -36,9 +34,19 @@ pub struct Challenge {
 
 /// A challenge under way, for a server that must serve others between its rounds.
 pub struct Challenging {
-    fighting: Fighting,
+    draw: Draw,
+    scoring: Scoring,
     side: usize,
     seed: u64,
+    series: Vec<Playing>,
+}
+
+/// One series of a challenge under way.
+pub struct Playing {
+    battle: Battle,
+    series: Series,
+    scheduled: u32,
+    /// For the first loaded warrior.
     outcomes: Vec<Outcome>,
 }
 
@@ -113,7 +121,7 @@ pub fn dice(seed: u64) -> Dice {
 impl Challenge {
     /// Fights the challenger, which is the first of the pair, against its opponent.
     pub fn fight(pair: [&Fighter; 2], seed: u64, rounds: u32) -> Result<Self, mars::Error> {
-        Challenging::new(pair, seed, rounds)?.finish()
+        Ok(Challenging::new(pair, seed, rounds)?.finish())
     }
 
     /// Rounds that the challenger won.
@@ -183,27 +191,55 @@ impl Challenging {
     /// Draws the bout. The challenger is the first of the pair.
     pub fn new(pair: [&Fighter; 2], seed: u64, rounds: u32) -> Result<Self, mars::Error> {
         let order = Format::load_order([0, 1], |&index| pair[index].category);
-        let in_order = order.map(|index| pair[index]);
-        let fighting = Fighting::new(in_order, rounds, Length::Full, dice(seed))?;
-        Ok(Self { fighting, side: order[0], seed, outcomes: Vec::new() })
+        let pair = order.map(|index| pair[index]);
+        let categories = pair.map(|fighter| fighter.category);
+        let (draw, copies) = (Draw::new(categories, dice(seed)), Format::of(categories).copies());
+        let scheduled = rounds / copies.len() as u32;
+        let begin = |(&copies, position_seed)| {
+            let series = Series { copies, position_seed, rounds: 0, wins: [0, 0], ties: 0 };
+            let battle = series.battle(pair, draw.max_processes)?;
+            Ok(Playing { battle, series, scheduled, outcomes: Vec::new() })
+        };
+        let series = copies.iter().zip(draw.position_seeds).map(begin);
+        let series = series.collect::<Result<_, mars::Error>>()?;
+        let scoring = Scoring { categories, bonus: draw.bonus, scheduled: rounds };
+        Ok(Self { draw, scoring, side: order[0], seed, series })
     }
 
-    /// Plays one round, unless the bout is over.
-    pub fn play_round(&mut self) -> Result<bool, mars::Error> {
-        let outcome = self.fighting.play_round()?;
-        self.outcomes.extend(outcome.map(|outcome| match (outcome, self.side) {
-            (Outcome::Win, 1) => Outcome::Loss,
-            (Outcome::Loss, 1) => Outcome::Win,
-            _ => outcome,
-        }));
-        Ok(outcome.is_some())
+    /// They do not depend on each other, and so may be played at once.
+    pub fn series(&mut self) -> &mut [Playing] {
+        &mut self.series
     }
 
     /// Plays the rounds that are left.
-    pub fn finish(mut self) -> Result<Challenge, mars::Error> {
-        while self.play_round()? {}
-        let Self { mut fighting, side, seed, outcomes } = self;
-        let (scoring, instructions) = (fighting.scoring(), fighting.instructions());
-        Ok(Challenge { bout: fighting.finish()?, scoring, side, seed, outcomes, instructions })
+    pub fn finish(self) -> Challenge {
+        let Self { draw: Draw { max_processes, bonus, coin, .. }, scoring, side, seed, mut series } =
+            self;
+        for one in &mut series {
+            while one.play_round() {}
+        }
+        let own = |&outcome: &Outcome| match (outcome, side) {
+            (Outcome::Win, 1) => Outcome::Loss,
+            (Outcome::Loss, 1) => Outcome::Win,
+            _ => outcome,
+        };
+        let outcomes = series.iter().flat_map(|one| &one.outcomes).map(own).collect();
+        let instructions = series.iter().map(|one| one.battle.instructions()).sum();
+        let series = series.into_iter().map(|one| one.series).collect();
+        let bout = Bout { max_processes, bonus, series, winner: None }.decided(scoring, coin);
+        Challenge { bout, scoring, side, seed, outcomes, instructions }
+    }
+}
+
+impl Playing {
+    /// Plays one round, unless the series is over.
+    pub fn play_round(&mut self) -> bool {
+        let goes_on = self.series.rounds < self.scheduled;
+        if goes_on {
+            let outcome = self.battle.play_round_for_first();
+            self.series.count(outcome);
+            self.outcomes.push(outcome);
+        }
+        goes_on
     }
 }

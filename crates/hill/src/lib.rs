@@ -17,7 +17,6 @@ pub mod trial;
 mod bout;
 mod category;
 mod dice;
-mod fighting;
 mod format;
 mod intake;
 mod pairing;

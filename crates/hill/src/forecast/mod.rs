@@ -15,8 +15,9 @@ pub const RECENT_RUNS: u32 = 6;
 
 const WAVE: usize = 40;
 const MOST_OPPONENTS: usize = 400;
-/// What one warrior's bouts may cost, in instructions. Two cores do that in about three seconds.
-const BUDGET: u64 = 1_200_000_000;
+/// What one warrior's bouts may cost, in instructions. Two cores take a second for the quickest
+/// code, and four for the slowest.
+const BUDGET: u64 = 500_000_000;
 /// Setting up a round costs about as much as this many instructions.
 const ROUND_COST: u64 = 4000;
 /// How far a wave reaches to either side of the estimate, as a share of the hill.

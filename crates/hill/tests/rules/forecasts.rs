@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use hill::{
-    Fighter, Layout, Seed,
-    challenge::{Challenge, Decider},
+    Bout, Fighter, Layout, Length, Seed,
+    challenge::{self, Challenge, Decider},
     entry,
     forecast::{Forecast, Form, Survey},
 };
@@ -61,8 +61,8 @@ fn most_opponents_are_near_that_rank_and_none_is_met_twice() {
 
 #[test]
 fn long_bouts_leave_room_for_fewer_opponents_and_widen_the_range() {
-    let [(quick, _), (slow, met)] = [0, 20_000_000].map(|cost| survey(2800, 1400.0, 1, cost));
-    assert!((42..=60).contains(&met.len()), "{}", met.len());
+    let [(quick, _), (slow, met)] = [0, 10_000_000].map(|cost| survey(2800, 1400.0, 1, cost));
+    assert!((43..=50).contains(&met.len()), "{}", met.len());
     assert!(slow.worst_rank - slow.best_rank > quick.worst_rank - quick.best_rank);
 }
 
@@ -72,6 +72,15 @@ fn a_warrior_beyond_either_end_gets_that_end_and_a_champion_climbs_for_days() {
     assert_eq!([best.best_rank, best.rank, worst.rank, worst.worst_rank], [1, 1, 2800, 2800]);
     assert!((8..=24).contains(&best.runs) && worst.runs == 1, "{best:?} {worst:?}");
     assert_eq!(survey(16, 1e3, 1, 0).1.len(), 16);
+}
+
+#[test]
+fn a_challenge_is_the_ranked_bout_of_its_dice_whoever_is_loaded_first() {
+    let stone = fighter("spl 0\nmov 3, 400\nadd #2365, -1\njmp -2");
+    let nano = fighter(";redcode-NW\nspl 0\nmov 2, <-3\ndjn -1, <-9");
+    let ranked = Bout::fight([&stone, &nano], 20, Length::Full, challenge::dice(7)).unwrap();
+    let by_nano = Challenge::fight([&nano, &stone], 7, 20).unwrap();
+    assert_eq!((by_nano.wins(), by_nano.bout), (ranked.wins()[1], ranked));
 }
 
 #[test]

@@ -1,11 +1,12 @@
 //! Challenges: whole bouts between any two warriors, unranked and unstored.
 
-use std::time::Instant;
+use std::{ops::BitOr, time::Instant};
 
 use hill::{
     Fighter,
-    challenge::{Challenge, Challenging},
+    challenge::{Challenge, Challenging, Playing},
 };
+use rayon::prelude::*;
 
 use super::survey::{JOB_TIME, LONGEST};
 use crate::{Client, Error, Result, Tournament, Work};
@@ -43,22 +44,26 @@ impl Tournament {
         let mut challenging = Challenging::new(pair, terms.seed, terms.rounds)?;
         while began.elapsed() < LONGEST {
             let goes_on;
-            (challenging, goes_on) = jobs.run(move || play_some(challenging)).await??;
+            (challenging, goes_on) = jobs.run(move || play_some(challenging)).await?;
             if !goes_on {
-                return Ok(challenging.finish()?);
+                return Ok(challenging.finish());
             }
         }
         Err(Error::TooLong(LONGEST))
     }
 }
 
-/// Also tells whether rounds may be left.
-fn play_some(mut challenging: Challenging) -> Result<(Challenging, bool)> {
+/// Also tells whether rounds may be left. An idle thread takes a melee's second series.
+fn play_some(mut challenging: Challenging) -> (Challenging, bool) {
     let began = Instant::now();
-    while challenging.play_round()? {
-        if began.elapsed() > JOB_TIME {
-            return Ok((challenging, true));
+    let play = |series: &mut Playing| {
+        while series.play_round() {
+            if began.elapsed() > JOB_TIME {
+                return true;
+            }
         }
-    }
-    Ok((challenging, false))
+        false
+    };
+    let goes_on = challenging.series().par_iter_mut().map(play).reduce(|| false, BitOr::bitor);
+    (challenging, goes_on)
 }
