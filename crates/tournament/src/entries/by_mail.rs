@@ -74,7 +74,9 @@ impl Tournament {
                 Some(None) => Err("its challenger is refused, as told below".to_owned()),
                 draft => {
                     let draft = draft.and_then(Option::as_ref);
-                    in_time(deadline, self.challenge_by_mail(client, draft, words)).await?
+                    in_time(deadline, self.challenge_by_mail(client, draft, words))
+                        .await?
+                        .map(Box::new)
                 }
             };
             steps.push(Step::Tell(Item::Challenge { words: words.clone(), outcome }));

@@ -64,7 +64,7 @@ pub enum Item {
         /// What followed the command.
         words: String,
         /// Its bout, or why it had none.
-        outcome: Result<Challenged, String>,
+        outcome: Result<Box<Challenged>, String>,
     },
     /// A warrior was refused.
     Refused {
