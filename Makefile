@@ -1,7 +1,7 @@
 # `make run ARGS='--rounds 50'` passes flags on to the server.
 ARGS ?=
 
-.PHONY: run demo test lint sql fuzz store-release package bench bench-site bench-shares bench-workbench bench-forecast bench-scale
+.PHONY: run demo test lint sql fuzz store-release package bench bench-site bench-shares bench-workbench bench-forecast bench-relatives bench-scale
 
 run:
 	@scripts/install-packages run
@@ -62,6 +62,10 @@ bench-workbench:
 bench-forecast:
 	@scripts/install-packages run
 	ARCHIVE="$(abspath $(ARCHIVE))" cargo bench --locked -p dynahill --bench forecast -- $(ARGS)
+
+# ARCHIVE is a folder of real warriors. `ARGS=disguises`, `ARGS=flags` or `ARGS=speed` runs one part.
+bench-relatives:
+	ARCHIVE="$(abspath $(ARCHIVE))" cargo bench --locked -p relatives --bench archive -- $(ARGS)
 
 # It takes over half an hour, 5 GB of memory and 15 GB of disk. `ARGS=size` or `ARGS=history` runs one part.
 bench-scale:
