@@ -14,6 +14,8 @@ pub(crate) fn identity(Letter { head, content }: &Letter) -> MessageIdentity {
         parts.extend(kills.clone().map(|kill| format!("{} {}", kill.name, kill.test)));
         parts.extend(warriors.clone().map(|it| format!("{} {}", it.text.trim(), it.test)));
         parts.extend(requests.challenges.iter().map(|it| format!("{:?} {}", it.warrior, it.words)));
+        // The key is random, so it needs no slow hash.
+        parts.extend(requests.account_key.clone());
         secrets.extend(requests.secrets.clone());
         secrets.extend(kills.flat_map(|kill| kill.secrets.clone()));
         secrets.extend(warriors.filter_map(|it| it.entry.as_ref()?.password.clone()));

@@ -79,6 +79,7 @@ impl Mailer {
             warriors: &requests.warriors,
             challenges: &requests.challenges,
             key: requests.secrets.first(),
+            account_key: requests.account_key.as_deref(),
             closing,
         };
         self.tournament.answer_mail(request).await?;

@@ -26,6 +26,9 @@ ids! {
     /// Reruns are numbered from 1, without gaps.
     RerunId(pub i32);
     MailId(pub i64);
+    AccountId(pub i32);
+    /// Names one of an account's sessions, tokens or links, and is no secret.
+    KeyId(pub i64);
     /// Names one revision of one run: `run × 1000 + revision`.
     RevisionId(pub(crate) i32);
     /// Names a bout by its run, revision and index, so that no crash can change it.

@@ -1,10 +1,11 @@
 //! The hill's PostgreSQL database: all SQL, and the private cluster.
 //!
 //! Every query is a method of the transaction type that may run it: see [`ReadTx`]. Its subject
-//! (entries, runs, admin or notifications) is that of the logic in `tournament` which uses it.
+//! (entries, runs, accounts, admin or notifications) is that of the logic in `tournament` which uses it.
 
 #![allow(missing_docs, reason = "an item whose name says it all has no comment")]
 
+mod accounts;
 mod admin;
 mod database;
 mod entries;
@@ -16,7 +17,8 @@ mod runs;
 pub mod site;
 
 pub use self::{
-    admin::*, database::*, entries::*, error::*, hill_state::*, ids::*, notifications::*, runs::*,
+    accounts::*, admin::*, database::*, entries::*, error::*, hill_state::*, ids::*,
+    notifications::*, runs::*,
 };
 
 /// A moment by the database's clock, which all machines of a hill share.

@@ -6,9 +6,9 @@ use hill::{
     BEHAVIOUR_VERSION, MAX_WAITING, MAX_WAITING_FIRST_ENTRIES, MAX_WAITING_PER_SUBMITTER,
     MIN_WARRIORS,
 };
-use store::{Warrior, WarriorState};
+use store::{Time, Warrior, WarriorState};
 
-use crate::{entries::MAX_WITHDRAWN_A_DAY, in_words};
+use crate::in_words;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -37,13 +37,26 @@ pub enum Error {
         in_words(*.0)
     )]
     QueueFull(Duration),
-    /// It holds the time until the oldest of those entries no longer counts.
+    /// The accounts of one client have so many entries waiting. It holds the time until one joins.
     #[error(
-        "you have entered and withdrawn {MAX_WITHDRAWN_A_DAY} warriors within a day, which is the \
-         limit; try again in {}",
-        in_words(*.0)
+        "the accounts that were made from the same address as yours have {} entries waiting, which \
+         is the limit; try again in {}",
+        .0,
+        in_words(*.1)
     )]
-    TooManyWithdrawn(Duration),
+    TooManyOfClient(usize, Duration),
+    /// What has been done too often, and the time until the oldest of that no longer counts.
+    #[error("{}, which is the limit; try again in {}", .0, in_words(*.1))]
+    TooOften(String, Duration),
+    #[error("the name “{0}” is taken, or looks too much like one that is")]
+    NameTaken(String),
+    #[error("that is not the account's password")]
+    WrongPassword,
+    /// It concerns what is not the account's.
+    #[error("{0}")]
+    NotYours(String),
+    #[error("this link {0}")]
+    DeadLink(&'static str),
     #[error("that is neither the warrior's key nor its password")]
     WrongSecret,
     #[error("{0}")]
@@ -93,6 +106,21 @@ impl Error {
     pub fn is_temporary(&self) -> bool {
         matches!(self, Self::Overloaded)
             || matches!(self, Self::Store(error) if error.is_temporary())
+    }
+
+    /// Refuses what has been done `most` times since `start`. Its `times` are the newest first.
+    pub(crate) fn past_limit(
+        times: &[Time],
+        most: usize,
+        start: Time,
+        cause: String,
+    ) -> Result<()> {
+        match times.get(most - 1) {
+            Some(&oldest) => {
+                Err(Self::TooOften(cause, (oldest - start).to_std().unwrap_or_default()))
+            }
+            None => Ok(()),
+        }
     }
 
     pub fn no_warrior(id: store::WarriorId) -> Self {

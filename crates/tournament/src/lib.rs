@@ -1,11 +1,12 @@
 //! What can be done on a hill: enter, retire, run and rerun. The site, the mail and the command
 //! line are three doors to the same functions.
 //!
-//! Only this crate writes to the database. It is grouped as `store` is: entries, runs, admin and
-//! notifications.
+//! Only this crate writes to the database. It is grouped as `store` is: entries, runs,
+//! accounts, admin and notifications.
 
 #![allow(missing_docs, reason = "an item whose name says it all has no comment")]
 
+mod accounts;
 mod admin;
 mod entries;
 mod error;
@@ -27,7 +28,8 @@ use tokio::sync::Notify;
 
 use self::threads::{Priority, Threads};
 pub use self::{
-    admin::*, entries::*, error::*, notifications::*, runs::*, scheduler::*, trouble::*, words::*,
+    accounts::*, admin::*, entries::*, error::*, notifications::*, runs::*, scheduler::*,
+    trouble::*, words::*,
 };
 
 /// How this process runs the hill.
@@ -55,6 +57,7 @@ pub struct Tournament {
     /// Spares the conductor of this process the wait for its next look.
     wake_conductor: Arc<Notify>,
     last_step: Arc<LastStep>,
+    known: Arc<Known>,
 }
 
 /// Repeats a step of a command's start while the database is away, for up to two minutes.
@@ -86,6 +89,7 @@ impl Tournament {
             settings: Arc::new(settings),
             wake_conductor: Arc::default(),
             last_step: Arc::default(),
+            known: Arc::default(),
         })
     }
 

@@ -1,6 +1,6 @@
 //! The tournament's limits from just inside and just outside, and what it holds while it hashes.
 
-use std::{pin::pin, sync::Arc, time::Duration};
+use std::{net::IpAddr, pin::pin, sync::Arc, time::Duration};
 
 use hill::entry::{self, Check};
 use store::{BoutId, IfMissing, Location, RevisionId, WarriorId};
@@ -116,7 +116,7 @@ fn with_password(name: &str, step: u32) -> Check {
 }
 
 async fn enter(hill: &Tournament, check: &Check) -> WarriorId {
-    hill.enter(check, [192, 0, 2, 1].into(), None).await.unwrap().id
+    hill.enter(check, IpAddr::from([192, 0, 2, 1]).into()).await.unwrap().id
 }
 
 /// Runs `work`, and stops it before each slow hash until the database has no open transaction.
@@ -161,6 +161,7 @@ async fn a_mail_holds_no_connection_while_it_hashes() {
         warriors: &[with_password("First", 2), with_password("Second", 3)],
         challenges: &[],
         key: None,
+        account_key: None,
         closing: vec![],
     };
     let (outcome, hashes) = hashes_of(&hill, hill.answer_mail(mail)).await;
@@ -175,7 +176,7 @@ async fn a_mails_kills_try_32_passwords_and_every_key() {
     let mut last = None;
     for step in 1..=8 {
         let check = with_password("Namesake", step);
-        last = Some(hill.enter(&check, [192, 0, 2, 1].into(), None).await.unwrap());
+        last = Some(hill.enter(&check, IpAddr::from([192, 0, 2, 1]).into()).await.unwrap());
     }
     let kill = |secrets| Kill { name: "Namesake".to_owned(), secrets, test: false };
     let guesses = |round| kill((0..4).map(|guess| format!("{round} {guess}")).collect());
@@ -191,6 +192,7 @@ async fn a_mails_kills_try_32_passwords_and_every_key() {
         warriors: &[],
         challenges: &[],
         key: None,
+        account_key: None,
         closing: vec![],
     };
     let (outcome, hashes) = hashes_of(&hill, hill.answer_mail(mail)).await;
@@ -214,7 +216,7 @@ async fn the_admins_password_holds_no_connection_while_it_is_hashed() {
     let (_data, hill) = new_hill().await;
     let (password, made) = hashes_of(&hill, hill.first_admin_password()).await;
     let (token, checked) =
-        hashes_of(&hill, hill.sign_in(&Client::LOCAL, &password.unwrap().unwrap())).await;
+        hashes_of(&hill, hill.sign_in_admin(&Client::LOCAL, &password.unwrap().unwrap())).await;
     assert_eq!((made, checked, token.unwrap().is_some()), (1, 1, true));
 }
 

@@ -41,6 +41,8 @@ export class Desk {
     // Another tab may change a draft, also while this page waits in the browser's history.
     addEventListener("storage", ({ key }) => (key === null || isDraftKey(key)) && this.#follow());
     addEventListener("pageshow", ({ persisted }) => persisted && this.#follow());
+    if (drafts.kept) drafts.kept.changed = () => this.#follow();
+    part("keep").addEventListener("click", () => this.#keep());
     addEventListener("beforeunload", (event) => drafts.unsaved.size > 0 && event.preventDefault());
   }
 
@@ -60,6 +62,16 @@ export class Desk {
     this.drafts.remove(gone.key);
     this.open(this.#latest());
     notify("draft-message", "", `${nameOf(gone.source)} is deleted. `, button("link", "Bring it back", () => this.open(gone)));
+  }
+
+  /** Moves the open draft from the browser to the account, once the account has it. */
+  async #keep() {
+    const { key, source, step } = this.draft;
+    if (!isDraftKey(key)) return;
+    const copy = { ...this.drafts.create(source), step };
+    this.open(copy);
+    if (await this.drafts.kept?.has(copy.key)) this.drafts.remove(key);
+    this.#draw();
   }
 
   #latest() {
@@ -93,9 +105,11 @@ export class Desk {
     const names = all.map(({ source }) => nameOf(source));
     const options = all.map(({ key }, index) => {
       const earlier = names.slice(0, index).filter((name) => name === names[index]).length;
-      return new Option(earlier > 0 ? `${names[index]} (${earlier + 1})` : names[index], key, false, key === open);
+      const where = this.drafts.kept && isDraftKey(key) ? ", in this browser" : "";
+      return new Option((earlier > 0 ? `${names[index]} (${earlier + 1})` : names[index]) + where, key, false, key === open);
     });
     part("drafts").replaceChildren(...options);
+    part("keep").hidden = !this.drafts.kept || !isDraftKey(open);
     part("guide").hidden = step === undefined;
     this.#steps.forEach((box, index) => (box.hidden = index !== step));
     typed("guide-back", HTMLButtonElement).disabled = step === 0;

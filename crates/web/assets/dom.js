@@ -112,16 +112,19 @@ export function sentence(error) {
 }
 
 /** The server has read the request and will not meet it, so there is no use in asking again. */
-export class Refusal extends Error {}
+export class Refusal extends Error {
+  /** The API's word for the cause. */
+  code = "";
+}
 
 /**
  * Calls the API, and throws an error in words for the reader.
  * @param {string} path
- * @param {{ body?: string | Blob, signal?: AbortSignal, base?: string }} options
+ * @param {{ body?: string | Blob, signal?: AbortSignal, base?: string, keepalive?: boolean }} options
  */
-export async function ask(path, { body, signal, base = "/api/v1" } = {}) {
+export async function ask(path, { body, signal, base = "/api/v1", keepalive } = {}) {
   const timeout = AbortSignal.timeout(PATIENCE_MS);
-  const init = { method: body === undefined ? "GET" : "POST", body, signal: AbortSignal.any([timeout, signal ?? timeout]) };
+  const init = { method: body === undefined ? "GET" : "POST", body, keepalive, signal: AbortSignal.any([timeout, signal ?? timeout]) };
   let reply, answer;
   try {
     reply = await fetch(`${base}${path}`, init);
@@ -130,7 +133,7 @@ export async function ask(path, { body, signal, base = "/api/v1" } = {}) {
     throw new Error("the server does not answer", { cause });
   }
   if (reply.ok) return answer;
-  throw new (reply.status < 500 && reply.status !== 429 ? Refusal : Error)(answer.message);
+  throw Object.assign(new (reply.status < 500 && reply.status !== 429 ? Refusal : Error)(answer.message), { code: answer.code });
 }
 
 /**

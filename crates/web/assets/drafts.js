@@ -1,8 +1,10 @@
-// The drafts in the browser's storage. Each has a key of its own, so that two tabs cannot undo each
-// other's work on different drafts.
+// The drafts in the browser's storage, together with an account's. Each has a key of its own, so
+// that two tabs cannot undo each other's work on different drafts.
 
+import { isKeptKey, keptKey } from "./kept.js";
 import { attempt, recall, remember } from "./storage.js";
 
+/** @import { KeptDrafts } from "./kept.js" */
 /**
  * @typedef {object} Draft
  * @property {string} key
@@ -25,10 +27,15 @@ export class Drafts {
    */
   unsaved = new Map();
 
-  /** From the oldest to the newest. */
+  /** @param {KeptDrafts | null} kept Those of the account that is signed in. */
+  constructor(kept) {
+    this.kept = kept;
+  }
+
+  /** The account's and then the browser's, each from the oldest to the newest. */
   all() {
     const stored = attempt(() => Object.keys(localStorage)) ?? [];
-    const keys = new Set([...stored.filter(isDraftKey), ...this.unsaved.keys()]);
+    const keys = new Set([...stored.filter(isDraftKey), ...this.unsaved.keys(), ...(this.kept?.keys() ?? [])]);
     return [...keys].sort().flatMap((key) => this.get(key) ?? []);
   }
 
@@ -37,6 +44,7 @@ export class Drafts {
    * @returns {Draft | undefined}
    */
   get(key) {
+    if (isKeptKey(key)) return this.kept?.get(key);
     const draft = this.unsaved.get(key) ?? recall("localStorage", key);
     return typeof draft?.source === "string" ? draft : undefined;
   }
@@ -46,17 +54,20 @@ export class Drafts {
    * @returns {Draft}
    */
   create(source) {
-    return { key: `${PREFIX}${Date.now()}.${Math.random().toString(36).slice(2)}`, source, edited: Date.now() };
+    const stamp = `${Date.now()}.${Math.random().toString(36).slice(2)}`;
+    return { key: this.kept ? keptKey(stamp) : `${PREFIX}${stamp}`, source, edited: Date.now() };
   }
 
   /** @param {Draft} draft */
   save(draft) {
-    if (remember("localStorage", draft.key, draft)) this.unsaved.delete(draft.key);
+    if (isKeptKey(draft.key)) this.kept?.save(draft);
+    else if (remember("localStorage", draft.key, draft)) this.unsaved.delete(draft.key);
     else this.unsaved.set(draft.key, draft);
   }
 
   /** @param {string} key */
   remove(key) {
+    this.kept?.remove(key);
     this.unsaved.delete(key);
     attempt(() => localStorage.removeItem(key));
   }

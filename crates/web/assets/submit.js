@@ -21,7 +21,8 @@ const latestDraft = () => recall("localStorage", LATEST);
 
 /** @param {HTMLFormElement} form */
 function keep(form) {
-  const selector = "textarea[name], select[name], input[name]:not([type=file], [type=checkbox])";
+  // Which account is signed in is for the server to say.
+  const selector = "textarea[name], select[name], input[name]:not([type=file], [type=checkbox], [name=account])";
   const fields = /** @type {Field[]} */ ([...form.querySelectorAll(selector)]);
   const source = /** @type {HTMLTextAreaElement} */ (form.elements.namedItem("source"));
   const file = /** @type {HTMLInputElement} */ (form.elements.namedItem("file"));

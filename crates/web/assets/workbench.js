@@ -1,10 +1,11 @@
 // The workbench page: where drafts come from and go to, and the buttons that start a fight.
 
 import { Desk } from "./desk.js";
-import { ask, connectMenu, make, notify, part, sentence, typed } from "./dom.js";
+import { ask, connectMenu, make, notify, part, say, sentence, typed } from "./dom.js";
 import { Drafts } from "./drafts.js";
 import { Fights } from "./fights.js";
 import { Forecasts } from "./forecasts.js";
+import { KeptDrafts } from "./kept.js";
 import { Opponents, sample } from "./opponents.js";
 import { nameOf } from "./redcode.js";
 import { connectSearch } from "./search.js";
@@ -12,7 +13,10 @@ import { triedSource } from "./trials.js";
 
 const BLANK = ";redcode-94\n;name Untitled\n;author \n;assert CORESIZE == 8000\n\n";
 
-const drafts = new Drafts();
+const { account } = part("workbench").dataset;
+const kept = account ? new KeptDrafts(account, tellKept, (words) => notify("draft-message", "warning", words)) : null;
+await kept?.exchange(true);
+const drafts = new Drafts(kept);
 const opponents = new Opponents(drafts, listCompared);
 const source = () => typed("source", HTMLTextAreaElement).value;
 const fights = new Fights(source);
@@ -25,6 +29,17 @@ const desk = new Desk(drafts, firstWarrior, () => {
 const fightForm = typed("fight", HTMLFormElement);
 const compared = typed("compared", HTMLSelectElement);
 const fileField = typed("file", HTMLInputElement);
+
+/**
+ * @param {string} state
+ * @param {string} trouble
+ */
+function tellKept(state, trouble) {
+  say("kept-state", trouble ? "" : state);
+  const words = `The drafts are not in step with your account. ${trouble} Your changes wait in this browser.`;
+  part("kept-trouble").hidden = !trouble;
+  say("kept-trouble", trouble && words);
+}
 
 function firstWarrior() {
   return { ...drafts.create(sample("first-warrior") ?? ""), step: 0 };
@@ -167,8 +182,8 @@ for (const action of part("guide").querySelectorAll("[data-opponent]")) {
   });
 }
 
-desk.open(desk.draft);
 const query = new URLSearchParams(location.search);
+desk.open(drafts.get(query.get("draft") ?? "") ?? desk.draft);
 // A reload must not start the draft a second time.
 history.replaceState(null, "", location.pathname);
 await followAddress(query);

@@ -9,6 +9,7 @@ use tournament::{Status, Tournament};
 
 use crate::{
     Settings,
+    accounts::Guesses,
     http::{Cache, Error, InHand, Limiter, Result},
     trials::Watched,
 };
@@ -31,7 +32,9 @@ pub struct Limiters {
     pub requests: Limiter,
     pub posts: Limiter,
     pub heavy: Limiter,
+    /// The admin's.
     pub sign_ins: Limiter,
+    pub guesses: Guesses,
     /// Forms that are past another limit, and are still read so that their text can go back.
     pub returns: Limiter,
 }
@@ -48,14 +51,18 @@ impl App {
     pub fn new(tournament: Tournament, settings: Settings) -> Self {
         let limits = &settings.limits;
         let limiters = Limiters {
-            requests: Limiter::per_minute(limits.requests, "requests"),
-            posts: Limiter::per_minute(limits.posts, "posts"),
+            requests: Limiter::per_minute(limits.requests, "requests from your address"),
+            posts: Limiter::per_minute(limits.posts, "posts from your address"),
             heavy: Limiter::per_minute(
                 limits.heavy,
-                "trials, challenges, replays, autopsies and downloads",
+                "trials, challenges, replays, autopsies and downloads from your address",
             ),
-            sign_ins: Limiter::per_minute(SIGN_INS_A_MINUTE, "attempts to sign in"),
-            returns: Limiter::per_minute(RETURNS_A_MINUTE, "refused forms"),
+            sign_ins: Limiter::per_minute(
+                SIGN_INS_A_MINUTE,
+                "attempts to sign in from your address",
+            ),
+            guesses: Guesses::new(),
+            returns: Limiter::per_minute(RETURNS_A_MINUTE, "refused forms from your address"),
         };
         let (settings, limiters) = (Arc::new(settings), Arc::new(limiters));
         let (in_hand, watched) = Default::default();

@@ -32,6 +32,7 @@ const FILES: &[(&str, &str)] = &[
             "ranking.css",
             "warrior.css",
             "pages.css",
+            "stable.css",
             "editor.css",
             "trials.css",
             "viewer.css"
@@ -52,7 +53,9 @@ const SCRIPTS: &[(&str, &str)] = scripts![
     "fights.js",
     "forecasts.js",
     "kanji.js",
+    "kept.js",
     "live.js",
+    "once.js",
     "opponents.js",
     "panels.js",
     "player.js",
@@ -77,7 +80,7 @@ static VERSION: LazyLock<String> = LazyLock::new(|| {
 });
 
 pub fn routes() -> OpenApiRouter<App> {
-    const ROBOTS: &str = "User-agent: *\nDisallow: /api/\nDisallow: /bouts/\nDisallow: /challenges/\nDisallow: /*?\n";
+    const ROBOTS: &str = "User-agent: *\nDisallow: /account\nDisallow: /api/\nDisallow: /bouts/\nDisallow: /challenges/\nDisallow: /*?\n";
     OpenApiRouter::new()
         .route("/assets/{version}/{name}", get(asset))
         .route("/robots.txt", get(ROBOTS))

@@ -3,6 +3,7 @@
 //! Each topic's module owns its routes. It loads one value from one moment of the hill, which its
 //! page renders and its API route serializes, so that the two cannot drift apart.
 
+mod accounts;
 mod admin;
 mod admin_log;
 mod api;
@@ -15,15 +16,18 @@ mod directory;
 mod entries;
 mod highlight;
 mod home;
+mod honours;
 mod http;
 mod monitoring;
 mod optima;
 mod progress;
 mod ranking;
+mod relatives;
 mod reports;
 mod reruns;
 mod rules;
 mod runs;
+mod stables;
 mod statistics;
 mod text;
 mod trials;
@@ -84,6 +88,8 @@ fn router(app: App) -> Router {
         .merge(runs::routes())
         .merge(runs::downloads::routes().route_layer(heavy.clone()))
         .merge(directory::routes())
+        .merge(stables::routes())
+        .merge(honours::routes())
         .merge(warriors::routes())
         .merge(bouts::routes())
         .merge(challenges::choosing_routes())
@@ -98,6 +104,7 @@ fn router(app: App) -> Router {
         .merge(workbench::heavy_routes());
     let routes = OpenApiRouter::new()
         .merge(entries::routes())
+        .merge(accounts::routes(&app))
         .merge(reports::routes())
         .merge(reading.route_layer(http::compression()).route_layer(cached))
         .merge(fighting.route_layer(heavy))

@@ -6,6 +6,7 @@ use std::{
 };
 
 use hill::Segment;
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use store::{Time, WarriorState, site::Card};
 
 /// A whole number with its thousands set apart.
@@ -49,6 +50,25 @@ pub fn digest(value: impl Hash) -> String {
     let mut hasher = DefaultHasher::new();
     value.hash(&mut hasher);
     format!("{:016x}", hasher.finish())
+}
+
+/// The page of an account or The House, or of the warriors that are only signed with the name.
+pub fn author_url(name: &str, verified: &bool) -> String {
+    // A browser would take a name of dots for a step in the path.
+    match name.trim_matches('.').is_empty() {
+        true => format!("/search?author={name}"),
+        false => author_address(name, "", *verified),
+    }
+}
+
+pub fn author_feed_url(name: &str, verified: &bool) -> String {
+    author_address(name, "/feed.xml", *verified)
+}
+
+fn author_address(name: &str, end: &str, verified: bool) -> String {
+    const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_');
+    let query = if verified { "" } else { "?verified=false" };
+    format!("/authors/{}{end}{query}", utf8_percent_encode(name, ESCAPED))
 }
 
 /// A segment's name as a sumo ranking sheet writes it.

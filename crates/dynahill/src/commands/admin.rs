@@ -11,7 +11,7 @@ use tournament::{Hidden, Reason, Tournament, secrets};
 
 use crate::{runtime, settings::Flags, terminal::plain};
 
-/// Steer runs and the timer, and rule on warriors; each act goes into the public log
+/// Steer runs and the timer, and rule on warriors and accounts; each act goes into the public log
 #[derive(clap::Subcommand)]
 pub enum Command {
     /// Show progress, workers, speed, the queue, and what is parked
@@ -61,6 +61,17 @@ pub enum Command {
         #[command(flatten)]
         why: ReasonArgs,
     },
+    /// Give an account the imported warriors of one author
+    HandOver {
+        /// The author that they were imported with
+        author: String,
+        #[command(flatten)]
+        to: NamedAccount,
+    },
+    /// Print a new password for an author's account; its sessions, tokens, mail line and address end
+    ResetAccount(NamedAccount),
+    /// Delete an author's account and free its name; its warriors stay
+    DeleteAccount(NamedAccount),
     /// Forget everything about a mail address; its warriors stay
     EraseAddress {
         /// The address, which the log will not name
@@ -91,6 +102,14 @@ pub struct ReasonArgs {
 pub struct Ruling {
     /// The warrior's number
     id: WarriorId,
+    #[command(flatten)]
+    why: ReasonArgs,
+}
+
+#[derive(clap::Args)]
+pub struct NamedAccount {
+    /// The account's name
+    account: String,
     #[command(flatten)]
     why: ReasonArgs,
 }
@@ -130,6 +149,9 @@ impl Command {
             | Self::Show(ruling)
             | Self::NewKey(ruling)
             | Self::Hide { ruling, .. } => &ruling.why.flags,
+            Self::HandOver { to: named, .. }
+            | Self::ResetAccount(named)
+            | Self::DeleteAccount(named) => &named.why.flags,
         }
     }
 
@@ -139,6 +161,16 @@ impl Command {
             Self::Log(_) => return log(hill).await,
             Self::ResetPassword { stdin, .. } => return reset_password(hill, *stdin).await,
             Self::NewKey(Ruling { id, why }) => return Ok(hill.new_key(*id, &why.reason).await?),
+            Self::ResetAccount(NamedAccount { account, why }) => {
+                let [_, password] = hill.reset_account(account, &why.reason).await?;
+                return Ok(password);
+            }
+            Self::DeleteAccount(named) => {
+                hill.remove_account(&named.account, &named.why.reason).await
+            }
+            Self::HandOver { author, to } => {
+                hill.hand_over(author, &to.account, &to.why.reason).await
+            }
             Self::Start(why) => {
                 hill.start_run(&why.reason).await.map(|run| format!("Started run {run}"))
             }

@@ -64,6 +64,8 @@ async fn serve(settings: &Settings, stop: CancellationToken) -> Result<()> {
     let mailer = Mailer::new(tournament.clone(), mail_settings);
     let mail = mailer.serve(mail_listener, stop.clone());
     let styles = tournament.keep_styles(stop.clone());
-    tokio::join!(site, mail, styles, tournament.conduct(stop));
+    // If this fails, the first page that needs the index makes it.
+    let index = async { drop(stop.run_until_cancelled(tournament.index_warriors()).await) };
+    tokio::join!(site, mail, styles, index, tournament.conduct(stop.clone()));
     Ok(())
 }

@@ -10,6 +10,7 @@ use tournament::{Phase, Timer, Tournament, in_words};
 use crate::terminal::plain;
 
 pub async fn describe(hill: &Tournament) -> Result<String> {
+    let near_copies = hill.near_copies().await?;
     let mut tx = hill.read().await?;
     let status = hill.status_in(&mut tx).await?;
     let mut text = match &status.phase {
@@ -43,6 +44,9 @@ pub async fn describe(hill: &Tournament) -> Result<String> {
     }
     for Waiting { id, name, author, .. } in tx.queue().await? {
         write!(text, "\nWaiting: {id}, {} by {}", plain(&name), plain(&author))?;
+        if let Some(original) = near_copies.get(&id) {
+            write!(text, "; a near copy of warrior {} ({} %)", original.id, original.percent())?;
+        }
     }
     for Parked { run, first_index, error, .. } in tx.parked_batches().await? {
         write!(text, "\nParked: run {run} from bout {first_index}: {}", plain(&error))?;

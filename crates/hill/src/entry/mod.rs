@@ -22,7 +22,7 @@ pub use redcode::{Diagnostic as Problem, Severity};
 
 pub use self::draft::{assertions_hold, draft, origins};
 pub use self::load_file::{is_load_file, is_tagged};
-pub use self::secret::{is_key, is_password, is_secret, key_in, without_address};
+pub use self::secret::{account_key, is_key, is_password, is_secret, key_in, without_address};
 pub use self::types::{Check, Entry, MAX_NAME_CHARS, MAX_SOURCE_BYTES, Supplied, Verbosity};
 use crate::Category;
 

@@ -6,7 +6,7 @@ use redcode::{Diagnostic as Problem, Directive, Section, Severity, directives, q
 
 use super::{
     dropped,
-    secret::{is_password, is_secret, speaks_of_password},
+    secret::{holds_key, is_password, is_secret, speaks_of_password},
 };
 
 /// A source may have thousands of such lines, and each problem costs a count of lines.
@@ -53,7 +53,9 @@ impl Blanked {
     fn take(&mut self, line: &Directive, is_whole_line: bool) -> Option<Problem> {
         let warning = |message: &str| Some(dropped(message).help(HOW_TO_SET));
         let value = line.setting();
-        if !speaks_of_password(line) || !is_whole_line && value.is_empty() {
+        if !is_whole_line && holds_key(line) {
+            return Some(dropped("a key counts only on a line of its own, so this one is cut off"));
+        } else if !speaks_of_password(line) || !is_whole_line && value.is_empty() {
             return None;
         } else if !is_whole_line {
             return warning("this sets no password, as it does not open its line; it is cut off");
@@ -87,7 +89,9 @@ fn secret_in(line: &str) -> Option<(Directive<'_>, bool)> {
     for comment in line[start + 1..].split(';') {
         let end = start + 1 + comment.len();
         // In the middle of a comment, `; password` is more likely a sentence that goes on.
-        let is_meant = |it: &Directive| speaks_of_password(it) && (it.touching || !is_in_prose);
+        let is_meant = |it: &Directive| {
+            holds_key(it) || speaks_of_password(it) && (it.touching || !is_in_prose)
+        };
         if directives(&line[start..end]).any(|it| is_meant(&it)) {
             let found = directives(&line[start..]).next()?;
             return Some((Directive { span: start..line.len(), ..found }, false));

@@ -8,6 +8,7 @@ const PASSWORD_WORDS: [&str; 2] = ["password", "passwd"];
 const OTHER_PASSWORD_WORDS: [&str; 3] = ["newpassword", "newpasswd", "pwd"];
 const KEY_WORDS: [&str; 2] = ["key", "kill"];
 const KEY_LENGTH: usize = 32;
+const ACCOUNT_WORD: &str = "account";
 
 /// Whether a word has the form of an entry's key.
 pub fn is_key(word: &str) -> bool {
@@ -21,6 +22,12 @@ pub fn key_in(text: &str) -> Option<&str> {
     [text.trim()].into_iter().chain(linked).find(|word| is_key(word))
 }
 
+/// The secret of an `;account` line. One that was mistyped or cut in half is a secret too.
+pub fn account_key<'a>(line: &Directive<'a>) -> Option<&'a str> {
+    let word = line.setting().split_whitespace().next().filter(|_| line.is(ACCOUNT_WORD))?;
+    (word.bytes().filter(u8::is_ascii_hexdigit).count() >= KEY_LENGTH / 2).then_some(word)
+}
+
 /// Whether a line is one that sets a password.
 pub fn is_password(line: &Directive) -> bool {
     PASSWORD_WORDS.iter().any(|word| line.is(word))
@@ -28,11 +35,15 @@ pub fn is_password(line: &Directive) -> bool {
 
 /// Whether a line holds a password or a key, or is what blanking leaves of such a line.
 pub fn is_secret(line: &Directive) -> bool {
-    let holds_key = || {
-        line.value.is_empty()
-            || line.setting().split_whitespace().any(|word| key_in(word).is_some())
-    };
-    speaks_of_password(line) || KEY_WORDS.iter().any(|word| line.is(word)) && holds_key()
+    let is_blanked = line.value.is_empty()
+        && (KEY_WORDS.iter().any(|word| line.is(word)) || line.is(ACCOUNT_WORD));
+    speaks_of_password(line) || holds_key(line) || is_blanked
+}
+
+/// Whether a line holds the key of a warrior or of an account.
+pub(super) fn holds_key(line: &Directive) -> bool {
+    let has_key = || line.setting().split_whitespace().any(|word| key_in(word).is_some());
+    KEY_WORDS.iter().any(|word| line.is(word)) && has_key() || account_key(line).is_some()
 }
 
 /// Whether a line opens with a word for a password, even a misspelt one.

@@ -1,6 +1,6 @@
 //! The words of receipts and other answers.
 
-use tournament::{Compiled, Entered, Item, Retirement, Thread};
+use tournament::{Compiled, Entered, Item, Relative, Retirement, Thread};
 
 use super::{Context, bouts, heading};
 
@@ -57,29 +57,32 @@ fn tell(context: &Context, item: &Item, status: &str) -> String {
         )
     };
     match item {
-        Item::Entered { warrior, entered: Entered { id, key, place, run }, .. } => {
+        Item::Entered { warrior, entered: Entered { id, key, place, run, warning }, .. } => {
+            let warning =
+                warning.as_ref().map(|it| format!("warning: {it}\n\n")).unwrap_or_default();
             let link = context.warrior_link(*id);
             format!(
                 "{}  Queue     place {place}; it should join run {run}\n  Page      {link}\n  \
                  Load file {}/load/{id}.red\n  Key       {key}\n\n\
                  Keep the key secret: it withdraws or retires the warrior, and the hill\n\
                  cannot send it again. Use it as the ;password of a ;kill, or by this link:\n\n  \
-                 {link}/retire?key={key}\n\n{}",
+                 {link}/retire?key={key}\n\n{warning}{}",
                 facts("Accepted", warrior),
                 context.site,
                 code(warrior),
             )
         }
-        Item::Tested { warrior, obstacle, trial } => {
+        Item::Tested { warrior, obstacle, trial, relatives } => {
             let obstacle =
                 obstacle.as_ref().map(|it| format!("As an entry it would be refused: {it}.\n"));
             format!(
-                "{}\nThis was a test. Nothing was entered or published.\n{}\n{}\n{}",
+                "{}\nThis was a test. Nothing was entered or published.\n{}\n{}\n{}{}",
                 facts("Tested", warrior),
                 obstacle.unwrap_or_default(),
                 trial
                     .as_ref()
                     .map_or_else(|cause| format!("It had no trial: {cause}.\n"), bouts::trial),
+                resemblances(context, relatives),
                 code(warrior),
             )
         }
@@ -102,7 +105,7 @@ fn tell(context: &Context, item: &Item, status: &str) -> String {
             });
             format!("{}\n{}", heading(&format!("Killed: {name}")), lines.collect::<String>())
         }
-        Item::Status => status.to_owned(),
+        Item::Status | Item::Stable(_) => status.to_owned(),
         Item::Help => help(),
         Item::WrongSubject => WRONG_SUBJECT.to_owned(),
         Item::Nothing => format!("{NOTHING}\n\n{}", help()),
@@ -113,6 +116,17 @@ fn tell(context: &Context, item: &Item, status: &str) -> String {
 fn facts(verdict: &str, Compiled { name, author, category, md5, .. }: &Compiled) -> String {
     let heading = heading(&format!("{verdict}: {name} by {author}"));
     format!("{heading}\n  Category  {category} ({})\n  md5       {md5}\n", category.title())
+}
+
+fn resemblances(context: &Context, relatives: &[Relative]) -> String {
+    let line = |it: &Relative| {
+        let mark = if it.is_near_copy() { ", a near copy" } else { "" };
+        format!("  {:3} %  {}{mark}\n", it.percent(), context.warrior_link(it.id))
+    };
+    match relatives.iter().map(line).collect::<String>() {
+        lines if lines.is_empty() => lines,
+        lines => format!("The earlier warriors that it most resembles:\n{lines}\n"),
+    }
 }
 
 fn code(Compiled { problems, listing, .. }: &Compiled) -> String {

@@ -2,6 +2,7 @@
 
 mod answer;
 mod bouts;
+mod link;
 mod report;
 mod status;
 
@@ -67,6 +68,10 @@ impl Mailer {
                     .raw_header(header("List-Unsubscribe-Post", "List-Unsubscribe=One-Click"));
                 report::write(&mut tx, &context, *revision, warriors).await?
             }
+            Event::Link { link, account, token } => {
+                message = message.raw_header(header("Auto-Submitted", "auto-generated"));
+                link::write(&context, *link, account, token)
+            }
             Event::Answer { thread, items } => {
                 let origin = if thread.is_some() { "auto-replied" } else { "auto-generated" };
                 message = message.raw_header(header("Auto-Submitted", origin));
@@ -78,9 +83,14 @@ impl Mailer {
                     message = message.in_reply_to(format!("<{id}>")).references(ids);
                 }
                 let mut status = String::new();
-                if items.iter().any(|item| matches!(item, Item::Status)) {
+                let asked_by = items.iter().find_map(|item| match item {
+                    Item::Status => Some(None),
+                    Item::Stable(account) => Some(Some(*account)),
+                    _ => None,
+                });
+                if let Some(account) = asked_by {
                     let now = self.tournament.status_in(&mut tx).await?;
-                    status = status::write(&mut tx, &context, &now).await?;
+                    status = status::write(&mut tx, &context, &now, account).await?;
                 }
                 (answer::subject(thread.as_ref(), items), answer::write(&context, items, &status))
             }

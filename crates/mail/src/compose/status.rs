@@ -1,29 +1,32 @@
 //! The answer to `;status`.
 
-use store::{ReadTx, WarriorState};
+use store::{AccountId, ReadTx, WarriorState};
 use tournament::{Result, Status, Timer, in_words};
 
 use super::{Context, cell, heading};
 
-const MOST_OWN: i64 = 100;
+const MOST_OWN: usize = 1000;
 const TOP: usize = 10;
 
 pub(super) async fn write(
     tx: &mut ReadTx,
     context: &Context<'_>,
     status: &Status,
+    account: Option<AccountId>,
 ) -> Result<String> {
     let latest = status.latest.as_ref();
-    let own = tx
-        .warriors_of_address(&context.mail.address_hash, latest.map(|it| it.plan.id), MOST_OWN)
-        .await?;
+    let (address, revision) = (&context.mail.address_hash, latest.map(|it| it.plan.id));
+    let own = tx.warriors_of_address(address, account, revision, MOST_OWN as i64 + 1).await?;
+    let ids: Vec<_> = own.iter().map(|&(id, _)| id).take(MOST_OWN).collect();
     let queue = tx.queue().await?;
     let mut text = heading("Your warriors") + "\n";
     if own.is_empty() {
-        text += "This address has entered none.\n";
+        text += match account {
+            Some(_) => "Your stable has none.\n",
+            None => "This address has entered none. An ;account line lists an account's stable.\n",
+        };
     }
-    for (id, rank) in own {
-        let Some(warrior) = tx.warrior(id).await? else { continue };
+    for (&(id, rank), warrior) in own.iter().zip(tx.cards(&ids).await?) {
         let place = (1..).zip(&queue).find(|(_, entry)| entry.id == id).map(|(place, _)| place);
         let state = match (warrior.state, place, rank.zip(latest)) {
             _ if warrior.disqualified => "disqualified".to_owned(),
@@ -36,10 +39,14 @@ pub(super) async fn write(
             (_, _, Some((rank, latest))) => {
                 format!("rank {rank}, in {}", latest.layout().segment_of(rank as u32).name())
             }
+            (WarriorState::Reserve, ..) => "in the reserve".to_owned(),
             _ => "in its first run".to_owned(),
         };
         let link = context.warrior_link(id);
         text += &format!("  {} ({}): {state}\n    {link}\n", warrior.name, warrior.category);
+    }
+    if own.len() > MOST_OWN {
+        text += &format!("These are the newest {MOST_OWN}.\n");
     }
 
     text += "\n\n";

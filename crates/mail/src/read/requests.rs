@@ -2,7 +2,7 @@
 
 use std::{cmp::Reverse, collections::HashMap, sync::Arc};
 
-use hill::entry::{self, Check, Problem, Severity, Supplied, is_password, key_in};
+use hill::entry::{self, Check, Problem, Severity, Supplied, account_key, is_password, key_in};
 use redcode::{Directive, directives, quote};
 use tournament::{Kill, MailChallenge};
 
@@ -36,6 +36,8 @@ pub(crate) struct Requests {
     pub has_more_challenges: bool,
     /// The passwords and keys that stand outside any warrior or `;kill`.
     pub secrets: Vec<String>,
+    /// The secret of its first `;account` line, which holds for the whole message.
+    pub account_key: Option<String>,
     pub help: bool,
     pub status: bool,
     /// The attachments in which there was nothing to find.
@@ -125,6 +127,7 @@ impl Requests {
         self.challenge_lines.extend(other.challenge_lines);
         self.unread.extend(other.unread);
         self.password = self.password.or(other.password);
+        self.account_key = self.account_key.or(other.account_key);
         self.has_more_warriors |= other.has_more_warriors;
         self.quoted += other.quoted;
         self.help |= other.help;
@@ -178,6 +181,7 @@ impl Requests {
             self.help |= line.is("help") && value.is_empty();
             self.status |= line.is("status") && value.is_empty();
             self.test |= warrior.is_none() && asks_for_test(&line);
+            self.account_key = self.account_key.take().or(account_key(&line).map(str::to_owned));
             if is_challenge(&line) {
                 add_once(&mut challenged, value);
             }

@@ -1,6 +1,6 @@
 //! Cutting a text into warriors, and what stands around them.
 
-use hill::entry::is_password;
+use hill::entry::{account_key, is_password};
 use redcode::{Directive, directives};
 
 use super::prose;
@@ -28,7 +28,7 @@ pub(super) fn sections(text: &str) -> Vec<&str> {
 
 /// Above the first warrior, these speak for the whole message.
 fn is_for_all(line: &Directive) -> bool {
-    line.is("test") || is_challenge(line) || is_password(line)
+    line.is("test") || is_challenge(line) || is_password(line) || account_key(line).is_some()
 }
 
 /// Other hills want a tag above every command.
@@ -36,6 +36,7 @@ pub(super) fn is_commands_only(section: &str) -> bool {
     let is_command = |line: Directive| {
         asks_for_test(&line)
             || is_challenge(&line)
+            || account_key(&line).is_some()
             || ["help", "status", "kill"].iter().any(|word| line.is(word))
     };
     directives(section).any(is_command) && !section.lines().any(prose::is_instruction)

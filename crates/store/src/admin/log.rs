@@ -35,19 +35,34 @@ pub struct LoggedAct {
     pub act: Act,
 }
 
-impl ReadTx {
-    /// A stretch of the log, the newest first.
-    pub async fn admin_log(&mut self, skip: i64, limit: i64) -> Result<Vec<LoggedAct>> {
-        let select = query! {
-            "SELECT id, at, action, summary, reason, warrior, rerun FROM admin_log
-             WHERE id <= (SELECT max(id) FROM admin_log) - $1::bigint ORDER BY id DESC LIMIT $2",
-            skip, limit,
-        };
-        let select = select.map(|row| {
+macro_rules! select_acts {
+    ($rest:literal, $($argument:tt)*) => {
+        query!(
+            "SELECT id, at, action, summary, reason, warrior, rerun FROM admin_log WHERE " + $rest,
+            $($argument)*
+        )
+        .map(|row| {
             let (action, summary, reason) = (row.action, row.summary, row.reason);
             let act = Act { action, summary, reason, warrior: row.warrior, rerun: row.rerun };
             LoggedAct { id: row.id, at: row.at, act }
-        });
+        })
+    };
+}
+
+impl ReadTx {
+    /// A stretch of the log, the newest first.
+    pub async fn admin_log(&mut self, skip: i64, limit: i64) -> Result<Vec<LoggedAct>> {
+        let select = select_acts! {
+            "id <= (SELECT max(id) FROM admin_log) - $1::bigint ORDER BY id DESC LIMIT $2",
+            skip, limit,
+        };
+        Ok(select.fetch_all(self.db()).await?)
+    }
+
+    /// The acts on these warriors after `since`, the newest first.
+    pub async fn acts_on(&mut self, warriors: &[WarriorId], since: Time) -> Result<Vec<LoggedAct>> {
+        let select =
+            select_acts!("warrior = ANY($1) AND at > $2 ORDER BY id DESC", warriors as _, since);
         Ok(select.fetch_all(self.db()).await?)
     }
 }

@@ -49,7 +49,7 @@ impl HillTx {
     }
 
     /// Credits the warriors of `old` to `new`, now and in future, and counts them.
-    /// Their sources stay as they were sent.
+    /// Their sources stay as they were sent, and an account's warriors keep its name.
     pub async fn merge_authors(&mut self, old: &str, new: &str) -> Result<u64> {
         let mut changed = 0;
         for step in [
@@ -58,11 +58,12 @@ impl HillTx {
             query!("INSERT INTO author_spellings (spelling, author) VALUES ($1, $2)", old, new),
             query! {
                 "UPDATE warriors SET hidden = hidden || jsonb_build_object('author', $2::text)
-                 WHERE hidden->>'author' = $1",
+                 WHERE hidden->>'author' = $1 AND account IS NULL",
                 old, new,
             },
             query! {
-                "UPDATE warriors SET author = $2 WHERE author = $1 AND NOT hidden ? 'author'",
+                "UPDATE warriors SET author = $2
+                 WHERE author = $1 AND NOT hidden ? 'author' AND account IS NULL",
                 old, new,
             },
         ] {

@@ -111,6 +111,8 @@ impl HillTx {
         let left_out = self.copy_tables(&mut backup).await?;
         // A compressed backup's checksum is read with its last bytes.
         backup.fill_buf().map_err(Error::Restore)?;
+        // No migration could alter a table whose checks are still to come.
+        self.run_text("SET CONSTRAINTS ALL IMMEDIATE".to_owned()).await?;
         self.continue_sequences().await?;
         migrations::migrate_to(self.db(), known_format()).await?;
         self.run_text(keys).await?;
@@ -119,8 +121,9 @@ impl HillTx {
         self.run(query!("UPDATE hill SET edition = edition + $1 + 1", edition)).await?;
         // The processes that are up stay the same, whichever release made the backup.
         self.set_behaviour_version(behaviour_version).await?;
-        // A session that has ended since the backup must not come back.
+        // A session or a link that has ended since the backup must not come back.
         self.run(query!("DELETE FROM admin_sessions")).await?;
+        self.run(query!("DELETE FROM account_keys WHERE expires_at IS NOT NULL")).await?;
         let tables = self.table_names().await?.join(", ");
         self.run_text(format!("ANALYZE {tables}")).await?;
         Ok(left_out)

@@ -3,7 +3,7 @@
 use hill::Category;
 use sqlx::{query, query_as, query_scalar};
 
-use crate::{HillTx, ReadTx, Result, Time, WarriorId};
+use crate::{AccountId, HillTx, ReadTx, Result, Time, WarriorId};
 
 /// An entry in the queue.
 #[derive(Clone, Debug)]
@@ -11,6 +11,7 @@ pub struct Waiting {
     pub id: WarriorId,
     pub name: String,
     pub author: String,
+    pub verified: bool,
     pub category: Category,
     pub md5: String,
     /// The keyed hash of its submitter, which is not for publishing. It is empty once erased.
@@ -21,10 +22,12 @@ pub struct Waiting {
 /// The keyed hashes that say whose an entry is.
 #[derive(Clone, Copy)]
 pub struct Submitter {
-    /// Of a client, or of a mail address as it was written.
+    /// Of an account, a client, or a mail address as it was written.
     pub hash: [u8; 32],
     /// Of a mail address that has a `+tag`, without it.
     pub untagged: Option<[u8; 32]>,
+    /// Of the client that made the account.
+    pub client: Option<[u8; 32]>,
 }
 
 impl Submitter {
@@ -34,7 +37,7 @@ impl Submitter {
     }
 }
 
-/// The hashes of what withdraws or retires a warrior.
+/// What withdraws or retires a warrior.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Credentials {
     pub warrior: WarriorId,
@@ -42,6 +45,15 @@ pub struct Credentials {
     pub key_hash: Option<Vec<u8>>,
     /// The argon2 hash of its `;password`.
     pub password_hash: Option<String>,
+    /// Its account needs neither.
+    pub account: Option<AccountId>,
+}
+
+impl Credentials {
+    /// Whether it is the same warrior with the same key and password, whoever's it is by now.
+    pub fn has_secrets_of(&self, other: &Self) -> bool {
+        Self { account: other.account, ..self.clone() } == *other
+    }
 }
 
 impl ReadTx {
@@ -49,7 +61,7 @@ impl ReadTx {
     pub async fn queue(&mut self) -> Result<Vec<Waiting>> {
         let select = query_as!(
             Waiting,
-            r#"SELECT id, name, author, category, md5,
+            r#"SELECT id, name, author, verified, category, md5,
                 coalesce(untagged_submitter, submitter, '') AS "submitter!", entered_at
              FROM warriors WHERE state = 'waiting' AND NOT disqualified
              ORDER BY coalesce(waits_behind, id), waits_behind NULLS FIRST, id"#
@@ -69,16 +81,23 @@ impl ReadTx {
         Ok(select.fetch_all(self.db()).await?)
     }
 
-    /// When the entries came that a submitter has sent since `time` and withdrawn, the newest first.
-    pub async fn withdrawn_since(
-        &mut self,
-        submitter: &Submitter,
-        time: Time,
-    ) -> Result<Vec<Time>> {
+    /// When the entries came that were sent since `time` and withdrawn, the newest first.
+    /// The hash is a submitter's.
+    pub async fn withdrawn_since(&mut self, hash: &[u8], time: Time) -> Result<Vec<Time>> {
         let select = query_scalar! {
             "SELECT entered_at FROM warriors WHERE (submitter = $1 OR untagged_submitter = $1)
                 AND state = 'withdrawn' AND entered_at BETWEEN $2 AND now() ORDER BY entered_at DESC",
-            submitter.in_queue(), time,
+            hash, time,
+        };
+        Ok(select.fetch_all(self.db()).await?)
+    }
+
+    /// The same for all the accounts that one client has made.
+    pub async fn withdrawn_by_accounts(&mut self, client: &[u8], time: Time) -> Result<Vec<Time>> {
+        let select = query_scalar! {
+            "SELECT entered_at FROM warriors WHERE account_client = $1
+                AND state = 'withdrawn' AND entered_at BETWEEN $2 AND now() ORDER BY entered_at DESC",
+            client, time,
         };
         Ok(select.fetch_all(self.db()).await?)
     }
@@ -87,7 +106,7 @@ impl ReadTx {
     pub async fn credentials(&mut self, id: WarriorId) -> Result<Option<Credentials>> {
         let select = query_as!(
             Credentials,
-            "SELECT id AS warrior, key_hash, password_hash FROM warriors WHERE id = $1",
+            "SELECT id AS warrior, key_hash, password_hash, account FROM warriors WHERE id = $1",
             id.0
         );
         Ok(select.fetch_optional(self.db()).await?)
@@ -97,7 +116,7 @@ impl ReadTx {
     pub async fn credentials_of_twins(&mut self, md5: &str) -> Result<Vec<Credentials>> {
         let select = query_as!(
             Credentials,
-            "SELECT twin.id AS warrior, twin.key_hash, twin.password_hash
+            "SELECT twin.id AS warrior, twin.key_hash, twin.password_hash, twin.account
              FROM warriors AS holder JOIN warriors AS twin ON twin.id IN (holder.id, holder.predecessor)
              WHERE holder.md5 = $1 AND holder.holds_md5
                 AND (twin.id = holder.id OR holder.state = 'waiting')",
@@ -108,11 +127,16 @@ impl ReadTx {
 }
 
 impl HillTx {
-    /// Replaces what withdraws or retires a warrior.
-    pub async fn set_credentials(&mut self, new: &Credentials) -> Result<()> {
+    /// Replaces the hashes of a warrior's key and password.
+    pub async fn set_secrets(
+        &mut self,
+        id: WarriorId,
+        key_hash: &[u8],
+        password_hash: Option<&str>,
+    ) -> Result<()> {
         let update = query! {
             "UPDATE warriors SET key_hash = $2, password_hash = $3 WHERE id = $1",
-            new.warrior.0, new.key_hash, new.password_hash,
+            id.0, key_hash, password_hash,
         };
         self.run(update).await
     }

@@ -53,7 +53,14 @@ pub struct Warrior {
     pub disqualified: bool,
     pub category: Category,
     pub name: String,
+    /// The name of its account, or else its `;author`.
     pub author: String,
+    /// Whether it is that account's, or really The House's.
+    pub verified: bool,
+    /// The author that it was sent with, if an account has given it another.
+    pub signed_as: Option<String>,
+    /// The version before it.
+    pub succeeds: Option<WarriorId>,
     pub strategy: String,
     pub evolver: Option<String>,
     /// Its `;url`, which may be any text.
@@ -92,8 +99,9 @@ macro_rules! select_warrior {
     ($condition:literal, $($argument:tt)*) => {
         query_as!(
             Warrior,
-            "SELECT id, origin, state, disqualified, category, name, author, strategy, evolver, url,
-                source, length, md5, entered_at FROM warriors WHERE " + $condition,
+            "SELECT id, origin, state, disqualified, category, name, author, verified, succeeds,
+                CASE WHEN NOT hidden ? 'author' THEN nullif(signed_as, author) END AS signed_as,
+                strategy, evolver, url, source, length, md5, entered_at FROM warriors WHERE " + $condition,
             $($argument)*
         )
     };
@@ -110,7 +118,7 @@ impl ReadTx {
         Ok(twin.map(|twin| match twin.state {
             WarriorState::Rejected => {
                 let (name, author) = (format!("Warrior {}", twin.id), "Anonymous".to_owned());
-                Warrior { name, author, ..twin }
+                Warrior { name, author, verified: false, signed_as: None, ..twin }
             }
             _ => twin,
         }))
@@ -124,8 +132,40 @@ impl ReadTx {
         Ok(select.fetch_all(self.db()).await?)
     }
 
+    /// The numbers of the next published warriors after `after`.
+    pub async fn published_ids(&mut self, after: WarriorId, most: i64) -> Result<Vec<WarriorId>> {
+        let select = query_scalar! {
+            "SELECT id FROM warriors WHERE id > $1 AND state NOT IN ('withdrawn', 'rejected')
+             ORDER BY id LIMIT $2",
+            after.0, most,
+        };
+        Ok(select.fetch_all(self.db()).await?)
+    }
+
+    /// The entries that were withdrawn or rejected.
+    pub async fn unpublished_ids(&mut self) -> Result<Vec<WarriorId>> {
+        let select =
+            query_scalar!("SELECT id FROM warriors WHERE state IN ('withdrawn', 'rejected')");
+        Ok(select.fetch_all(self.db()).await?)
+    }
+
+    /// When a warrior came. That tells it from one to which a restore has given the same number.
+    pub async fn entered_at(&mut self, id: WarriorId) -> Result<Option<Time>> {
+        let select = query_scalar!("SELECT entered_at FROM warriors WHERE id = $1", id.0);
+        Ok(select.fetch_optional(self.db()).await?)
+    }
+
     /// The code of each of these warriors, all of which must exist.
     pub async fn codes(&mut self, ids: &[WarriorId]) -> Result<HashMap<WarriorId, Code>> {
+        let codes = self.readable_codes(ids).await?;
+        match ids.iter().find(|id| !codes.contains_key(id)) {
+            Some(&id) => Err(Error::DamagedCode(id)),
+            None => Ok(codes),
+        }
+    }
+
+    /// The same, less any that is missing or damaged.
+    pub async fn readable_codes(&mut self, ids: &[WarriorId]) -> Result<HashMap<WarriorId, Code>> {
         let select = query!(
             "SELECT id, origin, category, code, nano_code FROM warriors WHERE id = ANY($1)",
             ids as _
@@ -139,11 +179,7 @@ impl ReadTx {
             let fighter = Fighter { category: row.category.0, warrior, nano };
             Some((row.id, Code { fighter, is_pool: row.origin != Origin::Entry }))
         });
-        let codes: HashMap<_, _> = codes.collect();
-        match ids.iter().find(|id| !codes.contains_key(id)) {
-            Some(&id) => Err(Error::DamagedCode(id)),
-            None => Ok(codes),
-        }
+        Ok(codes.collect())
     }
 
     /// The code of different warriors, in the order given.
@@ -182,10 +218,10 @@ impl HillTx {
         let insert = query_scalar! {
             "INSERT INTO warriors (id, origin, state, category, name, author, strategy, evolver,
                 url, source, code, nano_code, length, md5, predecessor, reserve_place, seat_score,
-                submitter, untagged_submitter, verbosity)
+                submitter, untagged_submitter, verbosity, account_client)
              VALUES ((SELECT coalesce(max(id), 0) + 1 FROM warriors), $1, $2, $3, $4,
                 coalesce((SELECT author FROM author_spellings WHERE spelling = $5), $5),
-                $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19)
+                $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20)
              ON CONFLICT (md5) WHERE holds_md5 DO NOTHING
              RETURNING id",
             new.origin as _, state as _, entry.category.code(), entry.name, entry.author,
@@ -194,6 +230,7 @@ impl HillTx {
             entry.md5, new.predecessor.map(|id| id.0), new.reserve_place, new.seat_score,
             new.submitter.map(|it| &it.hash[..]),
             new.submitter.and_then(|it| it.untagged.as_ref()).map(|hash| &hash[..]), verbosity,
+            new.submitter.and_then(|it| it.client.as_ref()).map(|hash| &hash[..]),
         };
         Ok(insert.fetch_optional(self.db()).await?)
     }

@@ -5,7 +5,7 @@ use sqlx::{query, query_as, query_scalar};
 
 use crate::{HillTx, ReadTx, Result, RevisionId, WarriorId, WriteTx};
 
-/// A warrior that fought in a revision, and a confirmed address that follows it.
+/// A warrior that fought in a revision, and a confirmed address that follows it or its account.
 #[derive(Clone)]
 pub struct Followed {
     pub address_hash: Vec<u8>,
@@ -32,9 +32,20 @@ impl ReadTx {
     pub async fn followed(&mut self, revision: RevisionId) -> Result<Vec<Followed>> {
         let select = query_as!(
             Followed,
-            r#"SELECT address_hash, sealed_address, warrior, verbosity = 'verbose' AS "is_verbose!",
-                reported, segment, next_rank AS "next_rank!"
-             FROM subscribers JOIN subscriptions USING (address_hash) JOIN standings USING (warrior)
+            r#"WITH wishes AS (
+                SELECT address_hash, warrior, reported, false AS wants_all FROM subscriptions
+                UNION ALL
+                SELECT address_hash, warriors.id, EXISTS (SELECT FROM standings
+                    WHERE warrior = warriors.id AND revision_id < $1), reports = 'all'
+                FROM accounts JOIN warriors ON account = accounts.id
+                WHERE reports <> 'none' AND verbosity <> 'quiet'
+             )
+             SELECT address_hash, sealed_address, standings.warrior, reported AS "reported!",
+                wants_all OR verbosity = 'verbose' AS "is_verbose!", segment, next_rank AS "next_rank!"
+             FROM subscribers JOIN (
+                SELECT address_hash, warrior, bool_and(reported) AS reported, bool_or(wants_all) AS wants_all
+                FROM wishes GROUP BY address_hash, warrior
+             ) AS wanted USING (address_hash) JOIN standings USING (warrior)
              JOIN warriors ON id = warrior
              WHERE confirmed AND revision_id = $1 AND state = 'fighting' AND NOT disqualified
              ORDER BY address_hash, next_rank"#,
@@ -89,6 +100,12 @@ impl HillTx {
             query!("DELETE FROM outbox WHERE address_hash = $1", address_hash),
             query!("DELETE FROM sent_counts WHERE address_hash = $1", address_hash),
             query!("DELETE FROM subscribers WHERE address_hash = $1", address_hash),
+            query!(
+                "UPDATE accounts SET address_hash = NULL, sealed_address = NULL, reports = 'none'
+                 WHERE address_hash = $1",
+                address_hash
+            ),
+            query!("DELETE FROM account_keys WHERE address_hash = $1", address_hash),
             query!(
                 "UPDATE warriors SET submitter = NULL, untagged_submitter = NULL
                  WHERE submitter = $1 OR untagged_submitter = $1",

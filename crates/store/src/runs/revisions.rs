@@ -204,7 +204,8 @@ impl HillTx {
              b AS (DELETE FROM bouts WHERE id BETWEEN $2 AND $3),
              c AS (DELETE FROM standings WHERE revision_id = $1),
              d AS (DELETE FROM category_results WHERE revision_id = $1),
-             e AS (DELETE FROM segment_shares WHERE revision_id = $1)
+             e AS (DELETE FROM segment_shares WHERE revision_id = $1),
+             f AS (DELETE FROM honours WHERE revision_id = $1)
              UPDATE revisions SET state = 'cancelled', king = NULL WHERE id = $1",
             id.0, first, last,
         };

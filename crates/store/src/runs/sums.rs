@@ -1,4 +1,4 @@
-//! The sums that statistics are read from, made once when a revision is complete.
+//! The sums that statistics are read from, and the honours, made once when a revision is complete.
 
 use sqlx::query;
 
@@ -39,7 +39,8 @@ impl HillTx {
              WHERE own.revision_id = $1 GROUP BY next.segment, category",
             id.0
         );
-        self.run(shares).await
+        self.run(shares).await?;
+        self.run(query!("SELECT FROM award_honours($1)", id.0)).await
     }
 
     pub(super) async fn sum_careers(

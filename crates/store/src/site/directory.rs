@@ -29,11 +29,13 @@ pub struct Among<'a> {
     pub style: Option<Style>,
 }
 
-/// Everyone who signs with one name.
+/// An account, The House, or everyone else who signs with one name.
 #[derive(Clone, Debug, Serialize, ToSchema)]
 pub struct Author {
-    /// The `;author` line.
+    /// The name of the account, or the `;author` line.
     pub name: String,
+    /// Whether it is an account, or The House.
+    pub verified: bool,
     /// How many warriors carry it.
     pub warriors: i64,
     /// How many of them are in today's ranking.
@@ -109,10 +111,10 @@ impl ReadTx {
         let select = from_ranked! {
             query_as!(
                 Author,
-                r#"SELECT author AS name, count(*) AS "warriors!", count(rank) AS "ranked!",
+                r#"SELECT author AS name, verified, count(*) AS "warriors!", count(rank) AS "ranked!",
                     min(rank) AS best_rank"#
             ),
-            "true GROUP BY author ORDER BY best_rank, author OFFSET $2 LIMIT $3",
+            "true GROUP BY author, verified ORDER BY best_rank, author, verified DESC OFFSET $2 LIMIT $3",
             latest.map(|id| id.0), window.skip, window.take,
         };
         Ok(select.fetch_all(self.db()).await?)

@@ -1,12 +1,13 @@
-//! What the site reads. No query here does more work as the history grows, except a career's,
-//! which reads one row a run or one an opponent.
+//! What the site reads. No query here does more work as the history grows, except those of careers
+//! and honours, which read a few rows a run or one an opponent.
 
 /// A query that selects a [`Card`] from the table `warriors`, and whatever its SQL goes on with.
 /// `$make` gets the card and the row.
 macro_rules! select_cards {
     (|$card:ident, $row:ident| $make:expr, $first:literal $(+ $rest:literal)*, $($argument:tt)*) => {
         sqlx::query!(
-            "SELECT warriors.id, name, author, warriors.category, origin, warriors.state, disqualified"
+            "SELECT warriors.id, name, author, verified, warriors.category, origin, warriors.state,
+                disqualified"
                 + $first $(+ $rest)*,
             $($argument)*
         )
@@ -15,6 +16,7 @@ macro_rules! select_cards {
                 id: $row.id,
                 name: $row.name,
                 author: $row.author,
+                verified: $row.verified,
                 category: $row.category.0,
                 origin: $row.origin,
                 state: $row.state,
@@ -28,13 +30,15 @@ macro_rules! select_cards {
 mod careers;
 mod directory;
 mod history;
+mod honours;
 mod sheets;
+mod stables;
 
 use hill::Category;
 use serde::Serialize;
 use utoipa::ToSchema;
 
-pub use self::{careers::*, directory::*, history::*, sheets::*};
+pub use self::{careers::*, directory::*, history::*, honours::*, sheets::*, stables::*};
 use crate::{Origin, ReadTx, Result, Warrior, WarriorId, WarriorState};
 
 /// A warrior as lists show it.
@@ -45,8 +49,10 @@ pub struct Card {
     pub id: WarriorId,
     /// Its `;name`.
     pub name: String,
-    /// Its `;author`.
+    /// The name of its account, or else its `;author`.
     pub author: String,
+    /// Whether it is that account's, or really The House's. Anyone can write any `;author`.
+    pub verified: bool,
     /// Its category.
     pub category: Category,
     /// Where it came from.
@@ -83,9 +89,9 @@ impl Window {
 
 impl From<&Warrior> for Card {
     fn from(warrior: &Warrior) -> Self {
-        let &Warrior { id, category, origin, state, disqualified, .. } = warrior;
+        let &Warrior { id, verified, category, origin, state, disqualified, .. } = warrior;
         let (name, author) = (warrior.name.clone(), warrior.author.clone());
-        Self { id, name, author, category, origin, state, disqualified }
+        Self { id, name, author, verified, category, origin, state, disqualified }
     }
 }
 

@@ -1,7 +1,7 @@
 //! The admin's rulings on warriors, authors and addresses. Each act is logged, and returns its summary.
 
 use hill::entry::MAX_NAME_CHARS;
-use store::{Act, Credentials, HillTx, Texts, Warrior, WarriorId, WarriorState};
+use store::{Act, HillTx, Texts, Warrior, WarriorId, WarriorState};
 
 use super::{act, log_and_commit};
 use crate::{Error, MailAddress, Reason, Result, Tournament, secrets};
@@ -117,8 +117,7 @@ impl Tournament {
     pub async fn new_key(&self, id: WarriorId, reason: &Reason) -> Result<String> {
         let (mut tx, _) = self.lock_for(id).await?;
         let key = secrets::new_key();
-        let key_hash = Some(secrets::hash_key(&key));
-        tx.set_credentials(&Credentials { warrior: id, key_hash, password_hash: None }).await?;
+        tx.set_secrets(id, &secrets::hash_key(&key), None).await?;
         log_ruling(tx, id, act("new-key", format!("Gave warrior {id} a new key"), reason)).await?;
         Ok(key)
     }
@@ -141,7 +140,9 @@ impl Tournament {
         }
         let mut tx = self.store.lock_hill().await?;
         if tx.merge_authors(spelling, author).await? == 0 {
-            return Err(Error::NotFound(format!("no warrior's author is spelt “{spelling}”")));
+            return Err(Error::NotFound(format!(
+                "no warrior's author is spelt “{spelling}”, apart from any account's"
+            )));
         }
         let summary = format!("Credited the warriors of “{spelling}” to “{author}”");
         log_and_commit(tx, act("merge-authors", summary, reason)).await

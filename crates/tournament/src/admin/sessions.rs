@@ -4,12 +4,10 @@ use std::time::Duration;
 
 use store::HillState;
 
-use crate::{Client, Error, Result, Tournament, secrets};
+use crate::{Client, Error, Result, SHORTEST_PASSWORD, Tournament, secrets};
 
 /// How long a sign-in lasts.
 pub const SESSION_LIFETIME: Duration = Duration::from_secs(12 * 3600);
-
-const SHORTEST_PASSWORD: usize = 10;
 
 impl Tournament {
     /// Makes a password for a hill that has none, and returns it this once.
@@ -42,7 +40,7 @@ impl Tournament {
     }
 
     /// Begins a session and returns its token, if this is the admin's password.
-    pub async fn sign_in(&self, client: &Client, password: &str) -> Result<Option<String>> {
+    pub async fn sign_in_admin(&self, client: &Client, password: &str) -> Result<Option<String>> {
         let hill = self.store.read().await?.hill().await?;
         if !self
             .hasher(client)
@@ -59,13 +57,13 @@ impl Tournament {
     }
 
     /// Whether this is the token of a session that still lasts.
-    pub async fn is_signed_in(&self, token: &str) -> Result<bool> {
+    pub async fn is_admin(&self, token: &str) -> Result<bool> {
         let mut tx = self.store.read().await?;
         let hash = token_hash(&tx.hill().await?, token);
         Ok(tx.has_session(&hash).await?)
     }
 
-    pub async fn sign_out(&self, token: &str) -> Result<()> {
+    pub async fn sign_out_admin(&self, token: &str) -> Result<()> {
         let mut tx = self.store.write().await?;
         let hash = token_hash(&tx.hill().await?, token);
         tx.end_session(&hash).await?;

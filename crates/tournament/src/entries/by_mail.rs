@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use hill::entry::{Check, Entry};
-use store::{Bookmark, Credentials, HillState, HillTx};
+use store::{Bookmark, Credentials, HillState, HillTx, KeyKind};
 use tokio::time::{Instant, timeout_at};
 
 use super::{Kill, MailChallenge, enter::Submission, kills::Search, retire::retire_in, submitter};
@@ -14,6 +14,10 @@ use crate::{
 
 /// A sender waits for its 250 meanwhile, so all of a message's challenges and trials get this long.
 const TRIAL_TIME: Duration = Duration::from_secs(25);
+
+const WRONG_LINE: &str = "\
+The ;account line of this mail is no account's. It may be mistyped, or
+may have been replaced. Your account's page has the right one.";
 
 /// What one mail asks for.
 pub struct MailRequest<'a> {
@@ -35,6 +39,8 @@ pub struct MailRequest<'a> {
     pub challenges: &'a [MailChallenge],
     /// A retired twin's key, to enter its code again.
     pub key: Option<&'a String>,
+    /// The secret of its `;account` line. Only this makes it an account's, and its sender never.
+    pub account_key: Option<&'a str>,
     /// What the answer ends with.
     pub closing: Vec<Item>,
 }
@@ -60,8 +66,15 @@ impl Tournament {
     pub async fn answer_mail(&self, mail: MailRequest<'_>) -> Result<()> {
         let hill = self.store.read().await?.hill().await?;
         let client = &mail.client.for_sender(mail.sender);
-        let (mut steps, mut search) =
-            (Vec::new(), Search::new(self, client, mail.sender.hash(&hill)));
+        let account = match mail.account_key {
+            Some(key) => self.authenticate(KeyKind::Mail, key).await?.map(|it| it.account),
+            None => None,
+        };
+        let account_id = account.as_ref().map(|account| account.id);
+        let is_line_wrong = mail.account_key.is_some() && account.is_none();
+        let mut steps =
+            Vec::from_iter(is_line_wrong.then(|| Step::Tell(Item::Note(WRONG_LINE.to_owned()))));
+        let mut search = Search::new(self, client, mail.sender.hash(&hill), account_id);
         for kill in mail.kills {
             steps.push(match or_refusal(search.find(kill).await)? {
                 Ok(fitted) => Step::Kill(&kill.name, fitted),
@@ -87,8 +100,14 @@ impl Tournament {
                 Some(entry) if check.test => {
                     Step::Tell(self.test(client, entry, check, deadline).await?)
                 }
+                // Its author did not mean it to be published as nobody's.
+                Some(_) if is_line_wrong => {
+                    let cause = "error: it was not entered, since the ;account line is wrong\n";
+                    Step::Tell(refused(check, cause.to_owned()))
+                }
                 Some(_) => {
-                    Step::Enter(self.prepare(client, check, mail.aliases, mail.key).await?.into())
+                    let submission = self.prepare(client, check, mail.aliases, mail.key).await?;
+                    Step::Enter(submission.of(account.as_ref()).into())
                 }
             });
         }
@@ -110,7 +129,10 @@ impl Tournament {
                 tx = locked.into();
             }
         }
-        items.extend(mail.closing);
+        items.extend(mail.closing.into_iter().map(|item| match (item, account_id) {
+            (Item::Status, Some(id)) => Item::Stable(id),
+            (item, _) => item,
+        }));
         let answer = Event::Answer { thread: Some(mail.thread.clone()), items };
         answer.queue(&mut tx, mail.sender).await?;
         Ok(tx.commit().await?)
@@ -141,7 +163,11 @@ impl Tournament {
         let twin = self.store.read().await?.twin(&entry.md5).await?;
         let obstacle = twin.map(|twin| Error::Twin(Box::new(twin)).to_string());
         let trial = in_time(deadline, self.trial(client, entry.into(), drop)).await?;
-        Ok(Item::Tested { warrior: Compiled::new(entry, check), obstacle, trial })
+        let relatives = match self.relatives_of_draft(client, entry.into()).await {
+            Err(Error::Overloaded) => Vec::new(),
+            found => found?,
+        };
+        Ok(Item::Tested { warrior: Compiled::new(entry, check), obstacle, trial, relatives })
     }
 
     /// Slow if there are secrets: what is stored must not make a password cheaper to guess.

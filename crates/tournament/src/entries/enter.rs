@@ -5,12 +5,14 @@ use std::net::IpAddr;
 use anyhow::Context;
 use hill::entry::{Check, Entry, Verbosity};
 use serde::{Deserialize, Serialize};
-use store::{Credentials, HillTx, NewWarrior, Origin, ReadTx, Submitter, WarriorId, WarriorState};
+use store::{
+    Account, Credentials, HillTx, NewWarrior, Origin, ReadTx, Submitter, WarriorId, WarriorState,
+};
 
-use super::{Ticket, submitter, ticket::earlier_answer};
+use super::{Ticket, submitter, succession::earlier_version, ticket::earlier_answer};
 use crate::{
     Client, Compiled, Error, Event, Item, MailAddress, Resource, Result, Tournament,
-    notifications::subscribe, secrets,
+    accounts::locked, notifications::subscribe, secrets,
 };
 
 /// An entry that is in the queue.
@@ -24,44 +26,54 @@ pub struct Entered {
     pub place: u32,
     /// The run that it should join.
     pub run: i32,
+    /// What the author should know of how it was entered.
+    #[serde(default)]
+    pub warning: Option<String>,
+}
+
+/// Who enters a warrior on the site, and what they send with it.
+#[derive(Clone, Copy)]
+pub struct Entrant<'a> {
+    pub address: IpAddr,
+    /// The warrior becomes this account's, which is then the submitter.
+    pub account: Option<&'a Account>,
+    /// It is sent a receipt that offers reports, and is never published.
+    pub email: Option<&'a MailAddress>,
+    /// A repeat with the same one changes nothing, and gets the same answer.
+    pub ticket: Option<&'a Ticket>,
+    /// The account's warrior of which this is a new version.
+    pub succeeds: Option<WarriorId>,
 }
 
 /// An entry that is ready for the hill's lock: it names no address, and needs no more hashing.
 pub(super) struct Submission<'a> {
     pub check: &'a Check,
     entry: Entry,
+    account: Option<&'a Account>,
+    succeeds: Option<WarriorId>,
     password_hash: Option<String>,
     /// The twins whose key or password came with it.
     own_twins: Vec<Credentials>,
 }
 
+impl From<IpAddr> for Entrant<'_> {
+    fn from(address: IpAddr) -> Self {
+        Self { address, account: None, email: None, ticket: None, succeeds: None }
+    }
+}
+
 impl Tournament {
     /// Puts the entry that `check` accepted in the queue. It is durable when this returns.
-    /// `email` is sent a receipt that offers reports, and is never published.
-    pub async fn enter(
-        &self,
-        check: &Check,
-        address: IpAddr,
-        email: Option<&MailAddress>,
-    ) -> Result<Entered> {
-        self.enter_once(check, address, email, None).await
-    }
-
-    /// The same. A repeat with the same `ticket` changes nothing, and gets the same answer.
-    pub async fn enter_once(
-        &self,
-        check: &Check,
-        address: IpAddr,
-        email: Option<&MailAddress>,
-        ticket: Option<&Ticket>,
-    ) -> Result<Entered> {
+    pub async fn enter(&self, check: &Check, entrant: Entrant<'_>) -> Result<Entered> {
+        let Entrant { address, account, email, ticket, succeeds } = entrant;
         let client = &Client::visitor(address);
         let submission = self.prepare(client, check, email, None).await?;
+        let submission = Submission { account, succeeds, ..submission };
         let _turn = self.turn(client, Resource::Change).await?;
         let mut tx = self.store.lock_hill().await?;
         let hill = tx.hill().await?;
         let key =
-            ticket.map_or_else(secrets::new_key, |it| it.key(&hill, &submission.entry, email));
+            ticket.map_or_else(secrets::new_key, |it| it.key(&hill, &submission.entry, &entrant));
         if ticket.is_some()
             && let Some(entered) = earlier_answer(&mut tx, &key).await?
         {
@@ -102,10 +114,10 @@ impl Tournament {
             Some(password) => Some(hasher.hash_password(password.trim()).await?),
             None => None,
         };
-        Ok(Submission { check, entry, password_hash, own_twins })
+        Ok(Submission { check, entry, account: None, succeeds: None, password_hash, own_twins })
     }
 
-    /// A refusal changes nothing, so the transaction may go on.
+    /// A refusal changes nothing, so the transaction may go on. An account is its own `submitter`.
     pub(super) async fn enter_in(
         &self,
         tx: &mut HillTx,
@@ -113,13 +125,21 @@ impl Tournament {
         submitter: Submitter,
         key: String,
     ) -> Result<Entered> {
+        let Submission { entry, account, succeeds, .. } = submission;
+        let submitter = match account {
+            Some(account) => {
+                submitter::of_account(&tx.hill().await?, &locked(tx, account.id).await?)
+            }
+            None => submitter,
+        };
         let predecessor = submission.predecessor(tx).await?;
+        let (succeeds, warning) = earlier_version(tx, entry, *account, *succeeds).await?;
         self.check_room(tx, &submitter).await?;
         if let Some(id) = predecessor {
             tx.free_fingerprint(id).await?;
         }
         let new = NewWarrior {
-            entry: &submission.entry,
+            entry,
             origin: Origin::Entry,
             reserve_place: None,
             seat_score: None,
@@ -127,16 +147,24 @@ impl Tournament {
             predecessor,
         };
         let id = tx.add_warrior(new).await?.context("a twin was added without the hill's lock")?;
-        let password_hash = submission.password_hash.clone();
-        let key_hash = Some(secrets::hash_key(&key));
-        tx.set_credentials(&Credentials { warrior: id, key_hash, password_hash }).await?;
+        tx.set_secrets(id, &secrets::hash_key(&key), submission.password_hash.as_deref()).await?;
+        if let Some(account) = account {
+            tx.give(&[id], account.id).await?;
+        }
+        if let Some(earlier) = succeeds {
+            tx.set_succeeds(id, earlier).await?;
+        }
         let place = tx.queue().await?.iter().take_while(|entry| entry.id != id).count() as u32 + 1;
-        tracing::info!(warrior = id.0, category = %submission.entry.category, "entered");
-        Ok(Entered { id, key, place, run: self.status_in(tx).await?.run_for_place(place) })
+        tracing::info!(warrior = id.0, category = %entry.category, "entered");
+        Ok(Entered { id, key, place, run: self.status_in(tx).await?.run_for_place(place), warning })
     }
 }
 
-impl Submission<'_> {
+impl<'a> Submission<'a> {
+    pub fn of(self, account: Option<&'a Account>) -> Self {
+        Self { account, ..self }
+    }
+
     /// The warrior's part of a receipt for `to`, which then follows it unless it is `quiet`.
     pub async fn receipt(
         &self,
@@ -148,13 +176,18 @@ impl Submission<'_> {
         if !quiet {
             subscribe(tx, to, entered.id).await?;
         }
-        Ok(Item::Entered { warrior: Compiled::new(&self.entry, self.check), entered, quiet })
+        let author = self.account.map_or(&self.entry.author, |account| &account.name).clone();
+        let warrior = Compiled { author, ..Compiled::new(&self.entry, self.check) };
+        Ok(Item::Entered { warrior, entered, quiet })
     }
 
     /// The retired twin whose code the submitter may enter again. Any other twin is a refusal.
     async fn predecessor(&self, tx: &mut ReadTx) -> Result<Option<WarriorId>> {
         let Some(twin) = tx.twin(&self.entry.md5).await? else { return Ok(None) };
-        let is_own = tx.credentials(twin.id).await?.is_some_and(|it| self.own_twins.contains(&it));
+        let is_own = tx.credentials(twin.id).await?.is_some_and(|now| {
+            self.own_twins.iter().any(|fitted| now.has_secrets_of(fitted))
+                || self.account.is_some_and(|account| now.account == Some(account.id))
+        });
         match twin.state {
             WarriorState::Retired if is_own && !twin.disqualified => Ok(Some(twin.id)),
             _ => Err(Error::Twin(Box::new(twin))),

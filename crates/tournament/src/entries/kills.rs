@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use store::{Credentials, WarriorId};
+use store::{AccountId, Credentials, WarriorId};
 
 use crate::{Client, Error, Result, Tournament, secrets};
 
@@ -26,13 +26,20 @@ pub(super) struct Search<'a> {
     client: &'a Client,
     /// The sender's hash, which only decides which entries are tried first.
     sender: [u8; 32],
+    /// The account that the mail speaks for. Its own warriors need no secret.
+    account: Option<AccountId>,
     /// Whether each password that was tried fits.
     tried: HashMap<(WarriorId, &'a str), bool>,
 }
 
 impl<'a> Search<'a> {
-    pub fn new(tournament: &'a Tournament, client: &'a Client, sender: [u8; 32]) -> Self {
-        Self { tournament, client, sender, tried: HashMap::new() }
+    pub fn new(
+        tournament: &'a Tournament,
+        client: &'a Client,
+        sender: [u8; 32],
+        account: Option<AccountId>,
+    ) -> Self {
+        Self { tournament, client, sender, account, tried: HashMap::new() }
     }
 
     /// The entries of the kill's name that its secrets fit.
@@ -40,13 +47,15 @@ impl<'a> Search<'a> {
         let refusal = |cause: &str| Err(Error::Invalid(cause.to_owned()));
         if kill.test {
             return refusal("it came with a test, and a test changes nothing");
-        } else if kill.secrets.is_empty() {
+        } else if kill.secrets.is_empty() && self.account.is_none() {
             return refusal("it needs a ;password line with the warrior's password or key");
         }
         let hash = |secret: &String| secrets::hash_of_key_in(secret);
         let keys: Vec<_> = kill.secrets.iter().filter_map(hash).collect();
         let mut tx = self.tournament.read().await?;
-        let namesakes = tx.entries_named(&kill.name, &keys, &self.sender, MOST_NAMESAKES).await?;
+        let namesakes = tx
+            .entries_named(&kill.name, &keys, (self.account, &self.sender), MOST_NAMESAKES)
+            .await?;
         drop(tx);
         if namesakes.is_empty() {
             return refusal("no waiting or fighting entry has exactly that name");
@@ -65,14 +74,16 @@ impl<'a> Search<'a> {
                 "a mail has {MOST_HASHES} tries of a password, and they are used up; send this \
                  ;kill by itself, or with the warrior's key"
             )),
+            true if kill.secrets.is_empty() => refusal("no warrior of that name is in your stable"),
             true => Err(Error::WrongSecret),
         }
     }
 
     /// Nothing, if the mail's hashes ran out first.
     async fn fits(&mut self, entry: &Credentials, secrets: &'a [String]) -> Result<Option<bool>> {
-        let is_key = secrets.iter().any(|secret| secrets::is_key(entry, secret));
-        let (false, Some(hash)) = (is_key, &entry.password_hash) else { return Ok(Some(is_key)) };
+        let is_own = self.account.is_some() && entry.account == self.account
+            || secrets.iter().any(|secret| secrets::is_key(entry, secret));
+        let (false, Some(hash)) = (is_own, &entry.password_hash) else { return Ok(Some(is_own)) };
         for password in secrets.iter().map(|secret| secret.trim()) {
             let fits = match self.tried.get(&(entry.warrior, password)) {
                 Some(&fits) => fits,

@@ -1,4 +1,4 @@
-//! How warriors come and go: entries, retirements, trials, challenges and the pool.
+//! How warriors come and go: entries, retirements, trials, challenges, relatives and the pool.
 
 mod by_mail;
 mod challenge;
@@ -6,15 +6,16 @@ mod enter;
 mod kills;
 mod mail_challenges;
 mod pool;
+mod relatives;
 mod retire;
 mod styles;
-mod submitter;
+pub(crate) mod submitter;
+mod succession;
 mod survey;
 mod ticket;
 mod trial;
 
-pub(crate) use self::submitter::MAX_WITHDRAWN_A_DAY;
 pub use self::{
-    by_mail::*, challenge::*, enter::*, kills::*, mail_challenges::*, pool::*, retire::*,
-    survey::TrialProgress, ticket::Ticket, trial::*,
+    by_mail::*, challenge::*, enter::*, kills::*, mail_challenges::*, pool::*, relatives::*,
+    retire::*, survey::TrialProgress, ticket::Ticket, trial::*,
 };

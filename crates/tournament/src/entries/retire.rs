@@ -1,7 +1,7 @@
 //! Taking a warrior back.
 
 use serde::{Deserialize, Serialize};
-use store::{Credentials, HillTx, WarriorId, WarriorState};
+use store::{AccountId, Credentials, HillTx, WarriorId, WarriorState};
 
 use crate::{Client, Error, Resource, Result, Tournament};
 
@@ -45,20 +45,60 @@ impl Tournament {
         secret: &str,
         expected: Option<Retirement>,
     ) -> Result<Retirement> {
-        let credentials = self.store.read().await?.credentials(id).await?;
-        let credentials = credentials.ok_or_else(|| Error::no_warrior(id))?;
-        if !self.hasher(client).fits(&credentials, &[secret.to_owned()]).await? {
-            return Err(Error::WrongSecret);
-        }
+        let fitted = self.fit(client, id, secret).await?;
+        self.retire_fitted(client, &fitted, expected).await
+    }
+
+    /// The same for one of an account's warriors, which needs no secret.
+    pub async fn retire_own(
+        &self,
+        client: &Client,
+        account: AccountId,
+        id: WarriorId,
+        expected: Option<Retirement>,
+    ) -> Result<Retirement> {
+        let credentials = self.own_credentials(account, id).await?;
+        self.retire_fitted(client, &credentials, expected).await
+    }
+
+    /// The credentials of a warrior, if it is this account's.
+    pub async fn own_credentials(&self, account: AccountId, id: WarriorId) -> Result<Credentials> {
+        let credentials =
+            Some(self.credentials(id).await?).filter(|it| it.account == Some(account));
+        credentials.ok_or_else(|| Error::NotYours(format!("warrior {id} is not in your stable")))
+    }
+
+    /// The credentials of a warrior, if this is its key or password.
+    pub(crate) async fn fit(
+        &self,
+        client: &Client,
+        id: WarriorId,
+        secret: &str,
+    ) -> Result<Credentials> {
+        let credentials = self.credentials(id).await?;
+        let fits = self.hasher(client).fits(&credentials, &[secret.to_owned()]).await?;
+        if fits { Ok(credentials) } else { Err(Error::WrongSecret) }
+    }
+
+    async fn credentials(&self, id: WarriorId) -> Result<Credentials> {
+        self.store.read().await?.credentials(id).await?.ok_or_else(|| Error::no_warrior(id))
+    }
+
+    async fn retire_fitted(
+        &self,
+        client: &Client,
+        fitted: &Credentials,
+        expected: Option<Retirement>,
+    ) -> Result<Retirement> {
         let _turn = self.turn(client, Resource::Change).await?;
         let mut tx = self.store.lock_hill().await?;
-        let retirement = retire_in(&mut tx, &credentials, expected).await?;
+        let retirement = retire_in(&mut tx, fitted, expected).await?;
         tx.commit().await?;
         Ok(retirement)
     }
 }
 
-/// Takes back the warrior whose credentials a secret has fitted, unless it has new ones by now.
+/// Takes back the warrior whose credentials a secret or an account has fitted, unless it has new ones by now.
 /// A refusal changes nothing, so the transaction may go on.
 pub(super) async fn retire_in(
     tx: &mut HillTx,

@@ -3,27 +3,44 @@
 use std::{net::IpAddr, time::Duration};
 
 use hill::{INTAKE, MAX_WAITING, MAX_WAITING_FIRST_ENTRIES, MAX_WAITING_PER_SUBMITTER};
-use store::{HillState, ReadTx, Submitter};
+use store::{Account, HillState, ReadTx, Submitter};
 
 use crate::{Error, MailAddress, Result, Tournament, network};
 
 /// A withdrawn entry keeps its row and its number, so there must be an end to them.
-pub(crate) const MAX_WITHDRAWN_A_DAY: usize = 100;
+const MAX_WITHDRAWN_A_DAY: usize = 100;
+/// The same for all the accounts that one client has made.
+const MAX_WITHDRAWN_OF_CLIENT: usize = 1000;
+/// Four for each of a class of 30. It leaves the queue well short of taking only first entries.
+const MAX_WAITING_OF_CLIENT: usize = 120;
+/// Up to this, a classmate who has none waiting is not kept out by the others.
+const MAX_WAITING_FIRST_OF_CLIENT: usize = 180;
 const DAY: Duration = Duration::from_secs(24 * 3600);
 
 /// What is stored of a visitor who submits an entry.
-pub(super) fn of_visitor(hill: &HillState, address: IpAddr) -> Submitter {
+pub(crate) fn of_visitor(hill: &HillState, address: IpAddr) -> Submitter {
     let name = match network(address) {
         IpAddr::V4(address) => format!("client {address}"),
         IpAddr::V6(address) => format!("client {:016x}/64", address.to_bits() >> 64),
     };
-    Submitter { hash: hill::keyed_hash(&hill.pepper, name.as_bytes()), untagged: None }
+    Submitter {
+        hash: hill::keyed_hash(&hill.pepper, name.as_bytes()),
+        untagged: None,
+        client: None,
+    }
+}
+
+/// What is stored of an account that submits an entry. After a restore a number may be given again.
+pub(super) fn of_account(hill: &HillState, account: &Account) -> Submitter {
+    let name = format!("account {} {}", account.id, account.created_at.timestamp_micros());
+    let hash = hill::keyed_hash(&hill.pepper, name.as_bytes());
+    Submitter { hash, untagged: None, client: Some(account.client) }
 }
 
 /// What is stored of the sender of an entry.
 pub(super) fn of_sender(hill: &HillState, sender: &MailAddress) -> Submitter {
     let untagged = Some(sender.untagged()).filter(|untagged| untagged != sender);
-    Submitter { hash: sender.hash(hill), untagged: untagged.map(|it| it.hash(hill)) }
+    Submitter { hash: sender.hash(hill), untagged: untagged.map(|it| it.hash(hill)), client: None }
 }
 
 impl MailAddress {
@@ -54,14 +71,26 @@ impl Tournament {
             }
             _ => {}
         }
-        let withdrawn = tx.withdrawn_since(submitter, status.now - DAY).await?;
-        match withdrawn.get(MAX_WITHDRAWN_A_DAY - 1) {
-            Some(&oldest) => {
-                let wait = (oldest + DAY - status.now).to_std().unwrap_or_default();
-                Err(Error::TooManyWithdrawn(wait))
-            }
-            None => Ok(()),
+        let start = status.now - DAY;
+        let withdrawn = tx.withdrawn_since(submitter.in_queue(), start).await?;
+        let cause =
+            format!("you have entered and withdrawn {MAX_WITHDRAWN_A_DAY} warriors within a day");
+        Error::past_limit(&withdrawn, MAX_WITHDRAWN_A_DAY, start, cause)?;
+
+        let Some(client) = &submitter.client else { return Ok(()) };
+        let waiting = tx.waiting_of_client(client).await?;
+        let places: Vec<_> =
+            (0..queue.len()).filter(|&at| waiting.contains(&queue[at].id)).collect();
+        let most = if own.is_empty() { MAX_WAITING_FIRST_OF_CLIENT } else { MAX_WAITING_OF_CLIENT };
+        if let Some(excess) = places.len().checked_sub(most) {
+            return Err(Error::TooManyOfClient(most, until_joined(places[excess])));
         }
+        let withdrawn = tx.withdrawn_by_accounts(client, start).await?;
+        let cause = format!(
+            "the accounts that were made from the same address as yours have entered and withdrawn \
+             {MAX_WITHDRAWN_OF_CLIENT} warriors within a day"
+        );
+        Error::past_limit(&withdrawn, MAX_WITHDRAWN_OF_CLIENT, start, cause)
     }
 }
 

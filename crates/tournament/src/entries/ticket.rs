@@ -5,7 +5,7 @@ use std::str::FromStr;
 use hill::entry::Entry;
 use store::{HillState, ReadTx, WarriorState};
 
-use crate::{Entered, Error, MailAddress, Result, secrets};
+use crate::{Entered, Entrant, Error, MailAddress, Result, secrets};
 
 /// A ticket that is short could be guessed, and the key with it.
 const LENGTHS: std::ops::RangeInclusive<usize> = 20..=255;
@@ -24,9 +24,13 @@ impl Ticket {
     }
 
     /// The same for the same post. A post that says anything else gets another.
-    pub(super) fn key(&self, hill: &HillState, entry: &Entry, to: Option<&MailAddress>) -> String {
-        let (password, to) = (entry.password.as_deref(), to.map(MailAddress::as_str));
-        let parts = ["key", &self.0, password.unwrap_or(""), to.unwrap_or(""), &entry.source];
+    pub(super) fn key(&self, hill: &HillState, entry: &Entry, entrant: &Entrant) -> String {
+        let (password, to) = (entry.password.as_deref(), entrant.email.map(MailAddress::as_str));
+        let mut parts =
+            vec!["key", &self.0, password.unwrap_or(""), to.unwrap_or(""), &entry.source];
+        let account = entrant.account.map(|account| account.id.to_string());
+        let succeeds = entrant.succeeds.map(|id| id.to_string());
+        parts.extend(account.iter().chain(&succeeds).map(String::as_str));
         secrets::key_from(hill::keyed_hash(&hill.pepper, parts.join("\0").as_bytes()))
     }
 }
@@ -53,7 +57,8 @@ pub(super) async fn earlier_answer(tx: &mut ReadTx, key: &str) -> Result<Option<
     let store::Receipt { id, state, place, run } = receipt;
     let fate = match state {
         WarriorState::Waiting | WarriorState::Fighting | WarriorState::Reserve => {
-            return Ok(Some(Entered { id, key: key.to_owned(), place: place as u32, run }));
+            let (key, place) = (key.to_owned(), place as u32);
+            return Ok(Some(Entered { id, key, place, run, warning: None }));
         }
         WarriorState::Retired => "retired",
         WarriorState::Withdrawn => "withdrawn",

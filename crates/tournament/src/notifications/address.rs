@@ -11,6 +11,11 @@ use crate::{Error, Result};
 pub struct MailAddress(String);
 
 impl MailAddress {
+    /// The address in a field that may be left empty.
+    pub fn unless_blank(text: &str) -> Result<Option<Self>> {
+        Some(text).filter(|text| !text.trim().is_empty()).map(str::parse).transpose()
+    }
+
     pub fn as_str(&self) -> &str {
         &self.0
     }

@@ -7,10 +7,10 @@ use hill::{
     entry::{Check, Entry},
 };
 use serde::{Deserialize, Serialize};
-use store::{HillState, MailKind, RevisionId, WarriorId, WriteTx};
+use store::{AccountId, HillState, MailKind, RevisionId, WarriorId, WriteTx};
 
 use super::seal::{seal, unseal};
-use crate::{Challenged, Entered, MailAddress, Result, Retirement, Trial};
+use crate::{Challenged, Entered, Link, MailAddress, Relative, Result, Retirement, Trial};
 
 /// What one mail tells.
 #[derive(Clone, Serialize, Deserialize)]
@@ -27,6 +27,8 @@ pub enum Event {
     Report { revision: RevisionId, warriors: Vec<WarriorId> },
     /// A whole mail that came for `postmaster`.
     Postmaster { base64: String },
+    /// A link for the account of this name.
+    Link { link: Link, account: String, token: String },
 }
 
 /// What puts an answer in the thread of its question.
@@ -58,6 +60,8 @@ pub enum Item {
         obstacle: Option<String>,
         /// Its trial, or why it had none.
         trial: Result<Trial, String>,
+        #[serde(default)]
+        relatives: Vec<Relative>,
     },
     /// A `;challenge` was tried.
     Challenge {
@@ -80,6 +84,8 @@ pub enum Item {
     },
     /// `;status`, which is looked up when the mail is sent.
     Status,
+    /// The same, from a mail that is this account's.
+    Stable(AccountId),
     Help,
     /// The subject lacks the hill's name.
     WrongSubject,
@@ -122,7 +128,7 @@ impl Event {
             Self::Answer { thread: Some(_), items } if items.iter().any(has_key) => {
                 MailKind::Receipt
             }
-            Self::Answer { .. } | Self::Postmaster { .. } => MailKind::Reply,
+            Self::Answer { .. } | Self::Postmaster { .. } | Self::Link { .. } => MailKind::Reply,
             Self::Report { .. } => MailKind::Report,
         };
         let hill = tx.hill().await?;

@@ -6,5 +6,8 @@ mod outbox;
 mod reports;
 mod seal;
 
-pub(crate) use self::reports::{queue_reports, subscribe};
 pub use self::{address::*, events::*, outbox::*};
+pub(crate) use self::{
+    reports::{queue_reports, subscribe},
+    seal::{seal, unseal},
+};

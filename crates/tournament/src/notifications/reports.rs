@@ -7,7 +7,7 @@ use crate::{Error, Event, MailAddress, Result, Tournament, secrets};
 
 impl MailAddress {
     /// The secret in the links that turn its reports on and off.
-    pub(super) fn report_token(&self, hill: &HillState) -> String {
+    pub(crate) fn report_token(&self, hill: &HillState) -> String {
         let message = [b"reports ".as_slice(), &self.hash(hill)].concat();
         hex::encode(&hill::keyed_hash(&hill.pepper, &message)[..16])
     }

@@ -1,4 +1,4 @@
-//! Encryption for what must be read back: keys on their way to an author, and subscribers' addresses.
+//! Encryption for what must be read back: keys on their way to an author, addresses and drafts.
 //!
 //! The key derives from the hill's pepper. That keeps them out of queries, logs and dumps of a
 //! table, but not from someone who has the whole database.
@@ -14,7 +14,7 @@ fn key(hill: &HillState) -> LessSafeKey {
     LessSafeKey::new(UnboundKey::new(&CHACHA20_POLY1305, &bytes).expect("the key has 32 bytes"))
 }
 
-pub(super) fn seal(hill: &HillState, mut text: Vec<u8>) -> Vec<u8> {
+pub(crate) fn seal(hill: &HillState, mut text: Vec<u8>) -> Vec<u8> {
     let nonce: [u8; NONCE_LEN] = *secrets::random().first_chunk().expect("32 bytes hold a nonce");
     key(hill)
         .seal_in_place_append_tag(Nonce::assume_unique_for_key(nonce), Aad::empty(), &mut text)
@@ -22,7 +22,7 @@ pub(super) fn seal(hill: &HillState, mut text: Vec<u8>) -> Vec<u8> {
     [&nonce, &text[..]].concat()
 }
 
-pub(super) fn unseal(hill: &HillState, sealed: &[u8]) -> Result<Vec<u8>> {
+pub(crate) fn unseal(hill: &HillState, sealed: &[u8]) -> Result<Vec<u8>> {
     let opened = sealed.split_first_chunk().and_then(|(nonce, rest)| {
         let (nonce, mut text) = (Nonce::assume_unique_for_key(*nonce), rest.to_vec());
         Some(key(hill).open_in_place(nonce, Aad::empty(), &mut text).ok()?.to_vec())

@@ -1,13 +1,16 @@
 //! Who may reach the admin's routes.
 
 use axum::{
-    http::{HeaderMap, StatusCode, header::*, request::Parts},
+    http::{HeaderMap, header::WWW_AUTHENTICATE, request::Parts},
     response::{IntoResponse, Redirect, Response},
 };
 use tournament::secrets::hash_key;
 
 use super::{API, PAGES, SIGN_IN, session};
-use crate::{app::App, http::Error};
+use crate::{
+    app::App,
+    http::{Error, bearer, refuse_other_sites},
+};
 
 /// Lets a request pass, saying whether it is the admin's, or gives the reply that refuses it.
 pub async fn guard(app: &App, request: &Parts) -> Result<bool, Response> {
@@ -24,9 +27,8 @@ pub async fn guard(app: &App, request: &Parts) -> Result<bool, Response> {
         return Ok(false);
     }
     let is_reading = request.method.is_safe();
-    if !is_reading && !is_from_this_site(app, headers) {
-        let message = "this form was sent from another site";
-        return Err(Error::new(StatusCode::FORBIDDEN, "cross_site", message).into_response());
+    if !is_reading {
+        refuse_other_sites(app, headers).map_err(Error::into_response)?;
     }
     match path == SIGN_IN {
         true => Ok(false),
@@ -42,28 +44,9 @@ fn token_fault(app: &App, headers: &HeaderMap) -> Option<&'static str> {
     let Some(token) = &app.settings.admin_token else {
         return Some("the admin API is off; the setting `admin_token` turns it on");
     };
-    let given = text(headers, AUTHORIZATION.as_str()).and_then(|value| value.split_once(' '));
-    match given.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer")) {
-        Some((_, given)) if hash_key(given.trim()) == hash_key(token) => None,
+    match bearer(headers) {
+        Some(given) if hash_key(given) == hash_key(token) => None,
         Some(_) => Some("that is not the admin's token"),
         None => Some("this route needs the header `Authorization: Bearer TOKEN`"),
     }
-}
-
-/// Browsers send `Sec-Fetch-Site` over TLS and to localhost, and `Origin` with every POST. What
-/// sends neither is no browser, and so holds no cookie that another site could ride on.
-pub fn is_from_this_site(app: &App, headers: &HeaderMap) -> bool {
-    match (text(headers, "sec-fetch-site"), text(headers, ORIGIN.as_str())) {
-        (Some(site), _) => matches!(site, "same-origin" | "none"),
-        (None, Some(origin)) => {
-            let host = origin.split_once("://").map(|(_, host)| host);
-            origin == app.settings.public_url
-                || host.is_some() && host == text(headers, HOST.as_str())
-        }
-        (None, None) => true,
-    }
-}
-
-fn text<'a>(headers: &'a HeaderMap, name: &str) -> Option<&'a str> {
-    headers.get(name).map(|value| value.to_str().unwrap_or_default())
 }

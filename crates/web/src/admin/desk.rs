@@ -5,7 +5,7 @@ use axum::{Json, response::Redirect};
 use hill::Category;
 use serde::{Deserialize, Serialize};
 use store::{LoggedAct, ParkedMail, WarriorId, WorkerSeen, jobs::Parked};
-use tournament::Timer;
+use tournament::{Relative, Timer};
 use utoipa::ToSchema;
 
 use super::PAGES;
@@ -27,10 +27,20 @@ pub struct Overview {
     bouts_per_second: Option<f64>,
     workers: Vec<WorkerSeen>,
     queue: Vec<Queued>,
+    /// The waiting entries that are near copies of another author's work.
+    near_copies: Vec<NearCopy>,
     parked_batches: Vec<Parked>,
     parked_mails: Vec<ParkedMail>,
     /// How many mails wait to be sent.
     outbox: i64,
+}
+
+/// A waiting entry, and the closest warrior of another author that it is a near copy of.
+#[derive(Serialize, ToSchema)]
+struct NearCopy {
+    #[schema(value_type = i32)]
+    entry: WarriorId,
+    of: Relative,
 }
 
 #[derive(Template)]
@@ -75,7 +85,14 @@ pub async fn find(Query(wanted): Query<FindQuery>) -> Redirect {
     })
 }
 
+impl Desk {
+    fn copied(&self, entry: &WarriorId) -> Option<&Relative> {
+        self.hill.near_copies.iter().find(|copy| copy.entry == *entry).map(|copy| &copy.of)
+    }
+}
+
 async fn load(app: &App) -> Result<Desk> {
+    let near_copies = app.tournament.near_copies().await?;
     let mut snapshot = app.snapshot().await?;
     let (queue, latest_run) = (queue(&mut snapshot).await?, snapshot.latest_run());
     let (tx, status) = (&mut snapshot.tx, &snapshot.status);
@@ -85,6 +102,7 @@ async fn load(app: &App) -> Result<Desk> {
         bouts_per_second: status.progress().and_then(|progress| progress.bouts_per_second()),
         workers: tx.workers().await?,
         queue,
+        near_copies: near_copies.into_iter().map(|(entry, of)| NearCopy { entry, of }).collect(),
         parked_batches: tx.parked_batches().await?,
         parked_mails: tx.parked_mails().await?,
         outbox: tx.outbox_length().await?,

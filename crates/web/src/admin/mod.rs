@@ -3,6 +3,7 @@
 //! No handler checks credentials: [`guard`] does, for every path under [`PAGES`] and [`API`].
 
 mod access;
+mod accounts;
 mod channel;
 mod desk;
 mod import;
@@ -19,10 +20,7 @@ use utoipa::openapi::{
 };
 use utoipa_axum::{router::OpenApiRouter, routes};
 
-pub use self::{
-    access::{guard, is_from_this_site},
-    import::MAX_UPLOAD_BYTES,
-};
+pub use self::{access::guard, import::MAX_UPLOAD_BYTES};
 use crate::app::App;
 
 const PAGES: &str = "/admin";
@@ -30,7 +28,8 @@ const API: &str = "/api/v1/admin";
 const SIGN_IN: &str = "/admin/sign-in";
 
 pub fn routes() -> OpenApiRouter<App> {
-    let acts = runs::routes().merge(rulings::routes()).merge(import::routes());
+    let acts =
+        runs::routes().merge(rulings::routes()).merge(import::routes()).merge(accounts::routes());
     let mut api = acts.clone().routes(routes!(desk::status));
     describe_access(api.get_openapi_mut());
     let pages = Router::from(acts)

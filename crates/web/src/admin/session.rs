@@ -3,24 +3,26 @@
 use askama::Template;
 use axum::{
     Form, Router,
-    http::{
-        HeaderMap,
-        header::{COOKIE, SET_COOKIE},
-    },
+    http::HeaderMap,
     response::{IntoResponse, Redirect, Response},
     routing::{get, post},
 };
-use cookie::{Cookie, SameSite, time::Duration};
+use cookie::SameSite;
 use serde::Deserialize;
 use tournament::SESSION_LIFETIME;
 
 use super::{PAGES, SIGN_IN};
 use crate::{
     app::App,
-    http::{Client, Error, Result, render},
+    http::{Client, Error, Result, SessionCookie, render},
 };
 
-const NAME: &str = "dynahill_admin";
+const COOKIE: SessionCookie = SessionCookie {
+    name: "dynahill_admin",
+    path: PAGES,
+    same_site: SameSite::Strict,
+    lifetime: SESSION_LIFETIME,
+};
 
 #[derive(Default, Template)]
 #[template(path = "admin/sign_in.html")]
@@ -40,8 +42,8 @@ pub fn routes() -> Router<App> {
 }
 
 pub async fn is_signed_in(app: &App, headers: &HeaderMap) -> Result<bool> {
-    let Some(token) = token(headers) else { return Ok(false) };
-    Ok(app.tournament.is_signed_in(&token).await?)
+    let Some(token) = COOKIE.read(headers) else { return Ok(false) };
+    Ok(app.tournament.is_admin(&token).await?)
 }
 
 async fn sign_in(app: App, client: Client, Form(attempt): Form<Attempt>) -> Result<Response> {
@@ -49,9 +51,9 @@ async fn sign_in(app: App, client: Client, Form(attempt): Form<Attempt>) -> Resu
         Err(error) => error,
         Ok(()) => {
             if let Some(token) =
-                app.tournament.sign_in(&client.visitor(), &attempt.password).await?
+                app.tournament.sign_in_admin(&client.visitor(), &attempt.password).await?
             {
-                return Ok(redirect(&app, PAGES, &token, SESSION_LIFETIME.as_secs()));
+                return Ok(redirect(&app, PAGES, Some(&token)));
             }
             tracing::warn!(client = %client.0, "a wrong admin password");
             Error::unauthorized("that is not the password")
@@ -61,24 +63,10 @@ async fn sign_in(app: App, client: Client, Form(attempt): Form<Attempt>) -> Resu
 }
 
 async fn sign_out(app: App, headers: HeaderMap) -> Result<Response> {
-    app.tournament.sign_out(&token(&headers).unwrap_or_default()).await?;
-    Ok(redirect(&app, SIGN_IN, "", 0))
+    app.tournament.sign_out_admin(&COOKIE.read(&headers).unwrap_or_default()).await?;
+    Ok(redirect(&app, SIGN_IN, None))
 }
 
-/// Other programs on this host may set cookies of any bytes. axum-extra's jar would drop the whole
-/// header for one of those.
-fn token(headers: &HeaderMap) -> Option<String> {
-    let lines = headers.get_all(COOKIE).iter().map(|line| String::from_utf8_lossy(line.as_bytes()));
-    let ours = lines.flat_map(Cookie::split_parse).flatten().find(|cookie| cookie.name() == NAME);
-    ours.map(|cookie| cookie.value().to_owned())
-}
-
-fn redirect(app: &App, to: &str, token: &str, seconds: u64) -> Response {
-    let cookie = Cookie::build((NAME, token))
-        .path(PAGES)
-        .max_age(Duration::seconds(seconds as i64))
-        .http_only(true)
-        .same_site(SameSite::Strict)
-        .secure(app.settings.public_url.starts_with("https:"));
-    ([(SET_COOKIE, cookie.to_string())], Redirect::to(to)).into_response()
+fn redirect(app: &App, to: &str, token: Option<&str>) -> Response {
+    (COOKIE.header(app, token), Redirect::to(to)).into_response()
 }

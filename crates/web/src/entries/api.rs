@@ -8,10 +8,10 @@ use axum::{
     response::{IntoResponse, Response},
 };
 use hill::{Category, entry::Problem};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use store::{Time, WarriorId};
 use tournament::{Ticket, Trial};
-use utoipa::ToSchema;
+use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::{router::OpenApiRouter, routes};
 
 use super::{
@@ -20,6 +20,7 @@ use super::{
     retire_url,
 };
 use crate::{
+    accounts::{Bearer, signed_in},
     app::{App, Snapshot},
     http::{Client, Error, ErrorBody, Query, Result, ignored},
     trials::Watch,
@@ -32,6 +33,8 @@ pub struct Queued {
     pub id: WarriorId,
     pub name: String,
     pub author: String,
+    /// Whether that is the name of its account.
+    pub verified: bool,
     pub category: Category,
     pub md5: String,
     /// Its place in the queue, from 1.
@@ -40,6 +43,14 @@ pub struct Queued {
     pub run: i32,
     #[schema(value_type = String, format = DateTime)]
     pub entered_at: Time,
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct Succession {
+    /// The warrior of the token's account that this is a new version of.
+    #[param(value_type = Option<i32>)]
+    succeeds: Option<WarriorId>,
 }
 
 /// An entry that has joined the queue.
@@ -109,9 +120,9 @@ pub fn routes() -> OpenApiRouter<App> {
 /// The waiting entries, in the order in which they will join.
 pub async fn queue(snapshot: &mut Snapshot) -> Result<Vec<Queued>> {
     let queued = (1..).zip(snapshot.tx.queue().await?).map(|(place, entry)| {
-        let store::Waiting { id, name, author, category, md5, entered_at, .. } = entry;
+        let store::Waiting { id, name, author, verified, category, md5, entered_at, .. } = entry;
         let run = snapshot.status.run_for_place(place);
-        Queued { id, name, author, category, md5, place, run, entered_at }
+        Queued { id, name, author, verified, category, md5, place, run, entered_at }
     });
     Ok(queued.collect())
 }
@@ -126,57 +137,70 @@ async fn waiting(mut snapshot: Snapshot) -> Result<Json<Vec<Queued>>> {
 /// Enter a warrior.
 ///
 /// The body is the source, which will be published. To enter a retired warrior's code again, give
-/// its key as the `;password`.
-#[utoipa::path(post, path = "/api/v1/entries",
-    params(EntryOptions, ("Idempotency-Key" = Option<String>, Header, nullable = false,
+/// its key as the `;password`. With an account's bearer token the warrior is that account's.
+#[utoipa::path(post, path = "/api/v1/entries", security((), ("account_token" = [])),
+    params(EntryOptions, Succession, ("Idempotency-Key" = Option<String>, Header, nullable = false,
         description = "20 to 255 random characters, as secret as the key. A repeat of the post \
             with the same ones gets the same receipt")),
     request_body(content = String, content_type = "text/plain"),
     responses(
         (status = 201, body = Receipt, description = "It is in the queue"),
         (status = 200, body = CheckBody, description = "It is marked `test`, and was only checked"),
+        (status = 401, body = ErrorBody, description = "A bearer token is sent, and is wrong"),
+        (status = 403, body = Refusal, description = "It would succeed a warrior that is not the account's"),
         (status = 409, body = Refusal, description = "It has a twin"),
         (status = 422, body = Refusal, description = "It breaks the entry rules")))]
 async fn enter(
     app: App,
     client: Client,
     Query(options): Query<EntryOptions>,
+    Query(Succession { succeeds }): Query<Succession>,
+    Bearer(account): Bearer,
     headers: HeaderMap,
     Source(source): Source,
 ) -> Result<Response> {
     let ticket = headers.get("idempotency-key").map(|it| it.to_str().unwrap_or_default());
-    let mut checked = check_source(&app, client, source, options).await?;
+    let mut checked = check_source(&app, client, source, options, account).await?;
     // A program may send this header out of habit, and its entries have always been taken.
     let ticket = ticket.map(str::parse::<Ticket>).transpose().unwrap_or_else(|cause| {
         let warning = Problem::warning(format!("the Idempotency-Key header is ignored: {cause}"));
         checked.check.problems.push(warning);
         None
     });
-    Ok(match checked.enter(&app, client, ticket.as_ref()).await {
+    Ok(match checked.enter(&app, client, ticket.as_ref(), succeeds).await {
         Ok(Some(entered)) => {
             let url = app.url(&format!("/warriors/{}", entered.id));
             let location = [(LOCATION, url.clone())];
             let (retire_url, check) = (retire_url(&app, &entered), checked.body());
-            let tournament::Entered { id, key, place, run } = entered;
+            let tournament::Entered { id, key, place, run, .. } = entered;
             let receipt = Receipt { id, key, place, run, url, retire_url, check };
             (StatusCode::CREATED, location, Json(receipt)).into_response()
         }
-        Ok(None) => Json(checked.body()).into_response(),
+        Ok(None) => {
+            checked.find_relatives(&app, client).await?;
+            Json(checked.body()).into_response()
+        }
         Err(error) => refusal(&error, &checked),
     })
 }
 
-/// Check a source against the entry rules, without entering it.
-#[utoipa::path(post, path = "/api/v1/check", params(EntryOptions),
+/// Check a source against the entry rules, without entering it, and name its relatives.
+#[utoipa::path(post, path = "/api/v1/check", params(EntryOptions), security((), ("account_token" = [])),
     request_body(content = String, content_type = "text/plain"),
     responses((status = 200, body = CheckBody, description = "The verdict, either way")))]
 async fn check(
     app: App,
     client: Client,
     Query(options): Query<EntryOptions>,
+    Bearer(account): Bearer,
+    headers: HeaderMap,
     Source(source): Source,
 ) -> Result<Json<CheckBody>> {
-    Ok(Json(check_source(&app, client, source, options).await?.body()))
+    // The submit form's editor asks here, and must be told what the form would be.
+    let account = account.or(signed_in(&app, &headers).await?.map(|own| own.account));
+    let mut checked = check_source(&app, client, source, options, account).await?;
+    checked.find_relatives(&app, client).await?;
+    Ok(Json(checked.body()))
 }
 
 /// Forecast where a source would settle, by hundreds of short bouts.
@@ -194,10 +218,11 @@ async fn trial(
     Query(options): Query<EntryOptions>,
     Query(watch): Query<Watch>,
     RawQuery(given): RawQuery,
+    Bearer(account): Bearer,
     Source(source): Source,
 ) -> Result<Response> {
     let warnings = ignored(given.as_deref(), &["category", "name", "author", "email", "progress"]);
-    let mut checked = check_source(&app, client, source, options).await?;
+    let mut checked = check_source(&app, client, source, options, account).await?;
     Ok(match checked.trial(&app, client, watch).await {
         Ok(trial) => Json(TrialBody { trial, warnings }).into_response(),
         Err(error) => {

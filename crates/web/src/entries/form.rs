@@ -1,6 +1,6 @@
 //! The submit page. Whatever goes wrong, the form comes back with the author's text in it.
 
-use std::collections::BTreeMap;
+use std::{borrow::Borrow, collections::BTreeMap};
 
 use askama::Template;
 use axum::{
@@ -13,14 +13,18 @@ use hill::{
     entry::{Entry, Problem, Severity},
 };
 use redcode::Topic;
-use store::WarriorState;
+use serde::Deserialize;
+use store::{WarriorId, WarriorState};
 use tournament::{Entered, Ticket};
 
-use super::{Checked, EntryOptions, check_source, fields::Fields, retire_url, texts::Texts};
+use super::{
+    Checked, EntryOptions, check_source, fields::Fields, retire_url, signature::Signature,
+    texts::Texts,
+};
 use crate::{
-    admin::is_from_this_site,
     app::App,
-    http::{Client, Error, Query, Result, render},
+    http::{Client, Error, Query, Result, is_from_this_site, refuse_other_sites, render},
+    relatives::RelativesView,
     text::digest,
     trials::{TrialView, Watch},
 };
@@ -33,11 +37,13 @@ const KEEP_FOR_BACK: [(HeaderName, &str); 1] = [(CACHE_CONTROL, "private, no-cac
 struct SubmitPage {
     texts: Texts,
     options: EntryOptions,
+    signature: Signature,
     ticket: Ticket,
     /// The [doubts](Self::doubts) that the author has chosen to enter with.
     seen: Option<String>,
     checked: Option<Checked>,
     trial: Option<TrialView>,
+    relatives: Option<RelativesView>,
     error: Option<Error>,
     /// Whether the end of the form never came, or was not read.
     is_cut: bool,
@@ -53,6 +59,12 @@ struct EnteredPage<'a> {
     retire_url: String,
     entered: Entered,
     has_receipt: bool,
+    account: Option<&'a str>,
+}
+
+#[derive(Deserialize)]
+pub struct NewVersion {
+    succeeds: Option<WarriorId>,
 }
 
 /// A line of the source with the part at fault set apart, and what is wrong with it.
@@ -62,8 +74,23 @@ struct Finding<'a> {
     problems: Vec<&'a Problem>,
 }
 
-pub async fn empty() -> Result<Response> {
-    SubmitPage::filled(&Fields::default(), None).show()
+/// The empty form, or one that starts from a warrior of the author's.
+pub async fn empty(
+    app: App,
+    client: Client,
+    headers: HeaderMap,
+    Query(NewVersion { succeeds }): Query<NewVersion>,
+) -> Result<Response> {
+    let mut page = SubmitPage::filled(&Fields::default(), None);
+    page.signature.succeeds = succeeds;
+    // The form opens even while the database is away, and a post finds out who is signed in.
+    if page.signature.refresh(&app, client, &headers).await.is_ok()
+        && let Some(id) = page.signature.succeeds
+    {
+        let mut tx = app.read().await?;
+        page.texts.source = crate::warriors::public(&mut tx, id).await?.source;
+    }
+    page.show()
 }
 
 pub async fn submit(
@@ -77,7 +104,7 @@ pub async fn submit(
     // A faulty address must not cost the author's text.
     let watch = watch.map(|Query(watch)| watch).unwrap_or_default();
     let mut page = SubmitPage::filled(&fields, ticket(&app, &headers, &fields));
-    match act(&app, client, &fields, watch, &mut page).await {
+    match act(&app, client, (&headers, &fields), watch, &mut page).await {
         Ok(Some(entered)) => Ok(entered),
         Ok(None) => page.show(),
         Err(error) => page.refuse(error),
@@ -109,7 +136,7 @@ fn ticket(app: &App, headers: &HeaderMap, fields: &Fields) -> Option<Ticket> {
 async fn act(
     app: &App,
     client: Client,
-    fields: &Fields,
+    (headers, fields): (&HeaderMap, &Fields),
     watch: Watch,
     page: &mut SubmitPage,
 ) -> Result<Option<Response>> {
@@ -121,7 +148,10 @@ async fn act(
     } else {
         fields.source().unwrap_or_default()
     };
-    let checked = check_source(app, client, source, page.options.clone()).await?;
+    let promised = page.signature.account.clone();
+    let account = page.signature.refresh(app, client, headers).await?;
+    let is_accounts = account.is_some();
+    let checked = check_source(app, client, source, page.options.clone(), account).await?;
     if fields.has_file() && !is_exchange {
         if checked.check.entry.is_some() {
             page.texts.take_file(fields);
@@ -136,7 +166,12 @@ async fn act(
             return Err(Error::new(StatusCode::UNPROCESSABLE_ENTITY, "second_look", message));
         }
         "enter" => {
-            let entered = checked.enter(app, client, Some(&page.ticket)).await;
+            page.signature.check(promised.as_deref())?;
+            if is_accounts {
+                refuse_other_sites(app, headers)?;
+            }
+            let entered =
+                checked.enter(app, client, Some(&page.ticket), page.signature.succeeds).await;
             // The ticket's entry has left the hill, and only a new post can enter it again.
             if entered.as_ref().is_err_and(|error| error.code == "conflict") {
                 page.ticket = Ticket::random();
@@ -144,14 +179,20 @@ async fn act(
             let Some(entered) = entered? else { return Ok(None) };
             let (entry, problems) = (checked.entry()?, &checked.check.problems[..]);
             let (retire_url, has_receipt) = (retire_url(app, &entered), checked.email.is_some());
-            let page = EnteredPage { entry, problems, retire_url, entered, has_receipt };
+            let account = page.signature.account.as_deref();
+            let page = EnteredPage { entry, problems, retire_url, entered, has_receipt, account };
             return Ok(Some((StatusCode::CREATED, KEEP_FOR_BACK, render(&page)?).into_response()));
         }
         "trial" => {
             let trial = checked.trial(app, client, watch).await?;
             page.trial = Some(TrialView::new(trial, &checked.entry()?.source));
         }
-        _ => drop(checked.entry()?),
+        _ => {
+            checked.find_relatives(app, client).await?;
+            let (entry, found) =
+                (checked.entry()?, checked.relatives.as_deref().unwrap_or_default());
+            page.relatives = RelativesView::load(app, (&entry.name, entry.into()), found).await?;
+        }
     }
     Ok(None)
 }
@@ -176,10 +217,12 @@ impl SubmitPage {
         Self {
             texts: Texts::read(fields),
             options,
+            signature: Signature::read(fields),
             ticket: ticket.unwrap_or_else(Ticket::random),
             seen: fields.text("seen"),
             checked: None,
             trial: None,
+            relatives: None,
             error: None,
             is_cut: false,
             is_file_apart: false,

@@ -4,6 +4,7 @@ mod api;
 mod fields;
 mod form;
 mod retire;
+mod signature;
 mod texts;
 
 use axum::{http::StatusCode, routing::get};
@@ -12,14 +13,15 @@ use hill::{
     entry::{self, Check, Entry, MAX_SOURCE_BYTES, Supplied},
 };
 use serde::{Deserialize, Serialize};
-use store::site::Card;
-use tournament::{Entered, MailAddress, Ticket, Trial, Work};
+use store::{Account, WarriorId, site::Card};
+use tournament::{Entered, Entrant, MailAddress, Relative, Ticket, Trial, Work};
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::router::OpenApiRouter;
 
 pub use self::{
     api::{Queued, Source, queue},
     form::send_back,
+    retire::RetirePage,
 };
 use crate::{
     app::App,
@@ -50,6 +52,10 @@ struct Checked {
     twin: Option<Card>,
     /// Where its receipt goes.
     email: Option<MailAddress>,
+    /// Whose it would be.
+    account: Option<Account>,
+    /// Once they have been looked for.
+    relatives: Option<Vec<Relative>>,
 }
 
 /// The verdict on a source, as `dynahill check --json` prints it.
@@ -70,6 +76,9 @@ struct CheckBody {
     problems: Vec<Problem>,
     /// The warrior that already has this code.
     twin: Option<Card>,
+    /// The warriors that it most resembles, the closest first. Only a check has them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    relatives: Option<Vec<Relative>>,
 }
 
 /// Something that is wrong with a source, or worth knowing.
@@ -102,22 +111,42 @@ async fn check_source(
     client: Client,
     source: Vec<u8>,
     options: EntryOptions,
+    account: Option<Account>,
 ) -> Result<Checked> {
     if source.len() > MAX_SOURCE_BYTES {
         let message = format!("the source is over the limit of {} KiB", MAX_SOURCE_BYTES / 1024);
         return Err(Error::new(StatusCode::PAYLOAD_TOO_LARGE, "too_large", message));
     }
-    let email = options.email.filter(|text| !text.trim().is_empty());
-    let email = email.map(|text| text.parse::<MailAddress>()).transpose()?;
+    let email = MailAddress::unless_blank(&options.email.unwrap_or_default())?;
     let supplied =
         Supplied { category: options.category, name: options.name, author: options.author };
-    let check = move || entry::check(&source, &supplied);
+    let name = account.as_ref().map(|account| account.name.clone());
+    let check = move || match name {
+        Some(name) => check_for(name, &source, supplied),
+        None => entry::check(&source, &supplied),
+    };
     let check = app.tournament.run_job(&client.visitor(), Work::Check, check).await?;
     let twin = match &check.entry {
         Some(entry) => app.read().await?.twin(&entry.md5).await?.as_ref().map(Card::from),
         None => None,
     };
-    Ok(Checked { check, twin, email })
+    Ok(Checked { check, twin, email, account, relatives: None })
+}
+
+/// An account's entry is credited to its name, and so needs no `;author`.
+fn check_for(account: String, source: &[u8], supplied: Supplied) -> Check {
+    let mut check = entry::check(source, &supplied);
+    match check.author.replace(account.clone()) {
+        None => check = entry::check(source, &Supplied { author: Some(account), ..supplied }),
+        Some(signed) if signed != account => {
+            let [signed, account] = [signed, account].map(|name| redcode::quote(&name));
+            let note =
+                format!("it is credited to your account {account}, and shown as signed {signed}");
+            check.problems.push(entry::Problem::new(entry::Severity::Note, note));
+        }
+        Some(_) => {}
+    }
+    check
 }
 
 impl Checked {
@@ -127,6 +156,16 @@ impl Checked {
             let message = format!("the warrior is refused: {first}");
             Error::new(StatusCode::UNPROCESSABLE_ENTITY, "refused", message)
         })
+    }
+
+    async fn find_relatives(&mut self, app: &App, client: Client) -> Result<()> {
+        self.relatives = Some(match &self.check.entry {
+            Some(entry) => {
+                app.tournament.relatives_of_draft(&client.visitor(), entry.into()).await?
+            }
+            None => Vec::new(),
+        });
+        Ok(())
     }
 
     async fn trial(&self, app: &App, client: Client, watch: Watch) -> Result<Trial> {
@@ -141,19 +180,23 @@ impl Checked {
         app: &App,
         client: Client,
         ticket: Option<&Ticket>,
+        succeeds: Option<WarriorId>,
     ) -> Result<Option<Entered>> {
         self.entry()?;
         if self.check.test {
             return Ok(None);
         }
-        let entered =
-            app.tournament.enter_once(&self.check, client.0, self.email.as_ref(), ticket).await;
+        let (account, email) = (self.account.as_ref(), self.email.as_ref());
+        let entrant = Entrant { address: client.0, account, email, ticket, succeeds };
+        let entered = app.tournament.enter(&self.check, entrant).await;
         // The twin may have come a moment ago, or be the author's own retired warrior.
         self.twin = match &entered {
             Err(tournament::Error::Twin(twin)) => Some(Card::from(&**twin)),
             _ => None,
         };
-        Ok(Some(entered?))
+        let entered = entered?;
+        self.check.problems.extend(entered.warning.clone().map(entry::Problem::warning));
+        Ok(Some(entered))
     }
 
     fn body(&self) -> CheckBody {
@@ -168,6 +211,7 @@ impl Checked {
             test: *test,
             problems: problems.iter().map(Problem::from).collect(),
             twin: self.twin.clone(),
+            relatives: self.relatives.clone(),
         }
     }
 }

@@ -15,6 +15,7 @@ use utoipa::ToSchema;
 use utoipa_axum::{router::OpenApiRouter, routes};
 
 use crate::{
+    accounts::Bearer,
     app::App,
     http::{Client, Error, ErrorBody, Path, Query, Result, render},
 };
@@ -25,9 +26,8 @@ const BODY_WANTED: &str =
 /// What proves that a warrior is yours.
 #[derive(Deserialize, ToSchema)]
 struct Secret {
-    /// Its key, its secret link, or its `;password`.
+    /// Its key, its secret link, or its `;password`. Its account's token needs none.
     #[serde(default)]
-    #[schema(required)]
     key: String,
     /// The only outcome that is wanted. With `withdrawn`, an entry that has joined a run stays.
     expect: Option<Retirement>,
@@ -43,11 +43,13 @@ struct Retired {
 
 #[derive(Template)]
 #[template(path = "retire.html")]
-struct RetirePage {
-    warrior: Card,
-    key: String,
-    outcome: Option<Retirement>,
-    error: Option<Error>,
+pub struct RetirePage {
+    pub warrior: Card,
+    pub key: String,
+    pub outcome: Option<Retirement>,
+    pub error: Option<Error>,
+    /// Whether its account is signed in, which needs no key.
+    pub is_own: bool,
 }
 
 pub fn routes() -> OpenApiRouter<App> {
@@ -61,9 +63,7 @@ async fn ask(
     Path(id): Path<WarriorId>,
     Query(Secret { key, .. }): Query<Secret>,
 ) -> Result<Response> {
-    let warrior = card(&app, id).await?;
-    let outcome = already_gone(&warrior);
-    let page = render(&RetirePage { warrior, key, outcome, error: None })?;
+    let page = render(&RetirePage { key, ..RetirePage::ask(&app, id).await? })?;
     Ok(([(REFERRER_POLICY, "no-referrer")], page).into_response())
 }
 
@@ -76,52 +76,63 @@ async fn confirm(
 ) -> Result<Response> {
     let (key, expected) = form.map(|Form(it)| (it.key, it.expect)).unwrap_or_default();
     let key = if key.is_empty() { linked.key } else { key };
-    let warrior = card(&app, id).await?;
+    let page = RetirePage::ask(&app, id).await?;
     let error = match app.tournament.retire_as(&client.visitor(), id, &key, expected).await {
         Ok(outcome) => {
-            let page = RetirePage { warrior, key, outcome: Some(outcome), error: None };
-            return Ok(render(&page)?.into_response());
+            return Ok(render(&RetirePage { outcome: Some(outcome), ..page })?.into_response());
         }
         Err(error) => Error::from(error),
     };
     // The page asks again as things stand now, and only a wrong key has to be typed again.
-    let warrior = card(&app, id).await?;
+    let page = RetirePage::ask(&app, id).await?;
     let key = if error.status == StatusCode::FORBIDDEN { String::new() } else { key };
-    let outcome = already_gone(&warrior);
-    Ok(error.with(render(&RetirePage { warrior, key, outcome, error: Some(error.clone()) })?))
+    Ok(error.with(render(&RetirePage { key, error: Some(error.clone()), ..page })?))
 }
 
 /// Withdraw a waiting entry, or retire a warrior from the next intake on.
 ///
-/// The body is `{"key": "…"}`.
+/// The body is `{"key": "…"}`. With the bearer token of the warrior's account it may be empty.
 #[utoipa::path(post, path = "/api/v1/warriors/{id}/retire", params(("id" = i32, Path)),
-    request_body = Secret,
+    request_body = Option<Secret>, security((), ("account_token" = [])),
     responses(
         (status = 200, body = Retired, description = "What became of it"),
-        (status = 403, body = ErrorBody, description = "The key does not fit"),
+        (status = 401, body = ErrorBody, description = "A bearer token is sent, and is wrong"),
+        (status = 403, body = ErrorBody, description = "The key does not fit, or the warrior is not the account's"),
         (status = 409, body = ErrorBody, description = "The outcome would not be the expected one")))]
 async fn retire(
     app: App,
     client: Client,
     Path(id): Path<WarriorId>,
+    Bearer(account): Bearer,
     body: Bytes,
 ) -> Result<Json<Retired>> {
+    let body = if account.is_some() && body.trim_ascii().is_empty() { b"{}" } else { &*body };
     let Secret { key, expect } =
-        serde_json::from_slice(&body).map_err(|_| Error::invalid(BODY_WANTED))?;
-    let outcome = app.tournament.retire_as(&client.visitor(), id, &key, expect).await?;
-    Ok(Json(Retired { id, outcome }))
+        serde_json::from_slice(body).map_err(|_| Error::invalid(BODY_WANTED))?;
+    let (hill, client) = (&app.tournament, client.visitor());
+    let outcome = match account {
+        None => hill.retire_as(&client, id, &key, expect).await,
+        Some(account) => match hill.retire_own(&client, account.id, id, expect).await {
+            Err(tournament::Error::NotYours(_)) if !key.is_empty() => {
+                hill.retire_as(&client, id, &key, expect).await
+            }
+            outcome => outcome,
+        },
+    };
+    Ok(Json(Retired { id, outcome: outcome? }))
+}
+
+impl RetirePage {
+    /// The page that asks, as things stand now.
+    pub async fn ask(app: &App, id: WarriorId) -> Result<Self> {
+        let warrior = app.read().await?.cards(&[id]).await?.pop();
+        let warrior = warrior.ok_or_else(|| tournament::Error::no_warrior(id))?;
+        // The page then shows no name, since that of a rejected entry is not public.
+        let outcome = Some(prospect(&warrior)).filter(|it| *it == Retirement::AlreadyGone);
+        Ok(Self { warrior, key: String::new(), outcome, error: None, is_own: false })
+    }
 }
 
 fn prospect(warrior: &Card) -> Retirement {
     Retirement::of(warrior.state, warrior.disqualified)
-}
-
-/// The page then shows no name, since that of a rejected entry is not public.
-fn already_gone(warrior: &Card) -> Option<Retirement> {
-    Some(prospect(warrior)).filter(|outcome| *outcome == Retirement::AlreadyGone)
-}
-
-async fn card(app: &App, id: WarriorId) -> Result<Card> {
-    let card = app.read().await?.cards(&[id]).await?.pop();
-    card.ok_or_else(|| Error::not_found(format!("there is no warrior {id}")))
 }

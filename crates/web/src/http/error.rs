@@ -102,14 +102,20 @@ impl From<tournament::Error> for Error {
         use tournament::Error::*;
         let (status, code, retry_after) = match error {
             Twin(_) => (StatusCode::CONFLICT, "twin", None),
-            TooManyWaiting(wait) => (StatusCode::TOO_MANY_REQUESTS, "too_many_waiting", Some(wait)),
+            TooManyWaiting(wait) | TooManyOfClient(_, wait) => {
+                (StatusCode::TOO_MANY_REQUESTS, "too_many_waiting", Some(wait))
+            }
             QueueLong(wait) | QueueFull(wait) => {
                 (StatusCode::TOO_MANY_REQUESTS, "queue_full", Some(wait))
             }
-            TooManyWithdrawn(wait) => (StatusCode::TOO_MANY_REQUESTS, "rate_limited", Some(wait)),
+            TooOften(_, wait) => (StatusCode::TOO_MANY_REQUESTS, "rate_limited", Some(wait)),
             Overloaded => (StatusCode::TOO_MANY_REQUESTS, "overloaded", Some(SOON)),
             TooLong(_) => (StatusCode::UNPROCESSABLE_ENTITY, "too_long", None),
             WrongSecret => (StatusCode::FORBIDDEN, "wrong_key", None),
+            WrongPassword => (StatusCode::FORBIDDEN, "wrong_password", None),
+            NotYours(_) => (StatusCode::FORBIDDEN, "not_yours", None),
+            NameTaken(_) => (StatusCode::CONFLICT, "name_taken", None),
+            DeadLink(_) => (StatusCode::GONE, "dead_link", None),
             NotFound(_) => (StatusCode::NOT_FOUND, "not_found", None),
             Busy(_) => (StatusCode::CONFLICT, "busy", None),
             TooFewWarriors(_) => (StatusCode::CONFLICT, "too_few_warriors", None),

@@ -3,6 +3,7 @@
 mod cache;
 mod client;
 mod connections;
+mod credentials;
 mod error;
 mod extract;
 mod gate;
@@ -20,6 +21,7 @@ pub use self::{
     cache::{Cache, cached, compression},
     client::{Client, Proxies},
     connections::accept,
+    credentials::{SessionCookie, bearer, is_from_this_site, refuse_other_sites},
     error::{Error, ErrorBody, Result},
     extract::{JsonBody, Path, Query, ignored},
     gate::gate,

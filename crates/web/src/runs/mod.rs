@@ -7,7 +7,12 @@ mod opponents;
 use std::borrow::Borrow;
 
 use askama::Template;
-use axum::{Json, http::header::CONTENT_TYPE, response::IntoResponse, routing::get};
+use axum::{
+    Json,
+    http::header::CONTENT_TYPE,
+    response::{IntoResponse, Response},
+    routing::get,
+};
 use serde::Serialize;
 use store::{
     ReadTx, Revision, RevisionState, Time,
@@ -134,15 +139,19 @@ async fn page(
     render(&RunPage { summary, layout: revision.layout(), activity: (&snapshot.status).into() })
 }
 
-async fn feed(app: App) -> Result<impl IntoResponse> {
+async fn feed(app: App) -> Result<Response> {
     let runs = list(&mut app.snapshot().await?, Paging::default(), PAGE_SIZE).await?.items;
     let updated = runs.iter().map(|run| run.finished_at).max().unwrap_or_default();
-    let mut feed = render(&Feed { site: app.url(""), updated, runs })?.0;
+    atom(&Feed { site: app.url(""), updated, runs })
+}
+
+pub fn atom(feed: &impl Template) -> Result<Response> {
+    let mut feed = render(feed)?.0;
     // XML has no way to write these, not even escaped.
     feed.retain(
         |letter| !matches!(letter, '\0'..='\x08' | '\x0b'..='\x1f' | '\u{fffe}' | '\u{ffff}'),
     );
-    Ok(([(CONTENT_TYPE, "application/atom+xml; charset=utf-8")], feed))
+    Ok(([(CONTENT_TYPE, "application/atom+xml; charset=utf-8")], feed).into_response())
 }
 
 /// The finished runs with their Kings, the latest first.

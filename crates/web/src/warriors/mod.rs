@@ -9,27 +9,32 @@ use std::borrow::Borrow;
 
 use askama::Template;
 use axum::{Json, response::Response, routing::get};
-use store::{WarriorId, site::CareerStep};
+use store::{
+    WarriorId,
+    site::{CareerStep, Honour},
+};
 use utoipa_axum::{router::OpenApiRouter, routes};
 
 use self::{
     bouts::{RunChoice, RunOfWarrior},
-    chart::Chart,
     profile::Profile,
 };
 pub use self::{
+    chart::Chart,
     opponents::{Meeting, OpponentQuery, choose_opponent},
     profile::{public, source_file},
 };
 use crate::{
-    app::{App, Snapshot},
+    app::App,
     http::{Error, Page, Paging, Path, Query, Rendered, Result, render},
+    relatives::RelativesView,
     runs::downloads::download,
     text::slug,
 };
 
 const TEXT: &str = "text/plain; charset=utf-8";
 const CAREER_PAGE_SIZE: u32 = 500;
+const LATEST_HONOURS: i64 = 6;
 
 #[derive(Template)]
 #[template(path = "warrior.html")]
@@ -41,6 +46,8 @@ struct WarriorPage {
     neighbours: [Option<i32>; 2],
     /// The sheet that it stands on today.
     sheet_url: Option<String>,
+    latest_honours: Vec<Honour>,
+    relatives: Option<RelativesView>,
 }
 
 pub fn routes() -> OpenApiRouter<App> {
@@ -53,13 +60,8 @@ pub fn routes() -> OpenApiRouter<App> {
         .merge(bouts::routes())
 }
 
-async fn page(
-    mut snapshot: Snapshot,
-    Path(id): Path<WarriorId>,
-    Query(choice): Query<RunChoice>,
-) -> Rendered {
-    let career = snapshot.tx.career(id).await?;
-    let warrior = Profile::load(&mut snapshot, id, &career).await?;
+async fn page(app: App, Path(id): Path<WarriorId>, Query(choice): Query<RunChoice>) -> Rendered {
+    let (warrior, career, mut snapshot) = Profile::load(&app, id).await?;
     let run = RunOfWarrior::load(&mut snapshot, id, choice, &career).await?;
     let live = match snapshot.live().cloned() {
         Some(live) => snapshot.tx.lines_of(live.plan.id, &[id]).await?.pop().map(|it| (live, it)),
@@ -73,8 +75,13 @@ async fn page(
         Some((live, line)) => Some(crate::ranking::sheet_url(live.layout(), line.rank)),
         None => warrior.rank.map(|rank| crate::ranking::sheet_url(snapshot.layout, rank)),
     };
-    let chart = Chart::of(&career, snapshot.layout);
-    render(&WarriorPage { warrior, chart, run, neighbours, sheet_url })
+    let chart = Chart::of(&[career], snapshot.layout);
+    let latest_honours = snapshot.tx.honours_of(&[id], None, LATEST_HONOURS).await?;
+    let fighter = snapshot.tx.fighters(&[id]).await?.remove(0);
+    drop(snapshot);
+    let relatives =
+        RelativesView::load(&app, (&warrior.card.name, fighter), &warrior.relatives).await?;
+    render(&WarriorPage { warrior, chart, run, neighbours, sheet_url, latest_honours, relatives })
 }
 
 async fn source(app: App, Path(id): Path<WarriorId>) -> Result<Response> {
@@ -98,9 +105,8 @@ async fn load_file(app: App, Path(file): Path<String>) -> Result<Response> {
 /// A warrior: its texts, code, rank and records.
 #[utoipa::path(get, path = "/api/v1/warriors/{id}", params(("id" = i32, Path)),
     responses((status = 200, body = Profile, description = "The warrior")))]
-async fn warrior(mut snapshot: Snapshot, Path(id): Path<WarriorId>) -> Result<Json<Profile>> {
-    let career = snapshot.tx.career(id).await?;
-    Ok(Json(Profile::load(&mut snapshot, id, &career).await?))
+async fn warrior(app: App, Path(id): Path<WarriorId>) -> Result<Json<Profile>> {
+    Ok(Json(Profile::load(&app, id).await?.0))
 }
 
 /// A warrior's rank and record in each finished run, the latest first.

@@ -4,18 +4,20 @@ use hill::Segment;
 use serde::Serialize;
 use store::{
     ReadTx, Time, Warrior, WarriorId, WarriorState,
-    site::{Card, CareerStep, CategoryRecord, Rival},
+    site::{Card, CareerStep, CategoryRecord, HonourCount, Member, Rival, Window},
 };
 use style::{Behaviour, Figures, Style, StyleRecord, Trait};
+use tournament::Relative;
 use utoipa::ToSchema;
 
 use crate::{
-    app::Snapshot,
+    app::{App, Snapshot},
     entries::{Queued, queue},
     http::{Error, Result},
 };
 
 const RIVALS: i64 = 6;
+const VERSIONS: i64 = 100;
 
 /// A warrior. One that was withdrawn or rejected has an empty name and author, and no texts.
 #[derive(Serialize, ToSchema)]
@@ -54,11 +56,18 @@ pub struct Profile {
     pub nemeses: Vec<Rival>,
     /// The opponents that it fares best against.
     pub prey: Vec<Rival>,
+    pub honours: Vec<HonourCount>,
+    /// The earlier warriors that it most resembles, the closest first.
+    pub relatives: Vec<Relative>,
+    /// Its line of versions with itself, the oldest first; empty if it has no others.
+    pub versions: Vec<Member>,
 }
 
 /// What was published of a warrior.
 #[derive(Serialize, ToSchema)]
 pub struct Texts {
+    /// Its `;author`, if that is not the name which an account has given it.
+    pub signed_as: Option<String>,
     pub strategy: String,
     pub evolver: Option<String>,
     /// Its `;url` line, which may be any text.
@@ -73,10 +82,20 @@ pub struct Texts {
 }
 
 impl Profile {
-    pub async fn load(
+    /// With its career, and the moment that both are of.
+    pub async fn load(app: &App, id: WarriorId) -> Result<(Self, Vec<CareerStep>, Snapshot)> {
+        // This may take a while, and so comes before a connection is held.
+        let relatives = app.tournament.relatives(id).await?;
+        let mut snapshot = app.snapshot().await?;
+        let career = snapshot.tx.career(id).await?;
+        Ok((Self::read(&mut snapshot, id, &career, relatives).await?, career, snapshot))
+    }
+
+    async fn read(
         snapshot: &mut Snapshot,
         id: WarriorId,
         career: &[CareerStep],
+        relatives: Vec<Relative>,
     ) -> Result<Self> {
         let warrior =
             snapshot.tx.warrior(id).await?.ok_or_else(|| tournament::Error::no_warrior(id))?;
@@ -89,10 +108,20 @@ impl Profile {
         let texts = if is_published(&warrior) {
             let (load_file, nano_load_file) = load_files(tx, &warrior).await?;
             let source = source_file(tx, &warrior).await?;
-            let Warrior { strategy, evolver, url, length, md5, .. } = warrior;
-            Some(Texts { strategy, evolver, url, source, load_file, nano_load_file, length, md5 })
+            let Warrior { signed_as, strategy, evolver, url, length, md5, .. } = warrior;
+            Some(Texts {
+                signed_as,
+                strategy,
+                evolver,
+                url,
+                source,
+                load_file,
+                nano_load_file,
+                length,
+                md5,
+            })
         } else {
-            (card.name, card.author) = Default::default();
+            (card.name, card.author, card.verified) = Default::default();
             None
         };
         let (style, traits, figures) = match tx.behaviour(id).await?.filter(|_| texts.is_some()) {
@@ -102,6 +131,10 @@ impl Profile {
         let against_styles = tx.style_records(id).await?;
         let rank = tx.rank(latest, id).await?;
         let against_categories = tx.category_records(id).await?;
+        let line = Some(tx.versions(id, VERSIONS).await?).filter(|line| line.len() > 1);
+        let whole = Window { skip: 0, take: VERSIONS };
+        let mut versions = tx.members(latest, &line.unwrap_or_default(), whole).await?;
+        versions.sort_by_key(|version| version.card.id);
         Ok(Self {
             card,
             entered_at,
@@ -121,6 +154,9 @@ impl Profile {
             against_styles,
             nemeses: tx.nemeses(id, RIVALS).await?,
             prey: tx.prey(id, RIVALS).await?,
+            honours: tx.honour_counts(&[id]).await?,
+            relatives,
+            versions,
         })
     }
 }

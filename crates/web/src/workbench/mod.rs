@@ -1,15 +1,17 @@
-//! The workbench. Drafts live in the browser, and nothing that is sent here is stored.
+//! The workbench. Drafts live in the browser or an account, and nothing that is sent here is stored.
 
 mod assembly;
 mod fights;
 mod sections;
 
 use askama::Template;
-use axum::routing::get;
+use axum::{http::HeaderMap, routing::get};
+use store::Account;
 use utoipa_axum::router::OpenApiRouter;
 
 pub use self::fights::{examine, record};
 use crate::{
+    accounts::signed_in,
     app::App,
     http::{Rendered, render},
 };
@@ -21,6 +23,7 @@ struct WorkbenchPage {
     first_warrior: &'static str,
     /// Those of the hill's bouts.
     rounds: u32,
+    account: Option<Account>,
 }
 
 pub fn routes() -> OpenApiRouter<App> {
@@ -32,10 +35,13 @@ pub fn heavy_routes() -> OpenApiRouter<App> {
     fights::routes().merge(sections::routes())
 }
 
-async fn page(app: App) -> Rendered {
+async fn page(app: App, headers: HeaderMap) -> Rendered {
+    // The browser's own drafts must open even while the database is away.
+    let account = signed_in(&app, &headers).await.ok().flatten().map(|own| own.account);
     render(&WorkbenchPage {
         families: forge::samples(),
         first_warrior: crate::rules::first_warrior(),
         rounds: app.tournament.settings().rules.rounds,
+        account,
     })
 }
