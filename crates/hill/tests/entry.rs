@@ -263,6 +263,20 @@ fn a_secret_link_on_a_key_line_is_not_published() {
 }
 
 #[test]
+fn a_key_is_not_published_from_any_place_or_if_it_is_cut_short() {
+    let key = "0123456789abcdef".repeat(2);
+    let lines = [";account KEY", ";Account: KEY", "dat 0 ;account KEY", "dat 0 ; bomb ;key KEY"];
+    let lines = lines.map(|line| line.replace("KEY", &key));
+    for line in lines.iter().map(String::as_str).chain([&lines[0][..30]]) {
+        let check = check(&source("-94", &format!("{line}\n{IMP}")));
+        assert!(!check.render("").contains(&key[..16]), "{line}");
+        assert!(!accepted(check).source.contains(&key[..16]), "{line}");
+    }
+    let prose = ";account for the offset\n";
+    assert!(accepted(check(&source("-94", &format!("{prose}{IMP}")))).source.contains(prose));
+}
+
+#[test]
 fn a_comment_that_replaces_a_heading_draws_a_warning() {
     for (lines, words) in [
         ("; Name chosen in haste", "replaces the name `N`"),

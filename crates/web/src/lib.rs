@@ -29,6 +29,8 @@ mod rules;
 mod runs;
 mod stables;
 mod statistics;
+#[cfg(test)]
+mod testing;
 mod text;
 mod trials;
 mod warriors;

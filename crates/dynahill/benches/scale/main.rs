@@ -55,8 +55,8 @@ async fn founded(data: &Path, warriors: usize) -> Result<(Tournament, Store)> {
     }
     let mut founders = Vec::new();
     for (place, mut entry) in (0..warriors).zip(forge::pool(FULL_SIZE).into_iter().cycle()) {
-        // Only the fingerprint differs from the original's.
-        entry.md5 = format!("{place:032x}");
+        // The code is the original's.
+        (entry.md5, entry.author) = (format!("{place:032x}"), pages::AUTHOR.to_owned());
         let new = NewWarrior {
             entry: &entry,
             origin: Origin::Import,

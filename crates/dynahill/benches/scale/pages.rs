@@ -12,10 +12,12 @@ use crate::{
 };
 
 const SAMPLES: u32 = 15;
+/// Every warrior is in this one stable, which is the worst case.
+pub const AUTHOR: &str = "Everyone";
 
 /// Each request draws its own values for the names in braces. The API's routes come from its
 /// OpenAPI document, so that a new one cannot be forgotten.
-const PAGES: [&str; 25] = [
+const PAGES: [&str; 31] = [
     "/",
     "/segments/{name}",
     "/segments/{name}?category=88",
@@ -32,6 +34,12 @@ const PAGES: [&str; 25] = [
     "/bouts/{bout}",
     "/bouts/{bout}/replay",
     "/authors",
+    "/authors/{author}",
+    "/authors/{author}?page=20",
+    "/authors/{author}/feed.xml",
+    "/honours",
+    "/honours?run={run}",
+    "/stables",
     "/search?q=a",
     "/search?style=paper",
     "/statistics",
@@ -72,10 +80,14 @@ pub fn of_an_old_hill(server: &Server, runs: i32) -> Result<()> {
     }
     let document: Value = serde_json::from_str(&server.get("/api/v1/openapi.json").text)?;
     let routes = document["paths"].as_object().into_iter().flatten();
-    let routes = routes.filter(|(_, methods)| methods["get"].is_object()).map(|(path, _)| {
-        let named = path.replace("warriors/{id}", "warriors/{warrior}");
-        named.replace("bouts/{id}", "bouts/{bout}").replace("{id}", "1").replace("{round}", "1")
-    });
+    let routes = routes
+        .filter(|(path, methods)| methods["get"].is_object() && !path.contains("/v1/me"))
+        .map(|(path, _)| {
+            let named = path
+                .replace("warriors/{id}", "warriors/{warrior}")
+                .replace("authors/{name}", "authors/{author}");
+            named.replace("bouts/{id}", "bouts/{bout}").replace("{id}", "1").replace("{round}", "1")
+        });
     let routes: Vec<String> = routes.collect();
     let paths: Vec<&str> = PAGES.into_iter().chain(routes.iter().map(String::as_str)).collect();
     table(server, &paths, runs as u32)
@@ -125,6 +137,7 @@ fn fill(server: &Server, path: &str, runs: u32, dice: &mut Dice) -> Result<Strin
         .replace("{opponent}", &opponent)
         .replace("{bout}", &bout.to_string())
         .replace("{name}", &segment)
+        .replace("{author}", AUTHOR)
         .replace("{page}", &dice.within(1..=runs.div_ceil(100)).to_string()))
 }
 

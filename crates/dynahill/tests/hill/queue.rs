@@ -59,11 +59,7 @@ fn past_200_the_queue_takes_only_first_entries_up_to_2000() {
     let (server, database) = (hill.serve(), hill.database());
     let send = |name| enter_all(&server, name)[0]["code"].as_str().unwrap_or("taken").to_owned();
     let fill_to = |length: u32| {
-        database.query(&format!(
-            "INSERT INTO warriors SELECT (jsonb_populate_record(t,
-                jsonb_build_object('id', n, 'md5', n, 'submitter', n::text::bytea))).*
-             FROM warriors t, generate_series(18, 16 + {length}) n WHERE id = 17 ON CONFLICT DO NOTHING"
-        ))
+        database.query(&crate::support::copies_of_warrior(17, &format!("18, 16 + {length}")))
     };
     assert_eq!(send("a1"), "taken");
     fill_to(199);

@@ -1,6 +1,6 @@
 //! What an author can ask for by mail.
 
-use super::{AUTHOR, answer_to, ask, hill, ingest, letter, sent, word_after};
+use super::{AUTHOR, answer_to, ask, hill, ingest, letter, word_after};
 use crate::support::{assert_says, warrior};
 
 #[test]
@@ -77,7 +77,7 @@ fn past_the_daily_cap_replies_are_dropped_and_receipts_wait() {
     ingest(&hill, &letter("two", ";help"));
     ingest(&hill, &letter("three", &warrior("Pebble", 11)));
     hill.database().wait_for("(SELECT bool_and(kind = 'receipt' AND due_at > now()) FROM outbox)");
-    assert_eq!(sent(&hill).len(), 1);
+    assert_eq!(hill.sent_mail().len(), 1);
 }
 
 #[test]

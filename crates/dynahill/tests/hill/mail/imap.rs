@@ -4,7 +4,7 @@ use std::{env, fs, net::TcpStream, os::unix::fs::PermissionsExt, process::Comman
 
 use nix::unistd::{Group, Uid, User};
 
-use super::{answer_to, free_port, hill, letter, make_certificate, sent};
+use super::{answer_to, free_port, hill, letter, make_certificate};
 use crate::support::{Hill, Process, Server, assert_says, succeeds, wait_for, warrior};
 
 /// Serves `dovecot/Maildir` to the user `owner`: under TLS on one port, with STARTTLS on the other.
@@ -100,7 +100,7 @@ fn the_poller_takes_entries_and_leaves_the_owners_mail_unread() {
     let server = Server::spawn(starttls.env("DYNAHILL_IMAP_URL", url("imap", ports[1])));
     assert_says(&answer_to(&hill, "opened"), "Accepted: Opened");
     assert_eq!(server.get("/api/v1/entries").text.matches("md5").count(), 2);
-    assert_eq!(sent(&hill).len(), 2);
+    assert_eq!(hill.sent_mail().len(), 2);
     assert!(!is_read(&hill, "1-private") && !is_read(&hill, "4-private"));
 
     // A mail that Dovecot cannot read is waited for, until it hands out a later entry.

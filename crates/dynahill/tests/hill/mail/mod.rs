@@ -1,5 +1,6 @@
 //! Mail in and out, with real peers on loopback.
 
+mod accounts;
 mod challenges;
 mod commands;
 mod imap;
@@ -32,18 +33,9 @@ fn ingest(hill: &Hill, message: &str) -> Option<i32> {
     Process::spawn(hill.command(&["mail", "ingest"]).stdin(input)).finish().0.code()
 }
 
-/// The mails in the data folder, the oldest first.
-fn sent(hill: &Hill) -> Vec<String> {
-    let files = fs::read_dir(hill.path("data/outbox")).into_iter().flatten();
-    let mut paths: Vec<_> = files.map(|file| file.unwrap().path()).collect();
-    paths.retain(|path| path.extension().is_some());
-    paths.sort();
-    paths.iter().map(|path| fs::read_to_string(path).unwrap().replace('\r', "")).collect()
-}
-
 #[track_caller]
 fn mail_with(hill: &Hill, words: &str) -> String {
-    wait_for(words, || sent(hill).into_iter().find(|mail| mail.contains(words)))
+    wait_for(words, || hill.sent_mail().into_iter().find(|mail| mail.contains(words)))
 }
 
 #[track_caller]

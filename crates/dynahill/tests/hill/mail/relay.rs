@@ -5,9 +5,7 @@ use std::{
     net::TcpListener,
 };
 
-use super::{
-    AUTHOR, free_port, hill, ingest, letter, listener, make_certificate, sent, word_after,
-};
+use super::{AUTHOR, free_port, hill, ingest, letter, listener, make_certificate, word_after};
 use crate::support::{Hill, Server, assert_says, warrior};
 
 /// Serves one connection, and returns all that it hears. It gives `reply` at `step`, which is a
@@ -62,7 +60,7 @@ fn a_receipt_waits_sealed_for_the_relay_and_is_sent_once() {
 
     ingest(&hill, &letter("two", ";help"));
     assert_says(&take_once(&relay), "In-Reply-To: <two@test>");
-    assert!(sent(&hill).is_empty());
+    assert!(hill.sent_mail().is_empty());
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Reports, and the links that turn them on and off.
 
-use super::{AUTHOR, ask, hill, mail_with, sent, word_after};
+use super::{AUTHOR, ask, hill, mail_with, word_after};
 use crate::support::{assert_says, warrior};
 
 #[test]
@@ -10,7 +10,7 @@ fn reports_come_one_a_run_and_only_between_confirming_and_unsubscribing() {
     let reports_after = |command: &[&str]| {
         hill.ok(command);
         database.wait_for("NOT EXISTS (SELECT FROM outbox)");
-        sent(&hill)
+        hill.sent_mail()
             .into_iter()
             .filter(|mail| mail.contains("List-Unsubscribe:"))
             .collect::<Vec<_>>()
@@ -92,7 +92,7 @@ fn a_report_follows_the_first_run_a_new_segment_and_the_crown() {
         assert!(above < rank && rank < below, "rank {rank} after run {run}");
         database.wait_for("NOT EXISTS (SELECT FROM outbox)");
         assert_eq!(
-            sent(&hill).iter().filter(|mail| mail.contains("List-Unsubscribe:")).count(),
+            hill.sent_mail().iter().filter(|mail| mail.contains("List-Unsubscribe:")).count(),
             reports
         );
     }

@@ -6,7 +6,7 @@ use std::{
     process::Command,
 };
 
-use super::{ADDRESS, AUTHOR, answer_to, hill, letter, listener, make_certificate, sent};
+use super::{ADDRESS, AUTHOR, answer_to, hill, letter, listener, make_certificate};
 use crate::support::{Hill, Process, Server, assert_says, warrior};
 
 /// Returns the dialogue.
@@ -54,7 +54,7 @@ fn an_entry_outlives_a_kill_straight_after_its_250_and_counts_once() {
         assert_says(&receipt, words);
     }
     hill.database().wait_for("NOT EXISTS (SELECT FROM outbox)");
-    assert_eq!(sent(&hill).len(), 1);
+    assert_eq!(hill.sent_mail().len(), 1);
 }
 
 #[test]
@@ -85,7 +85,7 @@ fn the_listener_refuses_what_it_must_and_goes_on() {
     assert_eq!(server.get("/api/v1/entries").text, "[]");
     assert_says(&send(&letter("later", &warrior("Later", 12)), &[]), "250 2.0.0 Taken");
     assert_says(&answer_to(&hill, "later"), "Accepted: Later");
-    assert_eq!(sent(&hill).len(), 1);
+    assert_eq!(hill.sent_mail().len(), 1);
 
     let connect = |_| TcpStream::connect(listener(&server)).unwrap();
     let _crowd: Vec<_> = (0..24).map(connect).collect();
@@ -111,7 +111,7 @@ fn a_wrong_subject_is_refused_and_nobody_is_written_to() {
     let dialogue = swaks(&hill, &server, &spam.replace("DynaHill", "An offer"), &[]);
     assert_says(&dialogue, "550 5.7.1 Nothing was entered");
     assert_eq!(hill.database().query("SELECT count(*)::text FROM outbox"), "0");
-    assert!(sent(&hill).is_empty());
+    assert!(hill.sent_mail().is_empty());
 }
 
 #[test]

@@ -222,7 +222,7 @@ fn lists_have_their_page_sizes() {
     let server = &hill.serve();
     let second = copies("revisions", "id = 1001", "'id', 1000 + n, 'revision', n");
     database.query(&second.replace("{n}", "2"));
-    let warriors = copies("warriors", "id = 1", "'id', n, 'md5', n");
+    let warriors = crate::support::copies_of_warrior(1, "1, {n}");
     let runs = copies("revisions", "id = 1001", "'id', n * 1000 + 1, 'run', n")
         + "INSERT INTO runs SELECT run, id FROM revisions WHERE revision = 1 ON CONFLICT DO NOTHING;";
     let first = "revision_id = 1001 AND warrior = 1";

@@ -1,5 +1,6 @@
 //! The site and its API, through the built program.
 
+mod accounts;
 mod bouts;
 mod browser;
 mod caching;
@@ -9,9 +10,11 @@ mod entries;
 mod forecasts;
 mod form;
 mod guards;
+mod honours;
 mod limits;
 mod opponents;
 mod rankings;
+mod relatives;
 mod repeats;
 mod sessions;
 mod shares;

@@ -1,5 +1,6 @@
 //! A small hill in a temporary folder, and the processes that work on it.
 
+pub mod author;
 pub mod http;
 mod process;
 pub mod proxy;
@@ -120,6 +121,15 @@ impl Hill {
     #[track_caller]
     pub fn record(&self, run: i32) -> Value {
         serde_json::from_str(&self.ok(&["export", &run.to_string()])).unwrap()
+    }
+
+    /// The mails in the data folder, the oldest first.
+    pub fn sent_mail(&self) -> Vec<String> {
+        let files = fs::read_dir(self.path("data/outbox")).into_iter().flatten();
+        let mut paths: Vec<_> = files.map(|file| file.unwrap().path()).collect();
+        paths.retain(|path| path.extension().is_some());
+        paths.sort();
+        paths.iter().map(|path| fs::read_to_string(path).unwrap().replace('\r', "")).collect()
     }
 
     /// A connection to the hill's database, which keeps that up for as long as it lives.
@@ -247,6 +257,15 @@ pub fn wait_for<T>(what: &str, mut look: impl FnMut() -> Option<T>) -> T {
         assert!(Instant::now() < deadline, "gave up waiting for {what}");
         thread::sleep(Duration::from_millis(20));
     }
+}
+
+/// SQL that copies a warrior for each number `n` of a series, with `n` as its md5 and submitter.
+pub fn copies_of_warrior(id: u32, series: &str) -> String {
+    let same = "origin, state, category, name, author, strategy, source, code, nano_code, length, reserve_place";
+    format!(
+        "INSERT INTO warriors (id, md5, submitter, {same}) SELECT n, n, n::text::bytea, {same}
+         FROM warriors, generate_series({series}) n WHERE id = {id} ON CONFLICT DO NOTHING;"
+    )
 }
 
 /// A valid entry. Each `step` gives other code.
