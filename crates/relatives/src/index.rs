@@ -13,7 +13,7 @@ use crate::{
 /// The most warriors that a search compares cell by cell, unless it is asked for more.
 const SHORTLIST: usize = 100;
 /// The most pairs of instructions that it compares, which shortens the list for long warriors.
-const MOST_WORK: usize = 1_000_000;
+const MOST_WORK: usize = 600_000;
 
 /// The warriors that can be searched. It is held in memory only.
 #[derive(Default)]

@@ -6,8 +6,7 @@
 //!
 //! let fighter = |source: &str| {
 //!     let check = hill::entry::import(source.as_bytes(), "x.red", Some(hill::Category::Draft94));
-//!     let entry = check.entry.unwrap();
-//!     hill::Fighter { category: entry.category, warrior: entry.warrior, nano: entry.nano }
+//!     hill::Fighter::from(&check.entry.unwrap())
 //! };
 //! let mut index = Index::default();
 //! index.add(1, &fighter("mov 0, 1"));
@@ -22,12 +21,15 @@
 mod code;
 mod index;
 mod matching;
+mod order;
 mod profile;
 mod quickscan;
 mod rows;
 mod score;
 mod sketch;
+mod stretches;
 mod usage;
+mod walk;
 
 use hill::Fighter;
 

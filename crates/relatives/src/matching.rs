@@ -1,8 +1,6 @@
 //! Pairs the cells of two warriors: the best common stretches first, then what adjoins them.
 
-use std::collections::BinaryHeap;
-
-use crate::{code::Cell, profile::Profile};
+use crate::{code::Cell, profile::Profile, stretches};
 
 /// For each cell of each warrior, its partner in the other.
 pub type Partners = [Vec<Option<usize>>; 2];
@@ -15,7 +13,7 @@ pub fn partners(pair: [&Profile; 2]) -> Partners {
     }
     let partners = pair.map(|profile| vec![None; profile.code.cells.len()]);
     let mut matching = Matching { pair, partners, fresh: Vec::new() };
-    matching.pair_stretches();
+    stretches::pairs(pair).into_iter().for_each(|places| matching.join(places));
     matching.spread();
     matching.pair_the_rest();
     matching.partners
@@ -29,14 +27,6 @@ pub fn shape_likeness(a: Cell, b: Cell) -> f32 {
     let differences =
         [a.modifier != b.modifier, a.modes[0] != b.modes[0], a.modes[1] != b.modes[1]];
     [1.0, 0.65, 0.35, 0.2][differences.into_iter().filter(|&differs| differs).count()]
-}
-
-/// Instructions of the same shapes, one after another in both warriors' orders.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Stretch {
-    worth: u32,
-    firsts: [usize; 2],
-    length: usize,
 }
 
 struct Matching<'a> {
@@ -61,64 +51,11 @@ impl Matching<'_> {
         [self.pair[0].code.cells[a], self.pair[1].code.cells[b]]
     }
 
-    /// Used cells are worth most together, so that a decoy does not take a used cell's partner.
     fn worth(&self, places: [usize; 2]) -> u32 {
-        let [a, b] = self.cells(places);
-        let equal = |field: usize| match a.fields[field] == b.fields[field] {
-            true if a.is_far(field) => 4,
-            true => 2,
-            false => 0,
-        };
-        let used = (0..2).filter(|&side| self.pair[side].is_used(places[side])).count();
-        (6 + equal(0) + equal(1)) * [2, 3, 6][used]
-    }
-
-    fn places(&self, firsts: [usize; 2], n: usize) -> [usize; 2] {
-        [self.pair[0].order[firsts[0] + n], self.pair[1].order[firsts[1] + n]]
-    }
-
-    fn stretch(&self, firsts: [usize; 2], length: usize) -> Stretch {
-        let worth = (0..length).map(|n| self.worth(self.places(firsts, n))).sum();
-        Stretch { worth, firsts, length }
-    }
-
-    fn common_stretches(&self) -> BinaryHeap<Stretch> {
-        let [a, b] = self.pair.map(|profile| -> Vec<_> {
-            profile.order.iter().map(|&at| profile.code.cells[at].shape()).collect()
-        });
-        let mut stretches = Vec::new();
-        for (i, ours) in a.windows(2).enumerate() {
-            for (j, theirs) in b.windows(2).enumerate() {
-                if ours[0] == theirs[0]
-                    && ours[1] == theirs[1]
-                    && (i == 0 || j == 0 || a[i - 1] != b[j - 1])
-                {
-                    let length = a[i..].iter().zip(&b[j..]).take_while(|(a, b)| a == b).count();
-                    stretches.push(self.stretch([i, j], length));
-                }
-            }
-        }
-        stretches.into()
-    }
-
-    fn pair_stretches(&mut self) {
-        let mut stretches = self.common_stretches();
-        while let Some(Stretch { firsts, length, .. }) = stretches.pop() {
-            let is_free = |n: &usize| self.are_free(self.places(firsts, *n));
-            if (0..length).all(|n| is_free(&n)) {
-                (0..length).for_each(|n| self.join(self.places(firsts, n)));
-                continue;
-            }
-            // A better stretch took some of its cells, so what is left competes anew.
-            let mut from = 0;
-            while from < length {
-                let free = (from..length).take_while(is_free).count();
-                if free >= 2 {
-                    stretches.push(self.stretch(firsts.map(|first| first + from), free));
-                }
-                from += free + 1;
-            }
-        }
+        stretches::worth(
+            self.cells(places),
+            [0, 1].map(|side| self.pair[side].is_used(places[side])),
+        )
     }
 
     /// Pairs what paired cells point to, and then what stands beside them.

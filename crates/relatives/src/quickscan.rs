@@ -4,14 +4,14 @@ use redcode::{Mode, Opcode};
 
 use crate::{
     code::Code,
-    usage::{self, Use},
+    usage::{Usage, Use},
 };
 
 const FEWEST_COMPARISONS: usize = 5;
 
 /// Which cells are a quickscan's comparisons and jumps, or serve only its attack.
-pub fn cells(code: &Code, uses: &[Use]) -> Vec<bool> {
-    let cells = &code.cells;
+pub fn cells(code: &Code, usage: &Usage) -> Vec<bool> {
+    let (cells, uses) = (&code.cells, &usage.uses);
     let compares = |at: usize| {
         cells.get(at).is_some_and(|cell| {
             let looks_away = |field| {
@@ -43,6 +43,7 @@ pub fn cells(code: &Code, uses: &[Use]) -> Vec<bool> {
             is_scan[at + 1] = false;
         }
     }
-    let without = usage::uses(&missed, &is_scan);
-    (0..cells.len()).map(|at| is_scan[at] || without[at] < uses[at]).collect()
+    let without = usage.in_variant(&missed, &is_scan);
+    let with = usage.in_variant(code, &[]);
+    (0..cells.len()).map(|at| is_scan[at] || without[at] < with[at]).collect()
 }

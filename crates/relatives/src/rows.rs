@@ -51,7 +51,15 @@ pub fn side_by_side(pair: [&Fighter; 2]) -> Vec<Row> {
 }
 
 fn kind(profiles: &[Profile; 2], comparison: &Comparison, cells: [Option<usize>; 2]) -> Kind {
-    if !(0..2).any(|side| cells[side].is_some_and(|at| profiles[side].is_used(at))) {
+    // A jump between blocks is padding if the other warrior has those blocks without it.
+    let is_used = |side: usize, at: usize| match profiles[side].padding.jump(at) {
+        Some(to) => {
+            let to = profiles[side].padding.past(to);
+            cells[1 - side].is_some() || comparison.partners[side][to].is_none()
+        }
+        None => profiles[side].is_used(at),
+    };
+    if !(0..2).any(|side| cells[side].is_some_and(|at| is_used(side, at))) {
         return Kind::Unused;
     }
     let [Some(a), Some(b)] = cells else { return Kind::Different };

@@ -13,6 +13,8 @@ const REDIRECTED: f32 = 0.25;
 const RELOCATED: f32 = 0.0005;
 /// The likeness of a large warrior and one that holds it whole among much else.
 const CONTAINED: f32 = 0.6;
+/// The likeness that tiny warriors of one kind have without any copying.
+const COMMON: f32 = 0.7;
 
 /// How two paired cells' fields compare.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -43,7 +45,11 @@ pub fn score(pair: [&Profile; 2]) -> f32 {
         let least = contained(size);
         share * (least + (1.0 - least) * other)
     };
-    held(a, pair[0].size, b).max(held(b, pair[1].size, a)).min(1.0)
+    let score = held(a, pair[0].size, b).max(held(b, pair[1].size, a)).min(1.0);
+    // There are few ways to write a dwarf, so tiny warriors must agree more closely to be flagged.
+    let strictness = 1.0 + 30.0 / pair[0].size.max(pair[1].size).max(2.0).powi(2);
+    let excess = (score - COMMON) / (1.0 - COMMON);
+    if excess > 0.0 { COMMON + (1.0 - COMMON) * excess.powf(strictness) } else { score }
 }
 
 /// The likeness that comes of holding a warrior of this size. Many hold an imp by chance.

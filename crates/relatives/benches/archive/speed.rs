@@ -9,7 +9,7 @@ use relatives::Index;
 use crate::{Archive, disguise::Disguise, draft::MAX_LENGTH};
 
 const WARRIORS: usize = 28_000;
-const SEARCHES: usize = 400;
+const SEARCHES: usize = 200;
 
 pub fn print(archive: &Archive) {
     let dice = &mut Seed::for_run(b"relatives", 3, 1).dice("speed", 0);
@@ -24,14 +24,28 @@ pub fn print(archive: &Archive) {
         disguise.retune(&mut fighter.warrior, dice);
         fighters.push(fighter);
     }
-    time("The pool, the archive and their disguises", &fighters);
+    let index = time("The pool, the archive and their disguises", &fighters);
+    // A search compares only a shortlist, which must not lose the original among its near copies.
+    let mut kept = 0;
+    for id in (0..originals.len()).step_by(originals.len() / SEARCHES).take(SEARCHES) {
+        let mut copy = fighters[id].clone();
+        copy.warrior = Disguise::AllFour.rearrange(&copy.warrior, &others, dice);
+        Disguise::AllFour.retune(&mut copy.warrior, dice);
+        let first = index.closest(&copy, |_| true, 1).first().map_or(0.0, |first| first.likeness);
+        kept += usize::from(first >= relatives::likeness([&copy, &fighters[id]]));
+    }
+    println!(
+        "{kept} of {SEARCHES} searches found a disguised original, or a warrior at least as close"
+    );
+    // Freed memory would be used again, and hide the next index's.
+    let mut indexes = vec![index];
 
     for (name, opcodes) in [("one shape", 1), ("two shapes", 2)] {
         for fighter in &mut fighters {
             fighter.warrior.start = 0;
             fighter.warrior.code = (0..MAX_LENGTH).map(|_| repetitive(opcodes, dice)).collect();
         }
-        time(&format!("200 running instructions of {name} each"), &fighters);
+        indexes.push(time(&format!("200 running instructions of {name} each"), &fighters));
     }
 }
 
@@ -41,7 +55,7 @@ fn repetitive(opcodes: u32, dice: &mut Dice) -> Instruction {
     Instruction { opcode, a: dice.below(CORE_SIZE), b: dice.below(20), ..Instruction::EMPTY }
 }
 
-fn time(name: &str, fighters: &[Fighter]) {
+fn time(name: &str, fighters: &[Fighter]) -> Index {
     let (started, before) = (Instant::now(), megabytes());
     let mut index = Index::default();
     for (id, fighter) in fighters.iter().enumerate() {
@@ -67,8 +81,7 @@ fn time(name: &str, fighters: &[Fighter]) {
         times[times.len() / 2],
         times[times.len() - 1],
     );
-    // Freed memory would be used again, and hide the next index's.
-    std::mem::forget(index);
+    index
 }
 
 /// The resident memory of this process, where Linux tells it.
