@@ -13,7 +13,7 @@ use crate::{
 /// The most warriors that a search compares cell by cell, unless it is asked for more.
 const SHORTLIST: usize = 100;
 /// The most pairs of instructions that it compares, which shortens the list for long warriors.
-const MOST_WORK: usize = 600_000;
+const MOST_WORK: usize = 500_000;
 
 /// The warriors that can be searched. It is held in memory only.
 #[derive(Default)]
@@ -45,7 +45,8 @@ impl Index {
 
     /// At most `most` of the wanted warriors that reach [`WORTH_SHOWING`], closest first.
     ///
-    /// Ties go to the higher likeness before rounding, and then to the earlier id.
+    /// Only those whose summaries agree best are compared in full, so a distant relative may be
+    /// missed among hundreds of others. Ties go to the higher likeness before rounding, and then to the earlier id.
     pub fn closest(
         &self,
         fighter: &Fighter,

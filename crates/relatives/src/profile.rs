@@ -13,7 +13,7 @@ use crate::{
 
 /// The most that each kind of lesser cell weighs in all, beside the used cells' 1.
 const QUICKSCAN_SHARE: f32 = 0.2;
-const DOUBTFUL_SHARE: f32 = 0.2;
+const DOUBTFUL_SHARE: f32 = 0.1;
 const UNUSED_SHARE: f32 = 0.03;
 /// The doubtful cells of a p-space switcher are its strategies.
 const SWITCHED_SHARE: f32 = 0.8;
@@ -52,7 +52,8 @@ impl Profile {
         if !uses.contains(&Use::Used) && !uses.is_empty() {
             uses[code.start.min(cells.len() - 1)] = Use::Used;
         }
-        let target = |at, field| code.target(at, field).map(|to| padding.past(to));
+        let ends = padding.ends();
+        let target = |at, field| code.target(at, field).map(|to| ends[to]);
         let targets = (0..cells.len()).map(|at| [target(at, 0), target(at, 1)]).collect();
         let neighbours = neighbours(&order, &uses);
         let (weights, size) = weights(cells, &uses, &is_quickscan, switches);
@@ -118,7 +119,7 @@ fn weights(cells: &[Cell], uses: &[Use], is_quickscan: &[bool], switches: bool) 
 /// Cells that nearly every warrior has say less about it.
 fn weight(cell: Cell) -> f32 {
     match cell.opcode {
-        _ if cell.is_blank() => 0.1,
+        _ if cell.is_blank() => 0.02,
         Opcode::Nop => 0.5,
         Opcode::Dat | Opcode::Jmp => 0.5,
         Opcode::Spl if cell.is_direct(0, 1) => 0.5,

@@ -54,7 +54,7 @@ fn kind(profiles: &[Profile; 2], comparison: &Comparison, cells: [Option<usize>;
     // A jump between blocks is padding if the other warrior has those blocks without it.
     let is_used = |side: usize, at: usize| match profiles[side].padding.jump(at) {
         Some(to) => {
-            let to = profiles[side].padding.past(to);
+            let to = profiles[side].targets[at][0].unwrap_or(to);
             cells[1 - side].is_some() || comparison.partners[side][to].is_none()
         }
         None => profiles[side].is_used(at),

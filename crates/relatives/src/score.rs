@@ -9,6 +9,9 @@ use crate::{
 const IN_CONTEXT: [f32; 3] = [0.35, 0.85, 1.0];
 /// What a pair loses for a field that points to another part of the code.
 const REDIRECTED: f32 = 0.25;
+/// What a pair loses at most for a retuned field: the first, and the second over the size.
+const RETUNED: f32 = 0.07;
+const RETUNED_WHOLE: f32 = 0.35;
 /// What a pair loses for a field that padding or a move has changed. It only breaks ties.
 const RELOCATED: f32 = 0.0005;
 /// The likeness of a large warrior and one that holds it whole among much else.
@@ -34,6 +37,7 @@ pub struct Comparison<'a> {
 
 /// The likeness before it is rounded.
 pub fn score(pair: [&Profile; 2]) -> f32 {
+    // Sums in another order would round differently.
     if pair[0].code > pair[1].code {
         return score([pair[1], pair[0]]);
     }
@@ -41,13 +45,14 @@ pub fn score(pair: [&Profile; 2]) -> f32 {
         return 1.0;
     }
     let [a, b] = Comparison::new(pair).shares();
+    // Holding all of a warrior counts for something even among much other code.
     let held = |share: f32, size: f32, other: f32| {
         let least = contained(size);
         share * (least + (1.0 - least) * other)
     };
     let score = held(a, pair[0].size, b).max(held(b, pair[1].size, a)).min(1.0);
     // There are few ways to write a dwarf, so tiny warriors must agree more closely to be flagged.
-    let strictness = 1.0 + 30.0 / pair[0].size.max(pair[1].size).max(2.0).powi(2);
+    let strictness = 1.0 + 22.0 / pair[0].size.max(pair[1].size).max(2.0).powi(2);
     let excess = (score - COMMON) / (1.0 - COMMON);
     if excess > 0.0 { COMMON + (1.0 - COMMON) * excess.powf(strictness) } else { score }
 }
@@ -103,7 +108,7 @@ impl<'a> Comparison<'a> {
         let [a, b] = self.pair;
         let context = self.context();
         // The shorter the code, the more of the author's work is in its constants.
-        let retuned = 0.07 + 0.35 / a.size.min(b.size).max(1.0);
+        let retuned = RETUNED + RETUNED_WHOLE / a.size.min(b.size).max(1.0);
         let mut shares = [0.0; 2];
         for [i, j] in self.pairs() {
             let (ours, theirs) = (a.code.cells[i], b.code.cells[j]);
@@ -112,6 +117,7 @@ impl<'a> Comparison<'a> {
                 Field::Relocated => RELOCATED,
                 Field::Redirected => REDIRECTED,
                 Field::Retuned => {
+                    // A number that was only nudged loses less, which tells twins apart.
                     let distance = f32::from(ours.fields[field].abs_diff(theirs.fields[field]));
                     retuned * (0.6 + 0.4 * distance / (distance + 100.0))
                 }

@@ -66,6 +66,7 @@ impl Query {
     }
 }
 
+/// A cell gives its shape, its shape with the next one's, and each constant or what it points to.
 fn features(profile: &Profile, is_wanted: impl Fn(usize) -> bool) -> Vec<Feature> {
     let cells = &profile.code.cells;
     let mut features = Vec::new();

@@ -88,6 +88,7 @@ impl Walk<'_> {
         self.uses[at] = self.uses[at].max(self.level);
     }
 
+    /// Follows the A operand of a jump or a split.
     fn branch(&mut self, at: usize, processes: i16) {
         let code = self.code;
         let Some(first) = code.operand(at, 0) else { return };
@@ -142,7 +143,8 @@ impl Walk<'_> {
         let Some(first) = code.operand(at, 0).filter(|_| !cell.branches()) else { return };
         let Some(field) = pointer_field(cell.modes[0]) else {
             if !cell.skips() {
-                self.take(at, first);
+                self.mark(first);
+                self.follow_fang(at, first);
             }
             return;
         };
@@ -151,33 +153,36 @@ impl Walk<'_> {
             return;
         }
         let step = step(cell.modes[0]);
-        let count = if step == 0 { 1 } else { processes.saturating_mul(self.turns(at)) };
-        for _ in 0..count.min(LONGEST_COPY) {
+        let turns = if step == 0 { Some(1) } else { self.turns(at) };
+        let count =
+            if step == 0 { 1 } else { processes.saturating_mul(turns.unwrap_or(LONGEST_COPY)) };
+        for n in 0..count.min(LONGEST_COPY) {
             let moved = self.copied[first][field] + step.min(0);
             let value = code.cells[first].fields[field].saturating_add(moved);
             let Some(source) = code.offset(first, value) else { break };
             self.copied[first][field] += step;
-            self.take(at, source);
+            // A stone's endless loop steps through whatever lies beside it.
+            let level = if turns.is_none() && n > 0 { Use::Doubtful } else { self.level };
+            self.uses[source] = self.uses[source].max(level);
+            if step != 0 {
+                self.doubtful.push((source, 1));
+            }
+            self.follow_fang(at, source);
         }
     }
 
-    /// Marks the source of an instruction. A copy of it may be run somewhere else.
-    fn take(&mut self, at: usize, source: usize) {
-        self.mark(source);
-        let (mover, cell) = (self.code.cells[at], self.code.cells[source]);
-        if mover.opcode != Opcode::Mov || mover.modifier != Modifier::I {
-            return;
-        }
-        self.doubtful.push((source, 1));
-        if cell.opcode == Opcode::Jmp {
-            // A vampire's fang is dropped where its B-field points, and leads back from there.
-            let pit = self.code.offset(source, cell.fields[0].wrapping_add(cell.fields[1]));
-            self.doubtful.extend(pit.map(|pit| (pit, 1)));
+    /// A vampire's fang is dropped where its B-field points, and leads back from there.
+    fn follow_fang(&mut self, at: usize, source: usize) {
+        let fang = self.code.cells[source];
+        if self.code.cells[at].opcode == Opcode::Mov && fang.opcode == Opcode::Jmp {
+            let [a, b] = fang.fields;
+            let pits = [a, a.wrapping_add(b)].map(|offset| self.code.offset(source, offset));
+            self.doubtful.extend(pits.into_iter().flatten().map(|pit| (pit, 1)));
         }
     }
 
-    /// How often a short loop around the cell turns, or 1 if there is none.
-    fn turns(&self, at: usize) -> i16 {
+    /// How often a short loop around the cell turns, or 1 if there is none. An endless one gives nothing.
+    fn turns(&self, at: usize) -> Option<i16> {
         let code = self.code;
         let closes_loop = |&end: &usize| {
             let cell = code.cells[end];
@@ -185,12 +190,18 @@ impl Walk<'_> {
                 && cell.modes[0] == Mode::Direct
                 && code.target(end, 0).is_some_and(|top| top <= at && at - top < 8)
         };
-        let Some(end) = (at + 1..code.cells.len()).take(8).find(closes_loop) else { return 1 };
+        let Some(end) = (at + 1..code.cells.len()).take(8).find(closes_loop) else {
+            return Some(1);
+        };
         let cell = code.cells[end];
+        let is_endless = cell.opcode == Opcode::Jmp && !code.cells[end - 1].skips();
+        if is_endless || seldom_falls_through(cell) {
+            return None;
+        }
         let counter = code.operand(end, 1).filter(|_| cell.opcode == Opcode::Djn);
         let field = usize::from(cell.modifier != Modifier::A);
         let count = counter.map(|counter| code.cells[counter].fields[field]);
-        count.filter(|&count| count > 0).unwrap_or(LONGEST_COPY / 2)
+        Some(count.filter(|&count| count > 0).unwrap_or(LONGEST_COPY / 2))
     }
 }
 

@@ -15,12 +15,13 @@ pub enum Disguise {
     AllFour,
     CrudeLines,
     CrudeSwap,
+    CrudeNoiseFirst,
     CrudeJunkFirst,
     CrudeConstants,
 }
 
 impl Disguise {
-    pub const ALL: [(Self, &str); 9] = [
+    pub const ALL: [(Self, &str); 10] = [
         (Self::Padding, "padding"),
         (Self::DeadCode, "dead code"),
         (Self::MovedBlocks, "moved blocks"),
@@ -28,7 +29,8 @@ impl Disguise {
         (Self::AllFour, "all four"),
         (Self::CrudeLines, "crude: lines inserted"),
         (Self::CrudeSwap, "crude: blocks swapped"),
-        (Self::CrudeJunkFirst, "crude: junk at the start"),
+        (Self::CrudeNoiseFirst, "crude: random code first"),
+        (Self::CrudeJunkFirst, "crude: others' code first"),
         (Self::CrudeConstants, "crude: every large number"),
     ];
 
@@ -65,8 +67,12 @@ impl Disguise {
                 cuts.sort_unstable();
                 draft.lines[cuts[0]..cuts[2]].rotate_left(cuts[1] - cuts[0]);
             }
-            Self::CrudeJunkFirst => {
-                let junk = decoy(others, dice.within(1..=20).min(draft.room()), dice);
+            Self::CrudeNoiseFirst | Self::CrudeJunkFirst => {
+                let count = dice.within(1..=20).min(draft.room());
+                let junk = match self {
+                    Self::CrudeJunkFirst => decoy(others, count, dice),
+                    _ => (0..count).map(|_| noise(dice)).collect(),
+                };
                 return Warrior { code: [junk, warrior.code.clone()].concat(), ..warrior.clone() };
             }
         }
@@ -111,6 +117,14 @@ fn padding(may_be_dat: bool, dice: &mut Dice) -> Instruction {
         4..=6 => empty,
         _ => Instruction { a_mode, a, b_mode, b, ..empty },
     }
+}
+
+fn noise(dice: &mut Dice) -> Instruction {
+    let opcode = Opcode::ALL[below(Opcode::ALL.len(), dice)];
+    let modifier = Modifier::ALL[below(Modifier::ALL.len(), dice)];
+    let [a, b] = [0; 2].map(|_| [dice.below(20), dice.below(CORE_SIZE)][below(2, dice)]);
+    let [a_mode, b_mode] = [0; 2].map(|_| Mode::ALL[below(8, dice)]);
+    Instruction { opcode, modifier, a_mode, a, b_mode, b }
 }
 
 fn pad(draft: &mut Draft, dice: &mut Dice) {

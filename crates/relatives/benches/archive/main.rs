@@ -148,9 +148,9 @@ fn disguises(archive: &Archive, is_tuning: bool, lists: bool) -> bool {
         }
         let [alike, first, named, flagged] =
             [alike, first, named, flagged].map(|n| percent(n, total));
-        let odd = percent(odd_first, odd);
+        let odd = if is_tuning { "-".into() } else { format!("{:.1} %", percent(odd_first, odd)) };
         println!(
-            "| {name} | {total} | {alike:.1} % | {first:.1} % | {odd:.1} % | {named:.1} % | {flagged:.1} % |"
+            "| {name} | {total} | {alike:.1} % | {first:.1} % | {odd} | {named:.1} % | {flagged:.1} % |"
         );
         passes &= first >= REQUIRED || !disguise.is_careful();
     }

@@ -40,18 +40,18 @@ pub fn print(archive: &Archive) {
     // Freed memory would be used again, and hide the next index's.
     let mut indexes = vec![index];
 
-    for (name, opcodes) in [("one shape", 1), ("two shapes", 2)] {
+    // Code of few shapes has the most common stretches, and padding the longest ways to follow.
+    for opcodes in [&[Opcode::Mov][..], &[Opcode::Mov, Opcode::Add], &[Opcode::Nop]] {
         for fighter in &mut fighters {
             fighter.warrior.start = 0;
-            fighter.warrior.code = (0..MAX_LENGTH).map(|_| repetitive(opcodes, dice)).collect();
+            fighter.warrior.code = (0..MAX_LENGTH).map(|_| one_of(opcodes, dice)).collect();
         }
-        indexes.push(time(&format!("200 running instructions of {name} each"), &fighters));
+        indexes.push(time(&format!("200 instructions each, all {opcodes:?}"), &fighters));
     }
 }
 
-/// Code of few shapes has the most common stretches, and so is the slowest to compare.
-fn repetitive(opcodes: u32, dice: &mut Dice) -> Instruction {
-    let opcode = [Opcode::Mov, Opcode::Add][dice.below(opcodes) as usize];
+fn one_of(opcodes: &[Opcode], dice: &mut Dice) -> Instruction {
+    let opcode = opcodes[dice.below(opcodes.len() as u32) as usize];
     Instruction { opcode, a: dice.below(CORE_SIZE), b: dice.below(20), ..Instruction::EMPTY }
 }
 
