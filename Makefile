@@ -63,7 +63,7 @@ bench-forecast:
 	@scripts/install-packages run
 	ARCHIVE="$(abspath $(ARCHIVE))" cargo bench --locked -p dynahill --bench forecast -- $(ARGS)
 
-# ARCHIVE is a folder of real warriors. `ARGS=disguises`, `ARGS=flags` or `ARGS=speed` runs one part.
+# It takes three minutes. ARCHIVE is a folder of real warriors; `ARGS=disguises`, `ARGS=flags` or `ARGS=speed` runs one part.
 bench-relatives:
 	ARCHIVE="$(abspath $(ARCHIVE))" cargo bench --locked -p relatives --bench archive -- $(ARGS)
 

@@ -13,7 +13,9 @@ use crate::{
 /// The most warriors that a search compares cell by cell, unless it is asked for more.
 const SHORTLIST: usize = 100;
 /// The most pairs of instructions that it compares, which shortens the list for long warriors.
-const MOST_WORK: usize = 500_000;
+const MOST_WORK: usize = 400_000;
+/// Making one cell ready takes about as long as comparing so many pairs.
+const WORK_FOR_CELL: usize = 16;
 
 /// The warriors that can be searched. It is held in memory only.
 #[derive(Default)]
@@ -61,7 +63,8 @@ impl Index {
                 break;
             }
             let other = Profile::new(member.code.clone());
-            work += profile.order.len() * other.order.len();
+            work +=
+                profile.order.len() * other.order.len() + WORK_FOR_CELL * other.code.cells.len();
             scores.push((score::score([&profile, &other]), member.id));
         }
         scores.sort_by(closest_first);

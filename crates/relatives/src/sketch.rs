@@ -22,7 +22,7 @@ pub struct Sketch {
 }
 
 /// The weight of every feature of the warrior that is searched for, by its hash.
-pub struct Query(Box<[u16]>);
+pub struct Query(Box<[u16; 1 << 16]>);
 
 impl Sketch {
     pub fn of(profile: &Profile) -> Self {
@@ -47,11 +47,11 @@ impl Sketch {
 
 impl Query {
     pub fn of(profile: &Profile) -> Self {
-        let mut weights = vec![0u16; 1 << 16];
+        let mut weights = Box::new([0u16; 1 << 16]);
         for Feature { hash, weight } in features(profile, |_| true) {
             weights[usize::from(hash)] = weights[usize::from(hash)].saturating_add(weight);
         }
-        Self(weights.into())
+        Self(weights)
     }
 
     /// A figure that rises with the likeness.

@@ -100,7 +100,7 @@ impl Draft {
                 (cell.b_mode, &mut cell.b, is_end_b[label]),
             ];
             for (mode, field, is_end) in fields {
-                let is_number = mode == Mode::Immediate && !is_end || *field == 0 && !is_end;
+                let is_number = (mode == Mode::Immediate || *field == 0) && !is_end;
                 let end = i32::from(is_end);
                 if let Some(new) = place(label as i32 + signed(*field) - end)
                     && !is_number
