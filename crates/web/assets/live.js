@@ -13,8 +13,11 @@ function parts(page) {
 
 async function refresh() {
   const reply = await fetch(location.href);
+  // The reader's session has ended.
+  if (reply.redirected) return location.reload();
+  // A page for one reader has no tag.
   const tag = reply.headers.get("etag") ?? "";
-  if (!reply.ok || tag === knownTag) return;
+  if (!reply.ok || (tag && tag === knownTag)) return;
   const page = new DOMParser().parseFromString(await reply.text(), "text/html");
   // A reader who is selecting text keeps it until the next look.
   if (getSelection()?.isCollapsed === false) return;
