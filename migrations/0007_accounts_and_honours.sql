@@ -50,6 +50,10 @@ CREATE TABLE account_keys (
 CREATE INDEX account_keys_by_account ON account_keys (account, kind);
 CREATE INDEX account_keys_by_expiry ON account_keys (expires_at) WHERE expires_at IS NOT NULL;
 
+-- A link for a new password is sent even to an address that has had its mails for the day.
+ALTER TABLE outbox DROP CONSTRAINT outbox_kind_check,
+    ADD CONSTRAINT outbox_kind_check CHECK (kind IN ('receipt', 'reply', 'report', 'recovery'));
+
 CREATE TABLE drafts (
     account integer NOT NULL REFERENCES accounts ON DELETE CASCADE,
     key text NOT NULL,

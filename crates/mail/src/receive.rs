@@ -17,6 +17,11 @@ Some Redcode in your mail was not entered, because it seems to be quoted
 from an earlier mail. To enter it, send it in a new mail, or attach it
 as a file.";
 
+const UNREAD_ACCOUNT_LINE: &str = "\
+This mail did not count as your account's. Its ;account line was not
+read, because it is quoted, in the signature, or broken in two. The key
+of a warrior that was entered claims it for your account on the site.";
+
 impl Inbox for Mailer {
     async fn make_room(&self, length: usize) -> Result<Option<Turn>> {
         self.tournament.turn_for_body(&self.client, length).await
@@ -56,7 +61,7 @@ impl Mailer {
         let Letter { head, content } = letter;
         let none = Requests::default();
         let (requests, closing) = match content {
-            Content::Requests(requests) => (requests, closing(requests)),
+            Content::Requests(requests) => (&**requests, closing(requests)),
             Content::WrongSubject => (&none, vec![Item::WrongSubject]),
             Content::Excess(excess) => {
                 (&none, vec![Item::Note(format!("Nothing was entered: {excess}."))])
@@ -114,6 +119,9 @@ fn closing(requests: &Requests) -> Vec<Item> {
             items.push(Item::Note(format!("No Redcode in plain text was found in {names}.")));
         }
         items.push(Item::Nothing);
+    }
+    if requests.mentions_account && requests.account_key.is_none() {
+        items.insert(0, Item::Note(UNREAD_ACCOUNT_LINE.to_owned()));
     }
     if requests.quoted > 0 {
         items.insert(0, Item::Note(QUOTED.to_owned()));

@@ -118,9 +118,11 @@ async fn ask(hill: &Hill, body: &str) -> String {
 
 /// Copies of the first warrior fill the numbers up to `count`.
 async fn grow(hill: &Hill, count: usize) {
+    let same = "origin, state, category, name, author, strategy, source, code, length, submitter, \
+        key_hash, password_hash";
     let sql = format!(
-        "INSERT INTO warriors SELECT (jsonb_populate_record(w, jsonb_build_object('id', n, 'md5', n))).*
-         FROM warriors w, generate_series(1, {count}) n WHERE id = 1 ON CONFLICT DO NOTHING"
+        "INSERT INTO warriors (id, md5, {same}) SELECT n, n, {same}
+         FROM warriors, generate_series(1, {count}) n WHERE id = 1 ON CONFLICT DO NOTHING"
     );
     rows(hill, &sql).await;
 }
@@ -217,12 +219,14 @@ async fn a_kill_tries_8_namesakes() {
 }
 
 #[tokio::test]
-async fn a_status_lists_100_warriors() {
+async fn a_status_lists_1000_warriors() {
     let hill = &new_hill().await;
     ask(hill, &warrior(1)).await;
-    for count in [100, 101] {
+    for count in [1000, 1001] {
         grow(hill, count).await;
-        assert_eq!(ask(hill, ";status").await.matches("Same (94)").count(), 100);
+        let answer = ask(hill, ";status").await;
+        assert_eq!(answer.matches("Same (94)").count(), 1000);
+        assert_eq!(answer.contains("These are the newest 1000"), count > 1000);
     }
 }
 

@@ -1,5 +1,6 @@
 // The workbench's fights: it asks for the round, the verdict and the autopsy, and finds its place again after a reload.
 
+import { ownKey } from "./account.js";
 import { sayAutopsy, showAutopsy } from "./autopsy.js";
 import { connect } from "./controls.js";
 import { Latest, ask, askSection, count, make, notify, part, say, sentence, typed } from "./dom.js";
@@ -18,7 +19,7 @@ import { Viewer } from "./viewer.js";
  */
 /** @typedef {{ bout: number, round: number, position?: number }} Choice */
 
-const STORED = "dynahill.fight";
+const STORED = ownKey("dynahill.fight");
 
 export class Fights {
   /** @type {Bouts | null} */

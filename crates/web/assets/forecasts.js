@@ -1,12 +1,13 @@
 // The workbench's forecasts and comparisons. The last one outlasts a reload.
 
+import { ownKey } from "./account.js";
 import { Latest, askSection, notify, part, sentence } from "./dom.js";
 import { recall, remember } from "./storage.js";
 import { keepTried, watchTrial } from "./trials.js";
 
 /** @import { Contender } from "./opponents.js" */
 
-const STORED = "dynahill.forecast";
+const STORED = ownKey("dynahill.forecast");
 
 export class Forecasts {
   #asking = new Latest();

@@ -12,6 +12,7 @@ import { nameOf } from "./redcode.js";
  */
 
 const PREFIX = "account.";
+const UNSENT = "dynahill.unsent.";
 const PAUSE_MS = 1500;
 const RETRY_MS = 10_000;
 /** A browser finishes no larger request once its page is closed. */
@@ -27,6 +28,18 @@ export function keptKey(stamp) {
   return `${PREFIX}${stamp}`;
 }
 
+function randomWord() {
+  return Math.random().toString(36).slice(2);
+}
+
+/**
+ * A new draft, which is listed after the one that it is made from.
+ * @param {Kept} draft
+ */
+function copyOf(draft) {
+  return { ...draft, key: `${draft.key.split("~")[0]}~${randomWord()}`, version: 0 };
+}
+
 export class KeptDrafts {
   /** @type {Map<string, Kept>} */
   #stored = new Map();
@@ -34,6 +47,8 @@ export class KeptDrafts {
   #unsent = new Map();
   /** Each exchange waits for the one before. */
   #last = Promise.resolve();
+  /** Each page has its own places in the storage, so that no tab overwrites another's change. */
+  #page = randomWord();
   #timer = 0;
   #trouble = "";
   /** Called when the server has brought other texts. */
@@ -48,13 +63,21 @@ export class KeptDrafts {
     this.account = account;
     this.tell = tell;
     this.warn = warn;
-    for (const name of attempt(() => Object.keys(localStorage)) ?? []) {
-      const draft = name.startsWith(this.#storageKey("")) && recall("localStorage", name);
-      if (typeof draft?.source === "string") this.#unsent.set(draft.key, draft);
-    }
+    this.#takeOver();
     document.addEventListener("visibilitychange", () => this.exchange(!document.hidden));
     addEventListener("focus", () => this.exchange(true));
     addEventListener("beforeunload", (event) => this.#trouble && this.#unsent.size > 0 && event.preventDefault());
+  }
+
+  /** Takes the changes that other pages have left unsent. Two of one draft are both kept. */
+  #takeOver() {
+    for (const name of attempt(() => Object.keys(localStorage)) ?? []) {
+      const draft = name.startsWith(`${UNSENT}${this.account}.`) && recall("localStorage", name);
+      if (typeof draft?.source !== "string") continue;
+      const other = this.#unsent.get(draft.key);
+      const isSecond = other && !other.isDeleted && other.source !== draft.source;
+      if ((other && draft.isDeleted) || this.#hold(isSecond ? copyOf(draft) : draft)) attempt(() => localStorage.removeItem(name));
+    }
   }
 
   keys() {
@@ -122,17 +145,19 @@ export class KeptDrafts {
     this.tell(this.#unsent.size > 0 ? "Saving…" : "All saved.", this.#trouble);
   }
 
-  /** @param {Kept} draft */
+  /**
+   * Tells whether the browser has stored it too.
+   * @param {Kept} draft
+   */
   #hold(draft) {
     this.#unsent.set(draft.key, draft);
-    remember("localStorage", this.#storageKey(draft.key), draft);
+    return remember("localStorage", this.#storageKey(draft.key), draft);
   }
 
   /** @param {Kept} sent */
   #release(sent) {
     this.#unsent.delete(sent.key);
-    // Another tab may have put its own change there.
-    if (recall("localStorage", this.#storageKey(sent.key))?.source === sent.source) attempt(() => localStorage.removeItem(this.#storageKey(sent.key)));
+    attempt(() => localStorage.removeItem(this.#storageKey(sent.key)));
   }
 
   /** @param {string} key */
@@ -163,7 +188,7 @@ export class KeptDrafts {
     await this.#fetch();
     const theirs = this.#stored.get(sent.key);
     if (theirs && !sent.isDeleted && theirs.source !== sent.source) {
-      const copy = { ...theirs, key: `${sent.key.split("~")[0]}~${Math.random().toString(36).slice(2)}`, version: 0 };
+      const copy = copyOf(theirs);
       this.#stored.set(copy.key, { ...copy, version: await this.#ask("", JSON.stringify(copy)) });
       this.warn(`${nameOf(theirs.source)} was changed in another place too. That text is kept as a second draft.`);
     }
@@ -191,6 +216,6 @@ export class KeptDrafts {
 
   /** @param {string} key */
   #storageKey(key) {
-    return `dynahill.unsent.${this.account}.${key}`;
+    return `${UNSENT}${this.account}.${this.#page}.${key}`;
   }
 }

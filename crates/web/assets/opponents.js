@@ -1,5 +1,6 @@
 // The workbench's list of opponents. One of them, or nobody, is the one that is fought.
 
+import { ownKey } from "./account.js";
 import { ask, button, connectMenu, make, notify, part, sentence, typed } from "./dom.js";
 import { recall, remember } from "./storage.js";
 import { nameOf } from "./redcode.js";
@@ -14,7 +15,7 @@ import { connectSearch } from "./search.js";
  */
 /** @typedef {{ id: number } | { source: string }} Contender */
 
-const STORED = "dynahill.opponents";
+const STORED = ownKey("dynahill.opponents");
 const MOST = 20;
 
 /**

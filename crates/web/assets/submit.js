@@ -1,5 +1,6 @@
 // The submit form: its editor, and keeping what is typed through a reload, Back and a closed tab.
 
+import { account, ownKey } from "./account.js";
 import { Latest, ask } from "./dom.js";
 import { Editor } from "./editor.js";
 import { attempt, recall, remember } from "./storage.js";
@@ -14,7 +15,8 @@ import { keepTried, watchTrial } from "./trials.js";
  */
 
 /** The last draft of any tab. Each page of this tab has its own too, for Back and reload. */
-const LATEST = "submit";
+const NOBODYS = "submit";
+const LATEST = ownKey(NOBODYS);
 
 /** @returns {Draft | null} */
 const latestDraft = () => recall("localStorage", LATEST);
@@ -22,11 +24,11 @@ const latestDraft = () => recall("localStorage", LATEST);
 /** @param {HTMLFormElement} form */
 function keep(form) {
   // Which account is signed in is for the server to say.
-  const selector = "textarea[name], select[name], input[name]:not([type=file], [type=checkbox], [name=account])";
+  const selector = "textarea[name], select[name], input[name]:not([type=file], [type=checkbox], [name=account], [name=tag])";
   const fields = /** @type {Field[]} */ ([...form.querySelectorAll(selector)]);
   const source = /** @type {HTMLTextAreaElement} */ (form.elements.namedItem("source"));
   const file = /** @type {HTMLInputElement} */ (form.elements.namedItem("file"));
-  const page = `submit ${form.dataset.sent}`;
+  const page = ownKey(`submit ${form.dataset.sent}`);
   let [isTyped, isSent] = [false, false];
   /** The source of the shared draft, as this page last saw it. */
   let known = latestDraft()?.fields.source;
@@ -137,8 +139,15 @@ function forgetEntered() {
   else attempt(() => localStorage.removeItem(LATEST));
 }
 
+/** What was typed before signing in goes with its author. */
+function takeOverDraft() {
+  const typed = account && !latestDraft()?.fields.source.trim() && recall("localStorage", NOBODYS);
+  if (typed && remember("localStorage", LATEST, typed)) attempt(() => localStorage.removeItem(NOBODYS));
+}
+
 const form = document.querySelector("form.entry");
 if (form instanceof HTMLFormElement) {
+  takeOverDraft();
   keep(form);
   addEditor(form);
   showProgress(form);

@@ -1,9 +1,10 @@
 // What a page with a trial needs: its progress, and the sources that its rows lead to.
 
+import { ownKey } from "./account.js";
 import { ask, count, make, part } from "./dom.js";
 import { recall, remember } from "./storage.js";
 
-const STORED = "dynahill.tried";
+const STORED = ownKey("dynahill.tried");
 const KEPT = 8;
 const PAUSE_MS = 200;
 /** The server gives a trial a minute, after up to a minute's wait for its turn. */

@@ -1,5 +1,6 @@
 // The workbench page: where drafts come from and go to, and the buttons that start a fight.
 
+import { account } from "./account.js";
 import { Desk } from "./desk.js";
 import { ask, connectMenu, make, notify, part, say, sentence, typed } from "./dom.js";
 import { Drafts } from "./drafts.js";
@@ -11,11 +12,14 @@ import { nameOf } from "./redcode.js";
 import { connectSearch } from "./search.js";
 import { triedSource } from "./trials.js";
 
+const PATIENCE_MS = 10_000;
 const BLANK = ";redcode-94\n;name Untitled\n;author \n;assert CORESIZE == 8000\n\n";
 
-const { account } = part("workbench").dataset;
 const kept = account ? new KeptDrafts(account, tellKept, (words) => notify("draft-message", "warning", words)) : null;
-await kept?.exchange(true);
+// What is typed before the account's drafts have come would be replaced by one of them.
+typed("source", HTMLTextAreaElement).readOnly = true;
+if (kept) await Promise.race([kept.exchange(true), new Promise((resolve) => setTimeout(resolve, PATIENCE_MS))]);
+typed("source", HTMLTextAreaElement).readOnly = false;
 const drafts = new Drafts(kept);
 const opponents = new Opponents(drafts, listCompared);
 const source = () => typed("source", HTMLTextAreaElement).value;

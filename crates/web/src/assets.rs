@@ -41,6 +41,7 @@ const FILES: &[(&str, &str)] = &[
 ];
 
 const SCRIPTS: &[(&str, &str)] = scripts![
+    "account.js",
     "autopsy.js",
     "breakpoints.js",
     "controls.js",

@@ -67,6 +67,12 @@ pub fn of_a_large_hill(server: &Server, warriors: usize) -> Result<()> {
         "/segments/maezumo?category=88&page=2",
         "/",
         "/warriors/{warrior}",
+        // All the others are earlier, and so could be its relatives.
+        &format!("/warriors/{warriors}"),
+        "/authors/{author}",
+        "/authors/{author}/feed.xml",
+        "/honours",
+        "/stables",
         "/search?q=a",
         "/authors",
     ];

@@ -80,7 +80,7 @@ fn tell(context: &Context, item: &Item, status: &str) -> String {
                 facts("Tested", warrior),
                 obstacle.unwrap_or_default(),
                 trial
-                    .as_ref()
+                    .as_deref()
                     .map_or_else(|cause| format!("It had no trial: {cause}.\n"), bouts::trial),
                 resemblances(context, relatives),
                 code(warrior),

@@ -35,7 +35,7 @@ pub(crate) struct Letter {
 }
 
 pub(crate) enum Content {
-    Requests(Requests),
+    Requests(Box<Requests>),
     WrongSubject,
     Excess(Excess),
 }
@@ -59,7 +59,7 @@ impl Message {
             } else {
                 let intent = root.intent();
                 match root.into_tree() {
-                    Ok(tree) => Content::Requests(Requests::read(&tree, intent)),
+                    Ok(tree) => Content::Requests(Requests::read(&tree, intent).into()),
                     Err(excess) => Content::Excess(excess),
                 }
             };

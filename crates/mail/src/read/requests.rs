@@ -38,6 +38,8 @@ pub(crate) struct Requests {
     pub secrets: Vec<String>,
     /// The secret of its first `;account` line, which holds for the whole message.
     pub account_key: Option<String>,
+    /// Whether it has such a line anywhere, even one that is quoted, wrapped or in a signature.
+    pub mentions_account: bool,
     pub help: bool,
     pub status: bool,
     /// The attachments in which there was nothing to find.
@@ -130,6 +132,7 @@ impl Requests {
         self.account_key = self.account_key.or(other.account_key);
         self.has_more_warriors |= other.has_more_warriors;
         self.quoted += other.quoted;
+        self.mentions_account |= other.mentions_account;
         self.help |= other.help;
         self.status |= other.status;
         self.test |= other.test;
@@ -212,7 +215,8 @@ impl Reader {
         match tree {
             Tree::Body(text) => {
                 let words = own_words(text, intent);
-                Requests { quoted: words.quoted, ..self.text(&words.text, None) }
+                let mentions_account = mentions_account(text);
+                Requests { quoted: words.quoted, mentions_account, ..self.text(&words.text, None) }
             }
             // A mail program may attach the mail that is answered, in place of quoting it.
             Tree::Mail(inner, mail) if intent == Intent::Reply => {
@@ -289,6 +293,14 @@ fn is_same(one: &Check, other: &Check) -> bool {
         (Some(one), Some(other)) => one.md5 == other.md5 && one.name == other.name,
         _ => one.text.split_whitespace().eq(other.text.split_whitespace()),
     }
+}
+
+fn mentions_account(text: &str) -> bool {
+    let is_gap = |c: char| !c.is_ascii_alphanumeric();
+    let text = text.to_ascii_lowercase();
+    let mut rests = text.split(";account").skip(1);
+    rests
+        .any(|rest| rest.trim_start_matches(is_gap).split(is_gap).next().is_some_and(entry::is_key))
 }
 
 fn is_key_line(line: &Directive) -> bool {

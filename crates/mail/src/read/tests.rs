@@ -15,7 +15,7 @@ fn letter(raw: &str) -> Letter {
 
 fn requests(raw: &str) -> Result<Requests, Excess> {
     match letter(raw).content {
-        Content::Requests(requests) => Ok(requests),
+        Content::Requests(requests) => Ok(*requests),
         Content::Excess(excess) => Err(excess),
         Content::WrongSubject => panic!("the subject was not read"),
     }

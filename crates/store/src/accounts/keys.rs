@@ -74,6 +74,12 @@ impl ReadTx {
         Ok(select.fetch_optional(self.db()).await?)
     }
 
+    /// Whether one of these is the hash of any account's key.
+    pub async fn has_account_key(&mut self, hashes: &[Vec<u8>]) -> Result<bool> {
+        let select = query_scalar!("SELECT 1 FROM account_keys WHERE key_hash = ANY($1)", hashes);
+        Ok(select.fetch_optional(self.db()).await?.is_some())
+    }
+
     /// An account's keys of one kind that still work, the newest first.
     pub async fn live_keys(&mut self, id: AccountId, kind: KeyKind) -> Result<Vec<AccountKey>> {
         let select = select_keys!("account = $1 AND kind = $2 ORDER BY id DESC", id.0, kind as _);

@@ -114,22 +114,37 @@ impl WriteTx {
         self.run(update).await
     }
 
-    /// Also turns its address's reports on or off. `token_hash` is that of the link which stops them.
+    /// Also turns its address's reports on, or off if nothing else wants them. `token_hash` is that
+    /// of the link which stops them.
     pub async fn set_account_reports(
         &mut self,
         id: AccountId,
         reports: Reports,
         token_hash: &[u8],
     ) -> Result<()> {
+        // From now on the account's choice holds for those of its warriors that came by mail too.
+        self.end_own_subscriptions(id).await?;
+        self.run(query!("UPDATE accounts SET reports = $2 WHERE id = $1", id.0, reports as _))
+            .await?;
         let update = query! {
-            "WITH own AS (UPDATE accounts SET reports = $2 WHERE id = $1
-                RETURNING address_hash, sealed_address)
-             INSERT INTO subscribers (address_hash, sealed_address, token_hash, confirmed)
-             SELECT address_hash, sealed_address, $3, $2 <> 'none' FROM own
-             ON CONFLICT (address_hash) DO UPDATE SET confirmed = excluded.confirmed, changed_at = now()",
-            id.0, reports as _, token_hash,
+            "INSERT INTO subscribers AS old (address_hash, sealed_address, token_hash, confirmed)
+             SELECT address_hash, sealed_address, $2, reports <> 'none' FROM accounts WHERE id = $1
+             ON CONFLICT (address_hash) DO UPDATE SET changed_at = now(),
+                confirmed = excluded.confirmed OR old.confirmed AND old.address_hash IN (
+                    SELECT address_hash FROM subscriptions
+                    UNION ALL SELECT address_hash FROM accounts WHERE reports <> 'none')",
+            id.0, token_hash,
         };
         self.run(update).await
+    }
+
+    async fn end_own_subscriptions(&mut self, id: AccountId) -> Result<()> {
+        let delete = query!(
+            "DELETE FROM subscriptions WHERE warrior IN (SELECT id FROM warriors WHERE account = $1)
+                AND address_hash = (SELECT address_hash FROM accounts WHERE id = $1)",
+            id.0
+        );
+        self.run(delete).await
     }
 
     /// Notes that its page is open, and gives the end of the visit before. A `pause` ends a visit.
@@ -166,14 +181,15 @@ impl HillTx {
     /// Deletes an account with its keys, drafts and address. Its warriors stay, as nobody's.
     pub async fn delete_account(&mut self, id: AccountId) -> Result<()> {
         let forget = query!(
-            "WITH unsent AS (DELETE FROM outbox WHERE kind <> 'receipt' AND id IN
-                (SELECT outbox.id FROM outbox JOIN accounts USING (address_hash) WHERE accounts.id = $1
-                 FOR UPDATE OF outbox SKIP LOCKED))
-             DELETE FROM subscriptions WHERE warrior IN (SELECT id FROM warriors WHERE account = $1)
-                AND address_hash = (SELECT address_hash FROM accounts WHERE id = $1)",
+            "DELETE FROM outbox WHERE kind <> 'receipt' AND id IN (
+                SELECT id FROM outbox WHERE address_hash = (SELECT address_hash FROM accounts WHERE id = $1)
+                    AND NOT EXISTS
+                        (SELECT FROM accounts WHERE address_hash = outbox.address_hash AND id <> $1)
+                FOR UPDATE SKIP LOCKED)",
             id.0
         );
         self.run(forget).await?;
+        self.end_own_subscriptions(id).await?;
         self.set_address(id, None).await?;
         self.run(query!("DELETE FROM accounts WHERE id = $1", id.0)).await
     }

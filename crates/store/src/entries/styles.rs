@@ -97,11 +97,10 @@ impl WriteTx {
         self.run(delete).await?;
         let insert = query! {
             "INSERT INTO style_shares (revision_id, segment, style, warriors, classifier_version)
-             SELECT $1, next.segment, style, count(*), $2
-             FROM standings AS own
-             JOIN standings AS next ON next.revision_id = $1 AND next.rank = own.next_rank
-             JOIN styles ON styles.warrior = own.warrior
-             WHERE own.revision_id = $1 GROUP BY next.segment, style ORDER BY next.segment, style
+             SELECT $1, (SELECT segment FROM standings WHERE revision_id = $1 AND rank = own.next_rank),
+                style, count(*), $2
+             FROM standings AS own JOIN styles ON styles.warrior = own.warrior
+             WHERE own.revision_id = $1 GROUP BY 2, 3 ORDER BY 2, 3
              ON CONFLICT DO NOTHING",
             id.0, VERSION,
         };

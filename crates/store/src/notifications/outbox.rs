@@ -23,6 +23,8 @@ pub enum MailKind {
     Reply,
     /// It tells of a run.
     Report,
+    /// It brings a link for a new password.
+    Recovery,
 }
 
 /// A mail whose turn has come.
@@ -47,7 +49,7 @@ pub struct ParkedMail {
     pub id: MailId,
     /// Whom it is for.
     pub address: String,
-    /// `receipt`, `reply` or `report`.
+    /// `receipt`, `reply`, `report` or `recovery`.
     pub kind: String,
     /// How often sending it has failed.
     pub attempts: i32,
@@ -78,8 +80,8 @@ impl ReadTx {
 }
 
 impl WriteTx {
-    /// Queues a mail, unless it is part of a flood. A receipt is never that: the queue of entries
-    /// has limits of its own.
+    /// Queues a mail, unless it is part of a flood. A receipt or a recovery is never that: entries
+    /// and links have limits of their own.
     pub async fn queue_mail(
         &mut self,
         address: &str,
@@ -89,7 +91,8 @@ impl WriteTx {
     ) -> Result<()> {
         let insert = query! {
             "INSERT INTO outbox (address, address_hash, kind, sealed) SELECT $1, $2, $3, $4
-             WHERE $3 = 'receipt' OR (SELECT count(*) FROM outbox WHERE address_hash = $2) < $5",
+             WHERE $3 IN ('receipt', 'recovery')
+                OR (SELECT count(*) FROM outbox WHERE address_hash = $2) < $5",
             address, address_hash, kind as _, sealed, MOST_WAITING_PER_ADDRESS,
         };
         self.run(insert).await

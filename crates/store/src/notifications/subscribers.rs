@@ -40,14 +40,15 @@ impl ReadTx {
                 FROM accounts JOIN warriors ON account = accounts.id
                 WHERE reports <> 'none' AND verbosity <> 'quiet'
              )
-             SELECT address_hash, sealed_address, standings.warrior, reported AS "reported!",
+             SELECT address_hash, sealed_address, id AS warrior, reported AS "reported!",
                 wants_all OR verbosity = 'verbose' AS "is_verbose!", segment, next_rank AS "next_rank!"
              FROM subscribers JOIN (
                 SELECT address_hash, warrior, bool_and(reported) AS reported, bool_or(wants_all) AS wants_all
                 FROM wishes GROUP BY address_hash, warrior
-             ) AS wanted USING (address_hash) JOIN standings USING (warrior)
-             JOIN warriors ON id = warrior
-             WHERE confirmed AND revision_id = $1 AND state = 'fighting' AND NOT disqualified
+             ) AS wanted USING (address_hash) JOIN warriors ON id = warrior, LATERAL (
+                SELECT segment, next_rank FROM standings WHERE warrior = id AND revision_id = $1 LIMIT 1
+             ) AS standing
+             WHERE confirmed AND state = 'fighting' AND NOT disqualified
              ORDER BY address_hash, next_rank"#,
             revision.0
         );

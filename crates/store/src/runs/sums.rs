@@ -30,13 +30,13 @@ impl HillTx {
             id.0, first, last,
         };
         self.run(results).await?;
+        // The planner expects one row of a new revision, and would join it with itself row by row.
         let shares = query!(
             "INSERT INTO segment_shares (revision_id, segment, category, warriors)
-             SELECT $1, next.segment, category, count(*)
-             FROM standings AS own
-             JOIN standings AS next ON next.revision_id = $1 AND next.rank = own.next_rank
-             JOIN warriors ON id = own.warrior
-             WHERE own.revision_id = $1 GROUP BY next.segment, category",
+             SELECT $1, (SELECT segment FROM standings WHERE revision_id = $1 AND rank = own.next_rank),
+                category, count(*)
+             FROM standings AS own JOIN warriors ON id = own.warrior
+             WHERE own.revision_id = $1 GROUP BY 2, 3",
             id.0
         );
         self.run(shares).await?;

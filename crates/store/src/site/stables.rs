@@ -70,6 +70,26 @@ impl ReadTx {
         Ok(select.fetch_all(self.db()).await?)
     }
 
+    /// The account that an archive's warriors by this author were handed to.
+    pub async fn handed_to(&mut self, author: &str) -> Result<Option<String>> {
+        let select = query_scalar!(
+            "SELECT author FROM warriors WHERE account IS NOT NULL AND verified AND origin = 'import'
+                AND signed_as = $1 LIMIT 1",
+            author
+        );
+        Ok(select.fetch_optional(self.db()).await?)
+    }
+
+    /// Whether the admin has hidden the author of any warrior of the account of this name.
+    pub async fn has_hidden_warriors(&mut self, account: &str) -> Result<bool> {
+        let select = query_scalar!(
+            "SELECT 1 FROM warriors
+             WHERE account = (SELECT id FROM accounts WHERE name = $1) AND NOT verified LIMIT 1",
+            account
+        );
+        Ok(select.fetch_optional(self.db()).await?.is_some())
+    }
+
     /// Those of these warriors that are published: first by today's rank, and then the newest.
     pub async fn members(
         &mut self,

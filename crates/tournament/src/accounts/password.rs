@@ -20,7 +20,7 @@ impl Password {
             ..SHORTEST_PASSWORD => {
                 format!("a password needs {SHORTEST_PASSWORD} characters or more")
             }
-            ..=LONGEST_PASSWORD => return Ok(Self::typed(text)),
+            SHORTEST_PASSWORD..=LONGEST_PASSWORD => return Ok(Self::typed(text)),
             _ => format!("a password may have {LONGEST_PASSWORD} characters"),
         };
         Err(Error::Invalid(rule))

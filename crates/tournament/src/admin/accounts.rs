@@ -43,8 +43,12 @@ impl Tournament {
             return Err(Error::NotFound(format!("no imported warrior's author is spelt {author}")));
         }
         tx.give(&warriors, id).await?;
-        let warriors = counted(warriors.len(), "imported warrior");
-        let summary = format!("Handed {warriors} of “{}” to the account “{name}”", author.trim());
+        let is_shown = tx.cards(&warriors).await?.iter().any(|card| card.verified);
+        let (warriors, author) = (counted(warriors.len(), "imported warrior"), author.trim());
+        let summary = match is_shown {
+            true => format!("Handed {warriors} of “{author}” to the account “{name}”"),
+            false => format!("Handed {warriors} of a hidden author to account {id}"),
+        };
         log_and_commit(tx, act("hand-over", summary, reason)).await
     }
 

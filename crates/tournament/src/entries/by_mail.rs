@@ -162,7 +162,7 @@ impl Tournament {
     ) -> Result<Item> {
         let twin = self.store.read().await?.twin(&entry.md5).await?;
         let obstacle = twin.map(|twin| Error::Twin(Box::new(twin)).to_string());
-        let trial = in_time(deadline, self.trial(client, entry.into(), drop)).await?;
+        let trial = in_time(deadline, self.trial(client, entry.into(), drop)).await?.map(Box::new);
         let relatives = match self.relatives_of_draft(client, entry.into()).await {
             Err(Error::Overloaded) => Vec::new(),
             found => found?,

@@ -9,7 +9,7 @@ use store::{
     Account, Credentials, HillTx, NewWarrior, Origin, ReadTx, Submitter, WarriorId, WarriorState,
 };
 
-use super::{Ticket, submitter, succession::earlier_version, ticket::earlier_answer};
+use super::{Ticket, leaks, submitter, succession::earlier_version, ticket::earlier_answer};
 use crate::{
     Client, Compiled, Error, Event, Item, MailAddress, Resource, Result, Tournament,
     accounts::locked, notifications::subscribe, secrets,
@@ -54,6 +54,7 @@ pub(super) struct Submission<'a> {
     password_hash: Option<String>,
     /// The twins whose key or password came with it.
     own_twins: Vec<Credentials>,
+    key_like_words: Vec<Vec<u8>>,
 }
 
 impl From<IpAddr> for Entrant<'_> {
@@ -114,7 +115,16 @@ impl Tournament {
             Some(password) => Some(hasher.hash_password(password.trim()).await?),
             None => None,
         };
-        Ok(Submission { check, entry, account: None, succeeds: None, password_hash, own_twins })
+        let key_like_words = leaks::key_like_words(&entry);
+        Ok(Submission {
+            check,
+            entry,
+            account: None,
+            succeeds: None,
+            password_hash,
+            own_twins,
+            key_like_words,
+        })
     }
 
     /// A refusal changes nothing, so the transaction may go on. An account is its own `submitter`.
@@ -132,6 +142,7 @@ impl Tournament {
             }
             None => submitter,
         };
+        leaks::refuse_keys(tx, &submission.key_like_words).await?;
         let predecessor = submission.predecessor(tx).await?;
         let (succeeds, warning) = earlier_version(tx, entry, *account, *succeeds).await?;
         self.check_room(tx, &submitter).await?;

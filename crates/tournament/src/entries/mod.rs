@@ -4,6 +4,7 @@ mod by_mail;
 mod challenge;
 mod enter;
 mod kills;
+mod leaks;
 mod mail_challenges;
 mod pool;
 mod relatives;

@@ -59,7 +59,7 @@ pub enum Item {
         /// Why it would be refused all the same.
         obstacle: Option<String>,
         /// Its trial, or why it had none.
-        trial: Result<Trial, String>,
+        trial: Result<Box<Trial>, String>,
         #[serde(default)]
         relatives: Vec<Relative>,
     },
@@ -128,6 +128,7 @@ impl Event {
             Self::Answer { thread: Some(_), items } if items.iter().any(has_key) => {
                 MailKind::Receipt
             }
+            Self::Link { link: Link::Recovery, .. } => MailKind::Recovery,
             Self::Answer { .. } | Self::Postmaster { .. } | Self::Link { .. } => MailKind::Reply,
             Self::Report { .. } => MailKind::Report,
         };

@@ -47,12 +47,13 @@ impl Tournament {
     ) -> Result<bool> {
         let mut tx = self.store.write().await?;
         let Some(mail) = tx.claim_mail().await? else { return Ok(false) };
-        if mail.sent_today as u32 >= daily_cap {
+        // Anyone can use up an address's mails, which must not keep its author out of an account.
+        if mail.sent_today as u32 >= daily_cap && mail.kind != MailKind::Recovery {
             tracing::info!(mail = mail.id.0, "an address has had its mails for today");
             // A receipt is the only copy of its keys.
             match mail.kind {
                 MailKind::Receipt => tx.postpone_mail(mail.id).await?,
-                MailKind::Reply | MailKind::Report => tx.drop_mail(mail.id).await?,
+                _ => tx.drop_mail(mail.id).await?,
             }
         } else {
             let delivery = match async { deliver(open(&mut tx, &mail).await?).await }.await {

@@ -1,4 +1,4 @@
-//! The workbench's way to an account's drafts. These routes are the page's own, and no part of the
+//! The scripts' way to an account and its drafts. These routes are the pages' own, and no part of the
 //! promised API.
 
 use axum::{
@@ -15,6 +15,9 @@ use crate::{
     http::{Client, Error, JsonBody, Query, Result},
 };
 
+const DRAFTS: &str = "/api/account/drafts";
+const SMALL_SAVE_BYTES: usize = 16 << 10;
+
 /// The account that the page was opened for.
 #[derive(Deserialize)]
 struct Opened {
@@ -29,7 +32,8 @@ struct Deletion {
 
 pub fn routes() -> Router<App> {
     Router::new()
-        .route("/api/account/drafts", get(list).post(save))
+        .route("/api/account/session", get(session))
+        .route(DRAFTS, get(list).post(save))
         .route("/api/account/drafts/delete", post(delete))
 }
 
@@ -44,6 +48,16 @@ impl Opened {
         let refusal = || Error::unauthorized("another account is signed in now");
         (self.account == tag(&own.account)).then_some(own.account.id).ok_or_else(refusal)
     }
+}
+
+/// Such a post comes with each pause in typing, and must not use up the posts of a whole class.
+pub fn is_small_save(path: &str, length: usize) -> bool {
+    path == DRAFTS && length <= SMALL_SAVE_BYTES
+}
+
+/// Whether the page's account is still signed in.
+async fn session(Author(own): Author, Query(opened): Query<Opened>) -> Result<Json<()>> {
+    opened.check(&own).map(|_| Json(()))
 }
 
 async fn list(

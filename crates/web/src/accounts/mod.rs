@@ -25,7 +25,7 @@ use axum::{
 use utoipa_axum::router::OpenApiRouter;
 
 pub use self::{
-    drafts::tag,
+    drafts::{is_small_save, tag},
     guesses::Guesses,
     identity::{Bearer, signed_in},
 };

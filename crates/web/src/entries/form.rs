@@ -59,7 +59,7 @@ struct EnteredPage<'a> {
     retire_url: String,
     entered: Entered,
     has_receipt: bool,
-    account: Option<&'a str>,
+    signature: &'a Signature,
 }
 
 #[derive(Deserialize)]
@@ -179,8 +179,8 @@ async fn act(
             let Some(entered) = entered? else { return Ok(None) };
             let (entry, problems) = (checked.entry()?, &checked.check.problems[..]);
             let (retire_url, has_receipt) = (retire_url(app, &entered), checked.email.is_some());
-            let account = page.signature.account.as_deref();
-            let page = EnteredPage { entry, problems, retire_url, entered, has_receipt, account };
+            let signature = &page.signature;
+            let page = EnteredPage { entry, problems, retire_url, entered, has_receipt, signature };
             return Ok(Some((StatusCode::CREATED, KEEP_FOR_BACK, render(&page)?).into_response()));
         }
         "trial" => {

@@ -9,7 +9,7 @@ use tournament::Resource;
 
 use super::fields::Fields;
 use crate::{
-    accounts::signed_in,
+    accounts::{signed_in, tag},
     app::App,
     http::{Client, Error, Result},
 };
@@ -21,6 +21,8 @@ const MOST_OFFERED: i64 = 500;
 pub struct Signature {
     /// The name of the account that the form says it enters for.
     pub account: Option<String>,
+    /// What the page's script knows that account by.
+    pub tag: Option<String>,
     pub succeeds: Option<WarriorId>,
     /// The account's warriors, once they are looked up.
     pub stable: Vec<Card>,
@@ -30,7 +32,12 @@ impl Signature {
     /// As the form was when it was sent.
     pub fn read(fields: &Fields) -> Self {
         let succeeds = fields.text("succeeds").and_then(|number| number.parse().ok());
-        Self { account: fields.text("account"), succeeds, stable: Vec::new() }
+        Self {
+            account: fields.text("account"),
+            tag: fields.text("tag"),
+            succeeds,
+            stable: Vec::new(),
+        }
     }
 
     /// Shows the account that is signed in now, and returns it.
@@ -51,7 +58,7 @@ impl Signature {
             snapshot.tx.members(latest, &ids, Window { skip: 0, take: MOST_OFFERED }).await?;
         self.stable = members.into_iter().map(|member| member.card).collect();
         self.succeeds = self.succeeds.filter(|id| ids.contains(id));
-        self.account = Some(account.name.clone());
+        (self.account, self.tag) = (Some(account.name.clone()), Some(tag(&account)));
         Ok(Some(account))
     }
 

@@ -16,7 +16,7 @@ use futures_util::StreamExt;
 use hill::entry::MAX_SOURCE_BYTES;
 
 use super::{Client, Error, Result, in_hand::Exchange};
-use crate::{admin, app::App, entries};
+use crate::{accounts, admin, app::App, entries};
 
 /// A form may hold a pasted source and a file, and encoding can triple a text.
 const MAX_FORM_BYTES: usize = 4 * MAX_SOURCE_BYTES;
@@ -76,8 +76,9 @@ async fn admit(
     let length = body.size_hint().upper().map_or(usize::MAX, |length| length as usize);
     let is_post = !parts.method.is_safe();
     let allowed = app.limiters.requests.admit(client);
+    let counts = is_post && !accounts::is_small_save(parts.uri.path(), length);
     let allowed =
-        allowed.and_then(|()| if is_post { app.limiters.posts.admit(client) } else { Ok(()) });
+        allowed.and_then(|()| if counts { app.limiters.posts.admit(client) } else { Ok(()) });
     // An author's text is read even from a post that is refused, so that it can be given back.
     let is_form = is_post && parts.uri.path() == entries::FORM;
     if is_form && (allowed.is_ok() || app.limiters.returns.admit(client).is_ok()) {

@@ -7,7 +7,7 @@ use axum::{Json, routing::get};
 use hill::Layout;
 use serde::{Deserialize, Serialize};
 use store::{
-    ReadTx, WarriorId,
+    Account, ReadTx, WarriorId,
     site::{Honour, HonourCount, Member},
 };
 use tournament::AccountName;
@@ -111,20 +111,30 @@ async fn find(
 ) -> Result<((String, bool), Vec<WarriorId>)> {
     let verified =
         if which.verified == Some(false) { None } else { verified_name(tx, &name).await? };
-    let whose = verified.map_or((name, false), |name| (name, true));
-    let warriors = tx.stable(&whose.0, whose.1).await?;
-    if !whose.1 && (warriors.is_empty() || which.verified == Some(true)) {
-        return Err(Error::not_found("there is no such author"));
-    }
-    Ok((whose, warriors))
+    let unknown = || Error::not_found("there is no such author");
+    let name = match verified {
+        Some(name) => name,
+        None => match tx.stable(&name, false).await? {
+            // Those who follow an archive's author go on to the account that has the warriors now.
+            warriors if warriors.is_empty() => tx.handed_to(&name).await?.ok_or_else(unknown)?,
+            _ if which.verified == Some(true) => return Err(unknown()),
+            warriors => return Ok(((name, false), warriors)),
+        },
+    };
+    let warriors = tx.stable(&name, true).await?;
+    Ok(((name, true), warriors))
 }
 
-/// The name of the account, or that of The House, for any spelling of it.
+/// The name of the account, or that of The House, for any spelling of it. An account whose author
+/// is hidden on all its warriors has none.
 async fn verified_name(tx: &mut ReadTx, name: &str) -> Result<Option<String>> {
     if name.parse().is_ok_and(|name: AccountName| name.reserved() == Some(forge::HOUSE)) {
         return Ok(Some(forge::HOUSE.to_owned()));
     }
-    Ok(AccountName::find(tx, name).await?.map(|account| account.name))
+    let Some(Account { name, .. }) = AccountName::find(tx, name).await? else { return Ok(None) };
+    let is_hidden =
+        tx.has_hidden_warriors(&name).await? && tx.stable(&name, true).await?.is_empty();
+    Ok((!is_hidden).then_some(name))
 }
 
 impl Stable {

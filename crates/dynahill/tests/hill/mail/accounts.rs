@@ -92,3 +92,33 @@ fn a_test_is_told_of_its_relatives() {
         ask(&hill, "test", &warrior("Copy", 11).replace("     end", "dat 1, 2\n;test\n end"));
     assert_says(&answer, "/warriors/1, a near copy");
 }
+
+#[test]
+fn a_key_on_a_mistyped_or_wrapped_line_is_not_published() {
+    let hill = hill();
+    let server = hill.serve();
+    let line = server.sign_up("Imp Mill").mail_line();
+    let key = &line[9..];
+    for (id, line) in
+        [format!(";acount {key}"), format!(";account{key}"), format!(";account\n; {key}")]
+            .iter()
+            .enumerate()
+    {
+        let body = warrior("Pebble", 1).replace(";assert", &format!("{line}\n;assert"));
+        assert_says(&ask(&hill, &id.to_string(), &body), "holds a secret key of an account");
+    }
+    assert_eq!(server.get("/api/v1/entries").text, "[]");
+}
+
+#[test]
+fn the_answer_says_that_a_line_in_a_signature_or_a_quotation_was_not_read() {
+    let hill = hill();
+    let server = hill.serve();
+    let author = server.sign_up("Imp Mill");
+    let line = author.mail_line();
+    for (step, end) in [(1, format!("-- \n{line}")), (2, format!("\n> {line}"))] {
+        let answer = ask(&hill, &step.to_string(), &(warrior("Pebble", step) + &end));
+        assert_says(&answer, "This mail did not count as your account's");
+    }
+    assert_eq!(author.stable(), [0; 0]);
+}

@@ -167,3 +167,28 @@ fn an_author_deletes_the_account_and_its_warrior_stays() {
     browser.wait_for_words(".credits", "Imp Mill unverified");
     assert_eq!(browser.complaints(), [] as [Value; 0]);
 }
+
+#[test]
+fn the_next_user_of_a_browser_is_not_shown_an_accounts_form() {
+    let hill = small_hill();
+    let server = hill.serve();
+    server.sign_up("Imp Mill");
+    let (browser, form) = (Browser::open(true), format!("{}/submit", server.url));
+    browser.visit(&form);
+    browser.type_into("textarea", ";name Begun\n");
+    browser.click("#signature a");
+    fill_in_sign_in(&browser, PASSWORD);
+    browser.wait_for_words("#signature", "Imp Mill");
+    browser.type_into("textarea", ";password private\n");
+    browser.click("#signature a");
+    browser.click(".own button");
+    browser.wait_for_words("main", "You are signed out");
+    browser.run("history.go(-2)", json!([]));
+    browser.wait_for_words("main:not(:has(.notice))", "No account yet?");
+    browser.visit(&form);
+    assert_eq!(browser.read("textarea", "value"), "");
+
+    sign_in(&browser, &server, "/submit");
+    browser.wait_for_words("#signature", "Imp Mill");
+    assert_eq!(browser.read("textarea", "value"), ";name Begun\n;password private\n");
+}

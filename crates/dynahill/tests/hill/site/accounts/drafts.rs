@@ -26,7 +26,7 @@ fn sources(author: &Author) -> Vec<String> {
 
 #[test]
 fn an_account_keeps_100_drafts_of_1_mib_together_and_none_in_clear() {
-    let hill = small_hill().with("POSTS_PER_MINUTE", "0");
+    let hill = small_hill().with("POSTS_PER_MINUTE", "10");
     let server = hill.serve();
     let author = server.sign_up("Imp Mill");
     let large = ";password hidden\0".to_owned() + &"x".repeat(250_000);
@@ -88,6 +88,15 @@ fn what_is_typed_after_a_session_has_ended_waits_for_the_next() {
     browser.wait_for_words("#kept-trouble", "You are signed out");
     assert_eq!(sources(&author), [";name Patient\n"]);
 
+    // Another tab has left a change of the same draft.
+    let other_tab = "const name = Object.keys(localStorage).find((it) => it.includes('unsent'));
+        const draft = { ...JSON.parse(localStorage[name]), source: ';name Other tab' };
+        localStorage[name.replace('.account.', 'x.account.')] = JSON.stringify(draft)";
+    browser.run(other_tab, json!([]));
+
     super::browser::sign_in(&browser, &server, "/workbench");
-    wait_for("the change", || (sources(&author) == [";name Patient\nmov 0, 1\n"]).then_some(()));
+    let both = [";name Patient\nmov 0, 1\n", ";name Other tab"];
+    wait_for("both changes", || {
+        both.iter().all(|it| sources(&author).contains(&it.to_string())).then_some(())
+    });
 }

@@ -148,3 +148,29 @@ fn reports_follow_the_accounts_choice_and_the_link_that_stops_them() {
     assert_eq!(reports_after_a_run(None), 3);
     assert_says(&author.page("/account/settings"), "value=\"none\" checked");
 }
+
+#[test]
+fn a_recovery_is_sent_to_an_address_that_has_had_its_mails_for_the_day() {
+    let hill = small_hill().with("MAILS_PER_DAY", "1");
+    let server = hill.serve();
+    confirm(&hill, &server, &server.sign_up("Imp Mill"), "mill@example.org");
+    server.form("/account/recover", "", &[("who", "Imp Mill")]);
+    assert_eq!(
+        server.get(&format!("/account/new-password?token={}", token(&hill, "new-password"))).status,
+        200
+    );
+}
+
+#[test]
+fn two_accounts_at_one_address_each_choose_their_reports() {
+    let hill = small_hill();
+    let server = hill.serve();
+    let pair = [(server.sign_up("Eager"), "all"), (server.sign_up("Quiet"), "none")];
+    for (author, wish) in &pair {
+        confirm(&hill, &server, author, "both@example.org");
+        author.form("/account/reports", &[("reports", wish)]);
+    }
+    for (author, wish) in &pair {
+        assert_eq!(author.call("GET", "/me/data", "").parsed()["reports"], *wish);
+    }
+}

@@ -170,19 +170,14 @@ fn a_hidden_name_or_author_shows_on_none_of_the_pages() {
     hide("author");
     assert_eq!(showing("Rude Signature"), [""; 0]);
     assert!(!showing("Rude Name").iter().any(|path| path.contains("/authors/")));
-    for path in [format!("/warriors/{id}"), format!("/api/v1/warriors/{id}")] {
-        assert!(!page(&server, &path).contains("Polite</bdi></a><small>"));
+    for id in [id, id + 1] {
+        assert_eq!(api(&server, &format!("/warriors/{id}"))["versions"], json!([]));
     }
-    let hidden = api(&server, &format!("/warriors/{id}"));
-    assert!(
-        !hidden
-            .to_string()
-            .replace(&hidden["nemeses"].to_string(), "")
-            .replace(&hidden["prey"].to_string(), "")
-            .contains("Rude Author")
-    );
-    assert_eq!(api(&server, &format!("/warriors/{}", id + 1))["versions"], json!([]));
     assert_eq!(author.stable(), [id, id + 1]);
+    hill.ok(&["admin", "hide", &(id + 1).to_string(), "--what", "author", "--reason", "A check"]);
+    for path in public_pages(id) {
+        assert!(!server.get(&path).text.contains("Rude Author"), "{path}");
+    }
 }
 
 #[test]
