@@ -113,6 +113,9 @@ impl Tournament {
     /// closest such warrior.
     pub async fn near_copies(&self) -> Result<BTreeMap<WarriorId, Relative>> {
         let queue = Vec::from_iter(self.store.read().await?.queue().await?.iter().map(|it| it.id));
+        if queue.is_empty() {
+            return Ok(BTreeMap::new());
+        }
         let search = self.search().await?;
         let mut found = lock(&self.known.near_copies).clone();
         found.retain(|id, _| queue.contains(id));

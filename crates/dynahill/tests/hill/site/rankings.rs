@@ -74,7 +74,11 @@ fn every_link_leads_to_a_page() {
     let server = hill.serve();
     let (mut waiting, mut kinds) = (VecDeque::from(["/".to_owned()]), HashSet::new());
     while let Some(path) = waiting.pop_front() {
-        let text = page(&server, &path);
+        let reply = server.get(&path);
+        let text = match reply.status {
+            303 if path.starts_with("/account") => page(&server, reply.header_text("location")),
+            _ => page(&server, &path),
+        };
         let links = text
             .split(" href=")
             .skip(1)
@@ -90,8 +94,14 @@ fn every_link_leads_to_a_page() {
             }
         }
     }
-    for kind in ["/bouts//replay", "/warriors//versus/", "/runs//segments/juryo", "/sources.tar.gz"]
-    {
+    for kind in [
+        "/bouts//replay",
+        "/stables",
+        "/account/recover",
+        "/warriors//versus/",
+        "/runs//segments/juryo",
+        "/sources.tar.gz",
+    ] {
         assert!(kinds.contains(kind), "{kind} was not reached");
     }
 }
