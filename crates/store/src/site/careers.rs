@@ -60,11 +60,18 @@ macro_rules! select_rivals {
 impl ReadTx {
     /// Every finished run that a warrior fought in, the oldest first.
     pub async fn career(&mut self, id: WarriorId) -> Result<Vec<CareerStep>> {
+        self.career_from(id, 1).await
+    }
+
+    /// The same from one run on.
+    pub async fn career_from(&mut self, id: WarriorId, run: i32) -> Result<Vec<CareerStep>> {
         let select = query_as!(
             CareerStep,
             r#"SELECT number AS run, rank, segment, wins AS "wins!", next_rank AS "next_rank!"
-             FROM standings JOIN runs USING (revision_id) WHERE warrior = $1 ORDER BY number"#,
-            id.0
+             FROM standings JOIN runs USING (revision_id)
+             WHERE warrior = $1 AND revision_id > $2 * 1000 ORDER BY number"#,
+            id.0,
+            run
         );
         Ok(select.fetch_all(self.db()).await?)
     }

@@ -144,10 +144,10 @@ impl ReadTx {
         Ok(select.fetch_all(self.db()).await?)
     }
 
-    /// The best of these warriors in one run's current revision.
+    /// The best of a stable in one run's current revision.
     pub async fn best_in_run(
         &mut self,
-        warriors: &[WarriorId],
+        (author, verified): (&str, bool),
         run: i32,
         most: i64,
     ) -> Result<Vec<RunResult>> {
@@ -159,9 +159,10 @@ impl ReadTx {
             },
             r#", rank, segment, wins AS "wins!", next_rank AS "next_rank!"
              FROM standings JOIN warriors ON id = warrior
-             WHERE revision_id = (SELECT revision_id FROM runs WHERE number = $2) AND warrior = ANY($1)
-             ORDER BY next_rank LIMIT $3"#,
-            warriors as _, run, most,
+             WHERE revision_id = (SELECT revision_id FROM runs WHERE number = $3)
+                AND author = $1 AND verified = $2
+             ORDER BY next_rank LIMIT $4"#,
+            author, verified, run, most,
         };
         Ok(select.fetch_all(self.db()).await?)
     }

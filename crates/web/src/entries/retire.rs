@@ -91,9 +91,9 @@ async fn confirm(
 
 /// Withdraw a waiting entry, or retire a warrior from the next intake on.
 ///
-/// The body is `{"key": "…"}`. With the bearer token of the warrior's account it may be empty.
+/// The body is `{"key": "…"}`. With the bearer token of the warrior's account `{}` will do.
 #[utoipa::path(post, path = "/api/v1/warriors/{id}/retire", params(("id" = i32, Path)),
-    request_body = Option<Secret>, security((), ("account_token" = [])),
+    request_body = Secret, security((), ("account_token" = [])),
     responses(
         (status = 200, body = Retired, description = "What became of it"),
         (status = 401, body = ErrorBody, description = "A bearer token is sent, and is wrong"),

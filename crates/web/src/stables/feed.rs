@@ -47,7 +47,7 @@ pub(super) async fn feed(
     let ((name, verified), warriors) = find(tx, name, which).await?;
     let (mut honours, mut entries) = (tx.honours_of(&warriors, None, HONOURS).await?, Vec::new());
     for run in tx.runs_back_from(latest_run.into(), RUNS).await? {
-        let results = tx.best_in_run(&warriors, run.run, WARRIORS_A_RUN).await?;
+        let results = tx.best_in_run((&name, verified), run.run, WARRIORS_A_RUN).await?;
         let honours = honours.extract_if(.., |honour| honour.run == run.run).collect();
         entries.extend((!results.is_empty()).then_some(Entry { run, results, honours }));
     }

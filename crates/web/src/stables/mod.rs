@@ -24,6 +24,8 @@ const PAGE_SIZE: u32 = 100;
 const LATEST_HONOURS: i64 = 10;
 /// More lines than this could not be told apart.
 const MOST_CHARTED: usize = 24;
+/// About two months at the usual pace.
+const CHARTED_RUNS: i32 = 250;
 /// So many lines have a colour of their own.
 const COLOURS: usize = 8;
 
@@ -158,11 +160,15 @@ impl Stable {
 
 impl StableView {
     pub async fn load(snapshot: &mut Snapshot, stable: Stable, is_own: bool) -> Result<Self> {
-        let fought = stable.warriors.items.iter().filter(|member| member.last_run.is_some());
+        let last_run = |member: &Member| member.last_run.map(|step| step.run);
+        let members = stable.warriors.items.iter();
+        let first_run =
+            (members.clone().filter_map(last_run).max().unwrap_or(0) - CHARTED_RUNS + 1).max(1);
+        let fought = members.filter(|member| last_run(member) >= Some(first_run));
         let (mut charted, mut careers) = (Vec::new(), Vec::new());
         for Member { card, .. } in fought.take(MOST_CHARTED) {
             charted.push((card.id, card.name.clone()));
-            careers.push(snapshot.tx.career(card.id).await?);
+            careers.push(snapshot.tx.career_from(card.id, first_run).await?);
         }
         let (layout, latest_run) = (snapshot.layout, snapshot.latest_run());
         Ok(Self { chart: Chart::of(&careers, layout), stable, layout, latest_run, charted, is_own })
@@ -176,7 +182,7 @@ impl StableView {
     fn is_chart_cut(&self) -> bool {
         let warriors = &self.stable.warriors;
         let fought = warriors.items.iter().filter(|member| member.last_run.is_some()).count();
-        fought > MOST_CHARTED || warriors.page > 1 || warriors.next_page.is_some()
+        fought > self.charted.len() || warriors.page > 1 || warriors.next_page.is_some()
     }
 
     fn segment(&self, rank: &i32) -> hill::Segment {
