@@ -17,7 +17,7 @@ CREATE TABLE accounts (
 );
 CREATE INDEX accounts_by_address ON accounts (address_hash) WHERE address_hash IS NOT NULL;
 
--- What is left of a name without case, spacing and look-alike letters. A name has one or two.
+-- What is left of a name without case, spacing and look-alike letters. A name has up to three.
 CREATE TABLE name_keys (
     key text PRIMARY KEY,
     account integer NOT NULL REFERENCES accounts ON DELETE CASCADE

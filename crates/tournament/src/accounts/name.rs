@@ -22,13 +22,20 @@ impl AccountName {
 
     /// Two names are the same if they share a key.
     ///
-    /// One key is of the name as it is written, where a capital I passes for an l. The other is of
-    /// its small letters, since a letter and its capital may resemble different ones.
+    /// One key is of the name as it is written, where a capital I passes for an l. Another is of
+    /// its small letters, since a letter and its capital may resemble different ones. The third is
+    /// of the name as it is read.
     pub(super) fn keys(&self) -> Vec<String> {
         let written: String = self.0.nfkc().collect();
         let small = written.chars().flat_map(char::to_uppercase).flat_map(char::to_lowercase);
-        let mut keys = vec![key(&small.collect::<String>()), key(&written)];
-        keys.dedup();
+        let small = small.collect();
+        let read = written.split(' ').map(as_read).collect();
+        let mut keys = Vec::new();
+        for key in [small, written, read].map(|text| key(&text)) {
+            if !keys.contains(&key) {
+                keys.push(key);
+            }
+        }
         keys
     }
 
@@ -51,6 +58,14 @@ impl AccountName {
 fn key(text: &str) -> String {
     let small: String = skeleton(text).flat_map(char::to_lowercase).collect();
     skeleton(&small).filter(|letter| letter.is_alphanumeric()).collect()
+}
+
+/// Among capitals, whatever looks like an l is read as an I, and so stands for an i.
+fn as_read(word: &str) -> String {
+    let shapes: String = skeleton(word).collect();
+    let is_in_capitals = shapes.chars().filter(|letter| letter.is_uppercase()).count() >= 2
+        && !shapes.contains(|letter: char| letter.is_lowercase() && letter != 'l');
+    if is_in_capitals { shapes.replace('l', "i") } else { shapes }
 }
 
 /// These have no shape, and some turn the text around them. The joiners of some scripts stay.
@@ -105,6 +120,8 @@ mod tests {
             ("Imp Mill", "Ιmр Μіll"),
             ("Imp Mill", "Ｉｍｐ Ｍｉｌｌ"),
             ("Imp Mill", "Im\u{200b}p Mi\u{200d}ll\u{3164}"),
+            ("Imp Mill", "lMP MlLL"),
+            ("Imp Mill", "Imp M1LL"),
             ("Stone Co", "St0ne Сο"),
             ("Zoë", "Zoe\u{308}"),
             ("Straße", "STRASSE"),
@@ -118,7 +135,9 @@ mod tests {
     fn names_that_look_different_are_different() {
         let mut names: Vec<_> = (1..=30).map(|number| format!("Pupil {number}")).collect();
         names.extend(('a'..='z').map(|letter| format!("Class {letter}")));
-        names.extend(["小鬼", "石", "Камень", "Бумага"].map(str::to_owned));
+        names.extend(
+            ["Ai", "Al", "Ali", "All", "小鬼", "石", "Камень", "Бумага"].map(str::to_owned),
+        );
         for (place, one) in names.iter().enumerate() {
             for other in &names[..place] {
                 assert!(!are_same(one, other), "{one} and {other}");
