@@ -65,6 +65,7 @@ export class Editor {
   refresh(delay = PAUSE_MS) {
     this.#draw();
     const signal = this.#checking.begin();
+    this.#list.ariaBusy = "true";
     clearTimeout(this.#timer);
     this.#timer = setTimeout(() => this.#check(signal), delay);
   }
@@ -142,6 +143,7 @@ export class Editor {
       return make("li", "", make("span", `tag ${severity}`, severity), " ", ...place, ...withCode(message), make("span", "quiet", ...withCode(help ? ` · ${help}` : "")));
     };
     const items = problems.map(item);
+    this.#list.ariaBusy = "false";
     // An unchanged list is left alone, so that a screen reader does not repeat it.
     if (items.map((it) => it.textContent).join("") !== this.#list.textContent) this.#list.replaceChildren(...items);
   }

@@ -79,9 +79,18 @@ impl Browser {
         self.send("/execute/sync", json!({"script": script, "args": arguments})).unwrap()
     }
 
+    /// An editor's list of problems moves the buttons below it, so a click that is aimed before the
+    /// list has come can miss.
+    #[track_caller]
+    pub fn wait_until_checked(&self) {
+        let script = "return !document.querySelector('.problems[aria-busy=true]')";
+        wait_for("the editor's check", || (self.run(script, json!([])) == true).then_some(()));
+    }
+
     /// Two clicks on an element that is in view, with a hand's pause between them.
     #[track_caller]
     pub fn double_click(&self, selector: &str) {
+        self.wait_until_checked();
         let wanted = json!({"using": "css selector", "value": selector});
         let element = wait_for(selector, || self.send("/element", wanted.clone()).ok());
         let [down, up] = ["pointerDown", "pointerUp"].map(|it| json!({"type": it, "button": 0}));

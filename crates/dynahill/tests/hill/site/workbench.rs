@@ -26,6 +26,7 @@ pub fn new_draft(browser: &Browser, source: &str) {
     browser.click("#new [value=blank]");
     browser.clear("#source");
     browser.type_into("#source", source);
+    browser.wait_until_checked();
 }
 
 pub fn text(browser: &Browser, selector: &str) -> String {
