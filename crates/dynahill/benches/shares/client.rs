@@ -26,9 +26,23 @@ impl Client {
 
     /// A reply's status and body. A request with a body is a POST.
     pub async fn ask(self, path: &str, body: &str) -> io::Result<(u16, String)> {
+        self.ask_as(None, path, body).await
+    }
+
+    async fn ask_as(
+        self,
+        token: Option<&str>,
+        path: &str,
+        body: &str,
+    ) -> io::Result<(u16, String)> {
         let mut stream = self.connect(self.site).await?;
         let (method, length) = (if body.is_empty() { "GET" } else { "POST" }, body.len());
-        let request = format!("{method} {path} HTTP/1.0\r\ncontent-length: {length}\r\n\r\n{body}");
+        let mut head = format!("{method} {path} HTTP/1.0\r\ncontent-length: {length}\r\n");
+        head.extend(token.map(|token| format!("authorization: Bearer {token}\r\n")));
+        if !path.starts_with("/api/") {
+            head += "content-type: application/x-www-form-urlencoded\r\n";
+        }
+        let request = format!("{head}\r\n{body}");
         stream.write_all(request.as_bytes()).await?;
         let mut reply = Vec::new();
         stream.read_to_end(&mut reply).await?;
@@ -39,10 +53,30 @@ impl Client {
 
     /// Enters a source, and returns its number and key.
     pub async fn enter(self, source: &str) -> io::Result<(u64, String)> {
-        let (status, body) = self.ask("/api/v1/entries", source).await?;
+        self.enter_as(None, source).await
+    }
+
+    pub async fn enter_as(self, token: Option<&str>, source: &str) -> io::Result<(u64, String)> {
+        let (status, body) = self.ask_as(token, "/api/v1/entries", source).await?;
         let receipt: serde_json::Value = serde_json::from_str(&body)?;
         let entered = receipt["id"].as_u64().zip(receipt["key"].as_str().map(str::to_owned));
         entered.ok_or_else(|| io::Error::other(format!("{status}: {:.200}", receipt["message"])))
+    }
+
+    /// Makes an account, and returns its token.
+    pub async fn sign_up(self, name: &str, password: &str) -> io::Result<String> {
+        let fields = serde_json::json!({"name": name, "password": password}).to_string();
+        let (status, body) = self.ask("/api/v1/accounts", &fields).await?;
+        let account: serde_json::Value = serde_json::from_str(&body)?;
+        let token = account["token"].as_str().map(str::to_owned);
+        token.ok_or_else(|| io::Error::other(format!("{status}: {:.200}", account["message"])))
+    }
+
+    pub async fn sign_in(self, name: &str, password: &str) -> io::Result<()> {
+        match self.ask("/account/sign-in", &format!("name={name}&password={password}")).await? {
+            (303, _) => Ok(()),
+            (status, _) => Err(io::Error::other(format!("signing in gave {status}"))),
+        }
     }
 
     pub async fn withdraw(self, (id, key): (u64, String)) -> io::Result<()> {

@@ -13,6 +13,7 @@ use crate::{client::Client, melee, support::warrior};
 
 /// How long a connection that does nothing is kept, before the next one takes its place.
 const HOLD: Duration = Duration::from_secs(5);
+const PASSWORD: &str = "a-long-password";
 
 #[derive(Clone, Copy, Debug)]
 pub enum Flood {
@@ -36,10 +37,22 @@ pub enum Flood {
     PasswordMails,
     TaggedAddresses,
     Withdrawals,
+    SignUps,
+    SignIns,
+    AccountFiles,
+}
+
+/// What the floods aim at.
+#[derive(Clone)]
+pub struct Targets {
+    /// The warriors with the largest pages.
+    pages: [u64; 2],
+    /// The token of an account with the largest warriors.
+    token: String,
 }
 
 /// Each flood, and how many requests it keeps going at once.
-pub const ALL: [(Flood, usize); 20] = [
+pub const ALL: [(Flood, usize); 23] = [
     (Flood::SilentConnections, 1100),
     (Flood::UnfinishedHeaders, 1100),
     (Flood::UnfinishedForms, 150),
@@ -60,6 +73,9 @@ pub const ALL: [(Flood, usize); 20] = [
     (Flood::PasswordMails, 20),
     (Flood::TaggedAddresses, 20),
     (Flood::Withdrawals, 4),
+    (Flood::SignUps, 20),
+    (Flood::SignIns, 20),
+    (Flood::AccountFiles, 60),
 ];
 
 /// A number that no other entry, mail or address has had.
@@ -84,23 +100,29 @@ fn slow() -> String {
     entry("Slow", "for 65534\nfor 36\nrof\nrof")
 }
 
-/// Enters what the floods aim at, and returns the numbers of the warriors with the largest pages.
-pub async fn prepare(client: Client) -> io::Result<[u64; 2]> {
+pub async fn prepare(client: Client) -> io::Result<Targets> {
     for _ in 0..8 {
         client.enter(&entry("Target", ";password right")).await?;
     }
     let other = Client { address: [127, 0, 0, 99].into(), ..client };
     let quotes = entry("Large", &format!(";strategy {}", "\"".repeat(260_000)));
-    Ok([other.enter(&large("#1")).await?.0, other.enter(&quotes).await?.0])
+    let pages = [other.enter(&large("#1")).await?.0, other.enter(&quotes).await?.0];
+    let token = client.sign_up("Target", PASSWORD).await?;
+    client.sign_in("Target", PASSWORD).await?;
+    for _ in 0..8 {
+        client.enter_as(Some(&token), &large("#1")).await?;
+    }
+    Ok(Targets { pages, token })
 }
 
 impl Flood {
     /// It goes on until `tasks` is dropped.
-    pub fn start(self, at_once: usize, client: Client, pages: [u64; 2], tasks: &mut JoinSet<()>) {
+    pub fn start(self, at_once: usize, client: Client, targets: &Targets, tasks: &mut JoinSet<()>) {
         for _ in 0..at_once {
+            let targets = targets.clone();
             tasks.spawn(async move {
                 loop {
-                    let _ = self.once(client, pages).await;
+                    let _ = self.once(client, &targets).await;
                     // The flood shares the server's cores, which one from elsewhere would not.
                     sleep(Duration::from_millis(20 + 2 * at_once as u64)).await;
                 }
@@ -108,7 +130,7 @@ impl Flood {
         }
     }
 
-    async fn once(self, client: Client, pages: [u64; 2]) -> io::Result<()> {
+    async fn once(self, client: Client, Targets { pages, token }: &Targets) -> io::Result<()> {
         let number = next_number();
         let hold = async |to, bytes: String| {
             let mut stream = client.connect(to).await?;
@@ -189,6 +211,13 @@ impl Flood {
                     (0..4000u32).map(|n| hill::keyed_hash(&number.to_le_bytes(), &n.to_le_bytes()));
                 let noise: String = noise.flatten().map(|byte| format!("{byte:02x}")).collect();
                 client.withdraw(client.enter(&entry("Large", &format!(";{noise}"))).await?).await
+            }
+            Self::SignUps => client.sign_up(&format!("Author {number}"), PASSWORD).await.map(drop),
+            // A right password counts against no limit, and costs as much as a wrong one.
+            Self::SignIns => client.sign_in("Target", PASSWORD).await,
+            Self::AccountFiles => {
+                let head = format!("GET /api/v1/me/data HTTP/1.1\r\nauthorization: Bearer {token}");
+                hold(client.site, format!("{head}\r\n\r\n")).await
             }
         }
     }

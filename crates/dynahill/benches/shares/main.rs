@@ -78,10 +78,10 @@ fn measure(server: &Server, floods: &[(Flood, usize)]) -> Result<[Duration; 4]> 
 
     // The floods have threads of their own, so that the other client does not wait behind them here.
     let (flooding, visiting) = (Runtime::new()?, Runtime::new()?);
-    let pages = flooding.block_on(floods::prepare(client(1)))?;
+    let targets = flooding.block_on(floods::prepare(client(1)))?;
     let (_inside, mut tasks) = (flooding.enter(), JoinSet::new());
     for &(flood, at_once) in floods {
-        flood.start(at_once, client(2), pages, &mut tasks);
+        flood.start(at_once, client(2), &targets, &mut tasks);
     }
     visiting.block_on(async {
         let (began, mut slowest) = (Instant::now(), [Duration::ZERO; 4]);
