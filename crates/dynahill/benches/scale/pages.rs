@@ -51,6 +51,18 @@ const PAGES: [&str; 31] = [
     "/sources.tar.gz",
 ];
 
+/// What stands for the parameters of the API's routes, in the order in which they are replaced.
+const PARAMETERS: [(&str, &str); 8] = [
+    ("warriors/{id}", "warriors/{warrior}"),
+    ("challenges/{id}", "challenges/{warrior}"),
+    ("authors/{name}", "authors/{author}"),
+    ("bouts/{id}", "bouts/{bout}"),
+    ("{id}", "1"),
+    ("{round}", "1"),
+    ("{side}", "0"),
+    ("{progress}", "1"),
+];
+
 /// `dynahill serve`, without limits on what one client may ask.
 pub fn serve(hill: &Hill) -> Server {
     let unlimited = ["serve", "--requests-per-minute", "0", "--heavy-per-minute", "0"];
@@ -89,10 +101,7 @@ pub fn of_an_old_hill(server: &Server, runs: i32) -> Result<()> {
     let routes = routes
         .filter(|(path, methods)| methods["get"].is_object() && !path.contains("/v1/me"))
         .map(|(path, _)| {
-            let named = path
-                .replace("warriors/{id}", "warriors/{warrior}")
-                .replace("authors/{name}", "authors/{author}");
-            named.replace("bouts/{id}", "bouts/{bout}").replace("{id}", "1").replace("{round}", "1")
+            PARAMETERS.iter().fold(path.clone(), |path, (from, to)| path.replace(from, to))
         });
     let routes: Vec<String> = routes.collect();
     let paths: Vec<&str> = PAGES.into_iter().chain(routes.iter().map(String::as_str)).collect();
