@@ -1,7 +1,7 @@
 # `make run ARGS='--rounds 50'` passes flags on to the server.
 ARGS ?=
 
-.PHONY: run demo test lint sql fuzz store-release package bench bench-site bench-shares bench-workbench bench-forecast bench-relatives bench-scale
+.PHONY: run demo test lint sql fuzz store-release package bench bench-site bench-shares bench-workbench bench-side-hills bench-forecast bench-relatives bench-scale
 
 run:
 	@scripts/install-packages run
@@ -57,6 +57,11 @@ bench-shares:
 bench-workbench:
 	@scripts/install-packages test
 	cargo bench --locked -p dynahill --bench workbench
+
+# It takes two minutes.
+bench-side-hills:
+	@scripts/install-packages run
+	cargo bench --locked -p dynahill --bench side_hills
 
 # It takes a quarter of an hour. ARCHIVE is a folder of real warriors; `ARGS=truth` or `ARGS=speed` runs one part.
 bench-forecast:

@@ -33,7 +33,7 @@ fn check(input: &[u8]) {
     assert!(checks.len() <= MAX_WARRIORS);
     assert!(checks.is_empty() || printed["reply"] == true, "an entry would get no receipt");
     assert!(checks.is_empty() || raw.len() <= MAX_MESSAGE_BYTES);
-    checks.iter().for_each(verdict::examine);
+    checks.iter().for_each(|warrior| verdict::examine(warrior));
 
     let mut entries = checks.iter().filter_map(|check| check.entry.as_ref());
     if entries.any(|entry| entry.source.contains(PASSWORD)) {

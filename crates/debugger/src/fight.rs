@@ -1,7 +1,7 @@
 //! A bout that can be opened at any round.
 
-use hill::{Bout, Category, Draw, Format, challenge};
-use mars::{Battle, Outcome, Placement, Settings, Trace};
+use hill::{Bout, Category, Draw, Format, challenge, side};
+use mars::{Battle, Outcome, Placement, Settings, Survivors, Trace};
 use serde::Serialize;
 use utoipa::ToSchema;
 
@@ -9,14 +9,16 @@ use crate::Program;
 
 const TURNS_AT_ONCE: u64 = 20_000_000;
 
-/// A bout between two programs, or one program alone in the core.
+/// A bout between two programs, one program alone in the core, or a side hill's match.
 ///
 /// Sides are numbered in the order that the caller gave, which may not be the load order.
 #[derive(Clone)]
 pub struct Fight {
     pub(crate) sides: Vec<Program>,
-    /// The side that is loaded first. The other may be loaded many times.
-    first: usize,
+    /// The side of each loaded warrior. Any further ones are copies of the last.
+    order: Vec<usize>,
+    /// The loaded warrior whose fate decides a round.
+    watched: usize,
     pub(crate) format: Format,
     pub(crate) settings: Settings,
     pub(crate) series: Vec<Series>,
@@ -25,7 +27,7 @@ pub struct Fight {
 #[derive(Clone, Copy)]
 pub(crate) struct Series {
     copies: u32,
-    position_seed: u32,
+    placement: Placement,
     pub rounds: u32,
 }
 
@@ -35,16 +37,18 @@ pub struct Approach {
     left: u32,
     pub(crate) round: u32,
     position: Option<u32>,
+    watched: usize,
 }
 
 /// One round, which is over as soon as it is decided.
 pub struct Round {
     /// The simulator, which numbers the warriors in load order.
     pub trace: Trace,
+    pub(crate) watched: usize,
 }
 
 /// Which side won a round. A ranked bout's sides are in load order. A warrior that is alone wins by
-/// surviving.
+/// surviving. In a side hill's melee, all others are the second side.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ToSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum RoundResult {
@@ -77,12 +81,13 @@ impl Fight {
         let draw = Draw::new(in_order, challenge::dice(seed));
         let series = |(&copies, position_seed): (&u32, u32)| Series {
             copies: if opponent.is_some() { copies } else { 0 },
-            position_seed,
+            placement: Placement::Seed(position_seed),
             rounds: rounds / format.copies().len() as u32,
         };
         Self {
             sides: [own].into_iter().chain(opponent).cloned().collect(),
-            first,
+            order: vec![first, 1 - first],
+            watched: 0,
             format,
             settings: format.settings(draw.max_processes),
             series: format.copies().iter().zip(draw.position_seeds).map(series).collect(),
@@ -95,15 +100,43 @@ impl Fight {
         let format = Format::of(categories);
         let series = |&hill::Series { copies, position_seed, rounds, .. }| Series {
             copies,
-            position_seed,
+            placement: Placement::Seed(position_seed),
             rounds,
         };
         Self {
             sides: pair.into(),
-            first: 0,
+            order: vec![0, 1],
+            watched: 0,
             format,
             settings: format.settings(bout.max_processes),
             series: bout.series.iter().map(series).collect(),
+        }
+    }
+
+    /// A side hill's match between programs in load order. The one at `own` becomes side 0.
+    pub fn of_match(
+        rules: &side::Rules,
+        mut sides: Vec<Program>,
+        position_seed: u32,
+        own: usize,
+    ) -> Self {
+        sides[..=own].rotate_right(1);
+        let mut order: Vec<_> = (0..sides.len()).collect();
+        order[..=own].rotate_left(1);
+        let copies = sides.len() as u32 - 1;
+        // pMARS permutes the positions only in a duel.
+        let placement = match copies {
+            1 => rules.placement(position_seed),
+            _ => Placement::Seed(position_seed),
+        };
+        let series = vec![Series { copies, placement, rounds: rules.rounds }];
+        Self {
+            sides,
+            order,
+            watched: own,
+            format: Format::Duel,
+            settings: rules.settings(),
+            series,
         }
     }
 
@@ -137,12 +170,12 @@ impl Fight {
         let uses_pspace = |side: &Program| side.fighter.code_in(self.format).uses_pspace();
         let played = if self.sides.iter().any(uses_pspace) { earlier } else { earlier.min(1) };
         battle.skip_rounds(earlier - played);
-        Ok(Approach { battle, left: played, round, position })
+        Ok(Approach { battle, left: played, round, position, watched: self.watched })
     }
 
     /// The side of a loaded warrior.
     pub fn side_of(&self, warrior: usize) -> usize {
-        self.first ^ usize::from(warrior > 0)
+        self.order[warrior.min(self.order.len() - 1)]
     }
 
     /// The side and the line that a cell came from.
@@ -151,19 +184,33 @@ impl Fight {
         Some((side, self.sides[side].origin(self.format, offset)?))
     }
 
-    /// The result of a round in which the first loaded warrior fared so.
+    /// The result of a round that had this [`Round::outcome`].
     pub fn result(&self, outcome: Outcome) -> RoundResult {
         match outcome {
             Outcome::Tie => RoundResult::Tie,
-            _ if (outcome == Outcome::Win) == (self.first == 0) => RoundResult::First,
+            _ if (outcome == Outcome::Win) == (self.side_of(self.watched) == 0) => {
+                RoundResult::First
+            }
             _ => RoundResult::Second,
         }
+    }
+
+    /// Plays the next round of one of its battles, and finds only the result.
+    pub(crate) fn play(&self, battle: &mut Battle) -> RoundResult {
+        self.result(match self.watched {
+            0 => battle.play_round_for_first(),
+            watched => fate(battle.play_round(), watched),
+        })
+    }
+
+    pub(crate) fn begin_round(&self, battle: &mut Battle) -> Round {
+        Round { trace: battle.trace_round(), watched: self.watched }
     }
 
     pub(crate) fn battle(&self, series: &Series) -> Result<Battle, mars::Error> {
         let code = |warrior| self.sides[self.side_of(warrior)].fighter.code_in(self.format);
         let warriors: Vec<_> = (0..=series.copies as usize).map(code).collect();
-        Battle::new(self.settings, &warriors, Placement::Seed(series.position_seed))
+        Battle::new(self.settings, &warriors, series.placement)
     }
 }
 
@@ -190,19 +237,27 @@ impl Approach {
             Some(position) => self.battle.trace_round_at(position)?,
             None => self.battle.trace_round(),
         };
-        Ok(Round { trace })
+        Ok(Round { trace, watched: self.watched })
     }
 }
 
 impl Round {
     /// Plays one turn, unless the round is over.
     pub fn step(&mut self) -> bool {
-        // What nanos do to each other after the first warrior's death decides nothing.
-        !self.trace.queue(0).is_empty() && self.trace.step()
+        // What the others do to each other after its death decides nothing for it.
+        !self.trace.queue(self.watched).is_empty() && self.trace.step()
     }
 
-    /// How the first loaded warrior has fared so far.
+    /// How the first loaded warrior has fared so far, or in a side hill's match side 0.
     pub fn outcome(&self) -> Outcome {
-        self.trace.survivors().for_first()
+        fate(self.trace.survivors(), self.watched)
+    }
+}
+
+fn fate(survivors: Survivors, warrior: usize) -> Outcome {
+    match (survivors.contains(warrior), survivors.count()) {
+        (false, _) => Outcome::Loss,
+        (true, 1) => Outcome::Win,
+        (true, _) => Outcome::Tie,
     }
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use hill::{
     Category, Fighter, Format,
     entry::{self, Check},
+    side,
 };
 use redcode::{Instruction, Origin};
 use serde::Serialize;
@@ -68,6 +69,15 @@ impl Program {
         let origins = [Some(&fighter.warrior), fighter.nano.as_ref()].map(|code| {
             code.and_then(|code| entry::origins(source, fighter.category, code)).unwrap_or_default()
         });
+        Self { name: name.to_owned(), source: source.into(), fighter, origins: origins.into() }
+    }
+
+    /// The same for code that was assembled for a side hill.
+    pub fn on_side_hill(name: &str, source: &str, fighter: Fighter, rules: &side::Rules) -> Self {
+        let options = redcode::Options { enforce_assertions: false, ..rules.options() };
+        let mapped = redcode::source_map(source, &options);
+        let mapped = mapped.filter(|(assembled, _)| assembled.code == fighter.warrior.code);
+        let origins = [mapped.map(|(_, lines)| lines).unwrap_or_default(), Vec::new()];
         Self { name: name.to_owned(), source: source.into(), fighter, origins: origins.into() }
     }
 

@@ -17,6 +17,8 @@ mod families;
 mod names;
 mod pool;
 mod samples;
+mod stock;
 
 pub use pool::{HOUSE, POOL_SIZE, pool};
 pub use samples::{Sample, samples};
+pub use stock::stock;

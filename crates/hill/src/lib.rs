@@ -12,6 +12,7 @@ pub mod challenge;
 pub mod entry;
 pub mod forecast;
 pub mod founding;
+pub mod side;
 pub mod trial;
 
 mod bout;

@@ -14,6 +14,9 @@ pub(crate) fn identity(Letter { head, content }: &Letter) -> MessageIdentity {
         parts.extend(kills.clone().map(|kill| format!("{} {}", kill.name, kill.test)));
         parts.extend(warriors.clone().map(|it| format!("{} {}", it.text.trim(), it.test)));
         parts.extend(requests.challenges.iter().map(|it| format!("{:?} {}", it.warrior, it.words)));
+        parts.extend(kills.clone().filter_map(|kill| kill.hill.clone()));
+        parts.extend(warriors.clone().filter_map(|it| Some(it.hill.as_ref()?.name.clone())));
+        secrets.extend(warriors.clone().filter_map(|it| it.code.clone()));
         // The key is random, so it needs no slow hash.
         parts.extend(requests.account_key.clone());
         secrets.extend(requests.secrets.clone());

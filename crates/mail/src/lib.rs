@@ -31,7 +31,7 @@ use tokio::{net::TcpListener, sync::Notify};
 use tokio_util::sync::CancellationToken;
 use tournament::{Client, MailAddress, Tournament};
 
-pub use read::{MAX_MESSAGE_BYTES, Message};
+pub use read::{Hills, MAX_MESSAGE_BYTES, Message};
 pub use remote::Remote;
 pub use smtp::{Inbox, converse};
 pub use tls::{Identity, Trust};

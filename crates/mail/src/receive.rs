@@ -4,7 +4,7 @@ use anyhow::anyhow;
 use tournament::{Item, MailRequest, Result, Turn, Work};
 
 use crate::{
-    Inbox, Mailer, Message,
+    Hills, Inbox, Mailer, Message,
     identity::identity,
     read::{Content, Letter, MAX_CHALLENGES, MAX_KILLS, MAX_WARRIORS, Requests},
 };
@@ -31,8 +31,12 @@ impl Inbox for Mailer {
         let sender = envelope.as_ref().and_then(|sender| sender.parse().ok());
         let client = sender.map_or(self.client.clone(), |sender| self.client.for_sender(&sender));
         let settings = self.settings.clone();
+        let hills = Hills {
+            side_hills: self.tournament.read().await?.side_hills().await?,
+            side_hills_only: self.tournament.settings().side_hills_only,
+        };
         let read =
-            move || Message::read_with_envelope(&raw, envelope.as_deref(), &settings.addresses);
+            move || Message::read_for(&hills, &raw, envelope.as_deref(), &settings.addresses);
         self.tournament.run_job(&client, Work::Check, read).await
     }
 

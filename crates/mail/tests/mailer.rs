@@ -50,8 +50,7 @@ async fn new_hill() -> Hill {
 async fn hill_that_trusts(trust: Trust) -> Hill {
     let (data, rules) = (tempfile::tempdir().unwrap(), hill::Rules::default());
     let location = Location::Private(data.path().into());
-    let hill =
-        tournament::Settings { rules, interval: None, seed: None, threads: 1, builtin_pool: 0 };
+    let hill = tournament::Settings { rules, ..Default::default() };
     let tournament = Tournament::open(&location, IfMissing::Create, hill).await.unwrap();
     let silent = TcpListener::bind("127.0.0.1:0").await.unwrap();
     let place = silent.local_addr().unwrap();

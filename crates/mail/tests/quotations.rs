@@ -46,7 +46,7 @@ fn assert_mail_enters(mail: &str, warriors: &[&str]) {
     let expected = warriors.iter().map(|it| entry::check(it.as_bytes(), &Supplied::default()));
     let message = Message::read(mail.as_bytes(), &[]);
     assert_eq!(
-        message.checks().iter().map(lines).collect::<Vec<_>>(),
+        message.checks().iter().map(|it| lines(it)).collect::<Vec<_>>(),
         expected.map(|check| lines(&check)).collect::<Vec<_>>(),
         "\n{mail}"
     );

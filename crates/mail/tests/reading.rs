@@ -46,7 +46,12 @@ fn yields_pebble(message: &str) {
     let expected = entry::check(PEBBLE.as_bytes(), &Supplied::default()).entry.unwrap();
     for form in [message.to_owned(), message.replace('\n', "\r\n")] {
         let read = read(form.as_bytes());
-        assert_eq!(md5s(&read), [&expected.md5], "{message}\n{:?}", read.checks());
+        assert_eq!(
+            md5s(&read),
+            [&expected.md5],
+            "{message}\n{:?}",
+            read.checks().first().map(|it| &it.check)
+        );
         let source = &read.checks()[0].entry.as_ref().unwrap().source;
         assert!(source.ends_with(">1\n"), "{source}");
     }

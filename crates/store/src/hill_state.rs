@@ -55,8 +55,8 @@ impl WriteTx {
     /// Creates the hill's row, unless it exists.
     pub async fn create_hill(&mut self, secret: &[u8], pepper: &[u8]) -> Result<()> {
         let insert = query! {
-            "INSERT INTO hill (secret, pepper, behaviour_version) VALUES ($1, $2, $3)
-             ON CONFLICT DO NOTHING",
+            "INSERT INTO hill (secret, pepper, behaviour_version, wants_starter)
+             VALUES ($1, $2, $3, true) ON CONFLICT DO NOTHING",
             secret, pepper, hill::BEHAVIOUR_VERSION as i32,
         };
         self.run(insert).await

@@ -21,8 +21,9 @@ macro_rules! ids {
 }
 
 ids! {
-    /// Warriors are numbered from 1, without gaps.
+    /// Warriors are numbered from 1, without gaps. Each side hill numbers its own.
     WarriorId(pub i32);
+    SideHillId(pub i32);
     /// Reruns are numbered from 1, without gaps.
     RerunId(pub i32);
     MailId(pub i64);
@@ -41,6 +42,19 @@ impl FromStr for WarriorId {
 
     fn from_str(text: &str) -> Result<Self, ParseIntError> {
         text.parse().map(Self)
+    }
+}
+
+/// The rules of side hills know warriors by plain numbers.
+impl From<u32> for WarriorId {
+    fn from(number: u32) -> Self {
+        Self(number as i32)
+    }
+}
+
+impl WarriorId {
+    pub fn number(self) -> u32 {
+        self.0 as u32
     }
 }
 

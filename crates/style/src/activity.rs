@@ -2,9 +2,10 @@
 
 use std::mem;
 
-use hill::NANO_CORE_SIZE;
 use mars::{Change, Purpose, Settings, Trace, Turn, Write};
 use redcode::{Mode, Opcode, Warrior};
+
+use crate::partners::is_nano_core;
 
 /// The longest step of a clear, in which several instructions may move one pointer on.
 const SWEEP: u32 = 3;
@@ -94,7 +95,7 @@ struct Watch {
 
 impl CalmRound {
     pub fn watch(mut trace: Trace, code: &Warrior, settings: Settings) -> Self {
-        let is_nano = code.core_size == NANO_CORE_SIZE;
+        let is_nano = is_nano_core(code.core_size);
         let is_lean = settings.max_processes <= 8;
         let (opening, whole, repeats) = if is_nano { (40, 120, 4) } else { (1000, 8000, 20) };
         let mut watch = Watch {

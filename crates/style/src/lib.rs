@@ -17,6 +17,8 @@ mod rules;
 mod sparring;
 
 use hill::{Fighter, Format};
+use mars::Settings;
+use redcode::Warrior;
 use serde::Serialize;
 use utoipa::ToSchema;
 
@@ -47,7 +49,20 @@ impl Behaviour {
         let category = fighter.category;
         let format = Format::of([category; 2]);
         let settings = format.settings(*category.processes_against(category).end());
-        let code = fighter.code_in(format);
+        Self::under(fighter.code_in(format), settings)
+    }
+
+    /// Watches a side hill's warrior in that hill's core. It fails if that has no room for the
+    /// sparring partners.
+    pub fn on_side_hill(code: &Warrior, rules: &hill::side::Rules) -> Result<Self, mars::Error> {
+        let settings = rules.settings();
+        let min_distance = (code.code.len() as u32).max(partners::longest(rules.core_size));
+        // The sums of the figures stay small, and a long round shows nothing new.
+        let cycles = settings.cycles.min(Settings::STANDARD.cycles);
+        Self::under(code, Settings { min_distance, cycles, ..settings })
+    }
+
+    fn under(code: &Warrior, settings: Settings) -> Result<Self, mars::Error> {
         let mut rounds = sparring::first_rounds(code, settings)?;
         let later = sparring::later_rounds(code, settings)?;
         let switches = later.iter().any(|series| rules::switches(series));

@@ -1,11 +1,12 @@
 //! The simple warriors that every other is watched against.
 
-use std::sync::LazyLock;
+use std::{borrow::Cow, sync::LazyLock};
 
 use hill::{CORE_SIZE, NANO_CORE_SIZE};
 use redcode::{Options, Warrior};
 
 /// The partners for one size of core.
+#[derive(Clone)]
 pub struct Partners {
     /// It does nothing, but every kind of scan can see it.
     pub target: Warrior,
@@ -49,21 +50,38 @@ const NANO_CLEAR: &str = "spl #0, 0\n mov 2, <-1\n jmp -1\n dat 0, -4";
 const IMP: &str = "mov.i #0, 1";
 
 impl Partners {
-    pub fn in_core(size: u32) -> &'static Self {
-        static LARGE: LazyLock<Partners> =
-            LazyLock::new(|| Partners::new(CORE_SIZE, 12, [STONE, PAPER, SCANNER]));
-        static NANO: LazyLock<Partners> =
-            LazyLock::new(|| Partners::new(NANO_CORE_SIZE, 5, [NANO_STONE, NANO_CLEAR, IMP]));
-        if size == NANO_CORE_SIZE { &NANO } else { &LARGE }
+    pub fn in_core(size: u32) -> Cow<'static, Self> {
+        static LARGE: LazyLock<Partners> = LazyLock::new(|| Partners::new(CORE_SIZE));
+        static NANO: LazyLock<Partners> = LazyLock::new(|| Partners::new(NANO_CORE_SIZE));
+        match size {
+            CORE_SIZE => Cow::Borrowed(&LARGE),
+            NANO_CORE_SIZE => Cow::Borrowed(&NANO),
+            _ => Cow::Owned(Self::new(size)),
+        }
     }
 
-    fn new(core_size: u32, target_length: u32, fighters: [&str; 3]) -> Self {
+    fn new(core_size: u32) -> Self {
+        let (target_length, fighters) = match is_nano_core(core_size) {
+            true => (5, [NANO_STONE, NANO_CLEAR, IMP]),
+            false => (12, [STONE, PAPER, SCANNER]),
+        };
         let body = (1..target_length).map(|line| format!("mov {line}, {}\n", line + 2));
         Self {
             target: assemble(&format!("jmp 0, 1\n{}", body.collect::<String>()), core_size),
             fighters: fighters.map(|source| assemble(source, core_size)).into(),
         }
     }
+}
+
+/// Whether a core is so small that warriors fight in it as nanos do.
+pub fn is_nano_core(size: u32) -> bool {
+    size < 4 * NANO_CORE_SIZE
+}
+
+/// The length of the longest partner.
+pub fn longest(core_size: u32) -> u32 {
+    let Partners { target, fighters } = &*Partners::in_core(core_size);
+    fighters.iter().chain([target]).map(|it| it.code.len() as u32).max().unwrap_or(0)
 }
 
 /// The warrior with one more line, at which it starts, and a partner that empties that cell from

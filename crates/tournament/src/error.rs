@@ -6,7 +6,7 @@ use hill::{
     BEHAVIOUR_VERSION, MAX_WAITING, MAX_WAITING_FIRST_ENTRIES, MAX_WAITING_PER_SUBMITTER,
     MIN_WARRIORS,
 };
-use store::{Time, Warrior, WarriorState};
+use store::{SideCard, Time, Warrior, WarriorState};
 
 use crate::in_words;
 
@@ -18,6 +18,18 @@ pub enum Error {
     /// Another warrior has the same code.
     #[error("{}", twin_message(.0))]
     Twin(Box<Warrior>),
+    /// A member or challenger of the side hill has the same code.
+    #[error("this code is a twin of warrior {} of this hill, {} by {}", .0.id, .0.name, .0.author)]
+    SideTwin(Box<SideCard>),
+    /// The hill takes no entries, or no more.
+    #[error("{0}")]
+    Closed(String),
+    /// A side hill's invitation code is missing or wrong.
+    #[error("{0}")]
+    WrongCode(String),
+    /// An author or a contest has all the entries that it may have.
+    #[error("{0}")]
+    TooManyEntries(String),
     /// The submitter has too many entries waiting. It holds the time until one joins.
     #[error(
         "you have {MAX_WAITING_PER_SUBMITTER} entries waiting, which is the limit; try again in {}",
@@ -125,6 +137,12 @@ impl Error {
 
     pub fn no_warrior(id: store::WarriorId) -> Self {
         Self::NotFound(format!("there is no warrior {id}"))
+    }
+}
+
+impl From<hill::side::BadSetting> for Error {
+    fn from(refusal: hill::side::BadSetting) -> Self {
+        Self::Invalid(refusal.to_string())
     }
 }
 

@@ -1,8 +1,8 @@
 //! What can be done on a hill: enter, retire, run and rerun. The site, the mail and the command
 //! line are three doors to the same functions.
 //!
-//! Only this crate writes to the database. It is grouped as `store` is: entries, runs,
-//! accounts, admin and notifications.
+//! Only this crate writes to the database. It is grouped as `store` is: entries, runs, side
+//! hills, accounts, admin and notifications.
 
 #![allow(missing_docs, reason = "an item whose name says it all has no comment")]
 
@@ -14,6 +14,7 @@ mod notifications;
 mod runs;
 mod scheduler;
 pub mod secrets;
+mod side_hills;
 #[cfg(test)]
 mod tests;
 mod threads;
@@ -29,7 +30,7 @@ use tokio::sync::Notify;
 use self::threads::{Priority, Threads};
 pub use self::{
     accounts::*, admin::*, entries::*, error::*, notifications::*, runs::*, scheduler::*,
-    trouble::*, words::*,
+    side_hills::*, trouble::*, words::*,
 };
 
 /// How this process runs the hill.
@@ -45,6 +46,23 @@ pub struct Settings {
     pub threads: usize,
     /// How many of the house's warriors a new hill is stocked with.
     pub builtin_pool: usize,
+    /// Whether there is no DynaHill: no founding, no runs, and no entries but the side hills'.
+    pub side_hills_only: bool,
+}
+
+/// One thread, no timer and no house warriors.
+impl Default for Settings {
+    fn default() -> Self {
+        let rules = Rules::default();
+        Self {
+            rules,
+            interval: None,
+            seed: None,
+            threads: 1,
+            builtin_pool: 0,
+            side_hills_only: false,
+        }
+    }
 }
 
 /// A hill. Clones share everything.
@@ -53,9 +71,13 @@ pub struct Tournament {
     store: Store,
     settings: Arc<Settings>,
     threads: Arc<Threads>,
+    /// As many again for the side hills' matches. The system shares the cores between the two, so a
+    /// challenge waits for no batch of a run, and a run always keeps half.
+    side_threads: Arc<Threads>,
     scheduler: Arc<Scheduler>,
     /// Spares the conductor of this process the wait for its next look.
     wake_conductor: Arc<Notify>,
+    wake_side_hills: Arc<Notify>,
     last_step: Arc<LastStep>,
     known: Arc<Known>,
 }
@@ -85,9 +107,11 @@ impl Tournament {
         Ok(Self {
             store,
             threads: Arc::new(Threads::new(settings.threads, Priority::Low)),
+            side_threads: Arc::new(Threads::new(settings.threads, Priority::Low)),
             scheduler: Arc::new(Scheduler::new(settings.threads)),
             settings: Arc::new(settings),
             wake_conductor: Arc::default(),
+            wake_side_hills: Arc::default(),
             last_step: Arc::default(),
             known: Arc::default(),
         })
@@ -103,7 +127,17 @@ impl Tournament {
     }
 
     fn seed(&self, hill: &HillState, run: i32, attempt: i32) -> Seed {
-        let secret = self.settings.seed.as_ref().map_or(&*hill.secret, String::as_bytes);
-        Seed::for_run(secret, run as u32, attempt as u32)
+        Seed::for_run(self.secret(hill), run as u32, attempt as u32)
+    }
+
+    /// What all seeds derive from.
+    fn secret<'a>(&'a self, hill: &'a HillState) -> &'a [u8] {
+        self.settings.seed.as_ref().map_or(&*hill.secret, String::as_bytes)
+    }
+
+    /// Refuses what needs the DynaHill on a server that has none.
+    pub fn refuse_without_dynahill(&self) -> Result<()> {
+        let cause = "this server has side hills only, and no DynaHill";
+        if self.settings.side_hills_only { Err(Error::Closed(cause.to_owned())) } else { Ok(()) }
     }
 }

@@ -15,7 +15,7 @@ use crate::{
 
 async fn new_hill() -> (TempDir, Tournament) {
     let (data, rules) = (tempfile::tempdir().unwrap(), hill::Rules::default());
-    let settings = Settings { rules, interval: None, seed: None, threads: 1, builtin_pool: 1 };
+    let settings = Settings { rules, builtin_pool: 1, ..Settings::default() };
     let hill =
         Tournament::open(&Location::Private(data.path().into()), IfMissing::Create, settings).await;
     (data, hill.unwrap())
@@ -157,8 +157,9 @@ async fn a_mail_holds_no_connection_while_it_hashes() {
         sender: &"author@example.org".parse().unwrap(),
         aliases: &[],
         thread: &Thread::default(),
-        kills: &[Kill { name: "Old".to_owned(), secrets, test: false }],
-        warriors: &[with_password("First", 2), with_password("Second", 3)],
+        kills: &[Kill { name: "Old".to_owned(), secrets, test: false, hill: None }],
+        warriors: &[with_password("First", 2), with_password("Second", 3)]
+            .map(|check| crate::MailWarrior { check, hill: None, code: None }),
         challenges: &[],
         key: None,
         account_key: None,
@@ -178,7 +179,7 @@ async fn a_mails_kills_try_32_passwords_and_every_key() {
         let check = with_password("Namesake", step);
         last = Some(hill.enter(&check, IpAddr::from([192, 0, 2, 1]).into()).await.unwrap());
     }
-    let kill = |secrets| Kill { name: "Namesake".to_owned(), secrets, test: false };
+    let kill = |secrets| Kill { name: "Namesake".to_owned(), secrets, test: false, hill: None };
     let guesses = |round| kill((0..4).map(|guess| format!("{round} {guess}")).collect());
     let mut kills: Vec<_> = (0..7).map(guesses).collect();
     kills.push(kill(vec![last.unwrap().key]));

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use hill::{Format, Scoring, Verdict};
-use store::WarriorId;
+use store::{Time, WarriorId};
 
 /// Such as "1 twin" and "12 twins".
 pub fn counted(count: usize, noun: &str) -> String {
@@ -51,6 +51,11 @@ pub fn reason(scoring: Scoring, bout: &hill::Bout, names: [&str; 2]) -> String {
         reason += &format!(" The bout stopped early, as the {left} left could not change that.");
     }
     reason
+}
+
+/// Such as "2027-01-08 12:00 UTC".
+pub fn in_utc(time: Time) -> String {
+    format!("{:.16} UTC", time.to_string())
 }
 
 #[cfg(test)]

@@ -46,10 +46,10 @@ export class CoreView {
 
   /** @param {number} size */
   resize(size) {
-    // Whole rows, so that the picture wraps as the core does.
-    this.#columns = Math.ceil(Math.sqrt(size * SHAPE));
-    while (size % this.#columns !== 0) this.#columns += 1;
-    [this.#size, this.#rows] = [size, size / this.#columns];
+    // Whole rows if the size allows, so that the picture wraps as the core does.
+    const fewest = Math.ceil(Math.sqrt(size * SHAPE));
+    this.#columns = Array.from({ length: fewest }, (_, more) => fewest + more).find((columns) => size % columns === 0) ?? fewest;
+    [this.#size, this.#rows] = [size, Math.ceil(size / this.#columns)];
     this.#place(this.#corner);
   }
 

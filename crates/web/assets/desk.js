@@ -5,6 +5,7 @@ import { recall, remember } from "./storage.js";
 import { isDraftKey } from "./drafts.js";
 import { Editor } from "./editor.js";
 import { nameOf } from "./redcode.js";
+import { chosenHill } from "./rules.js";
 import { spell } from "./tape.js";
 
 /** @import { Draft, Drafts } from "./drafts.js" */
@@ -123,7 +124,7 @@ export class Desk {
    */
   async #assemble(source, signal) {
     try {
-      const { listing, problems } = await ask("/workbench/assemble", { body: source, signal });
+      const { listing, problems } = await ask(`/workbench/assemble?hill=${chosenHill() ?? ""}`, { body: source, signal });
       this.#showListing(listing, "It does not assemble yet.");
       return problems;
     } catch (error) {

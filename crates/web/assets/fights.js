@@ -6,6 +6,7 @@ import { connect } from "./controls.js";
 import { Latest, ask, askSection, count, make, notify, part, say, sentence, typed } from "./dom.js";
 import { recall, remember } from "./storage.js";
 import { markRound, showRounds } from "./rounds.js";
+import { chosenHill } from "./rules.js";
 import { Tape } from "./tape.js";
 import { Viewer } from "./viewer.js";
 
@@ -15,7 +16,7 @@ import { Viewer } from "./viewer.js";
 
 /**
  * Bouts as they were asked for. An autopsy's moments belong to these, whatever was typed since.
- * @typedef {{ warrior: { source: string }, opponents: Contender[], seed: number, rounds?: number }} Bouts
+ * @typedef {{ warrior: { source: string }, opponents: Contender[], seed: number, rounds?: number, hill?: string }} Bouts
  */
 /** @typedef {{ bout: number, round: number, position?: number }} Choice */
 
@@ -45,7 +46,7 @@ export class Fights {
    */
   async begin(opponents, goal) {
     const [round, position, seed, rounds] = ["round", "position", "seed", "length"].map((id) => typed(id, HTMLInputElement).valueAsNumber);
-    const bouts = { warrior: { source: this.source() }, opponents, seed, rounds: rounds || undefined };
+    const bouts = { warrior: { source: this.source() }, opponents, seed, rounds: rounds || undefined, hill: chosenHill() };
     const isPlaced = !Number.isNaN(position) && goal === "viewer" && opponents.length > 0;
     const choice = { bout: 0, round, position: isPlaced ? position : undefined };
     if (!(await this.#open(bouts, choice, { side: 0 }))) return;
@@ -74,9 +75,9 @@ export class Fights {
     if (await this.#open(stored.bouts, stored.choice, stored.place)) await this.#examine();
   }
 
-  /** Warns if the debugger shows other code than the editor. */
+  /** Warns if the debugger shows other code than the editor, or other rules than the chosen ones. */
   compare() {
-    part("stale").hidden = !this.#bouts || this.#bouts.warrior.source === this.source();
+    part("stale").hidden = !this.#bouts || (this.#bouts.warrior.source === this.source() && this.#bouts.hill === chosenHill());
   }
 
   /**
@@ -87,11 +88,11 @@ export class Fights {
    */
   async #open(bouts, choice, place) {
     const signal = this.#recording.begin();
-    const { warrior, opponents, seed, rounds } = bouts;
+    const { warrior, opponents, seed, rounds, hill } = bouts;
     const { bout, round, position } = choice;
     notify("message", "", "Fighting…");
     try {
-      const body = JSON.stringify({ warrior, opponent: opponents[bout], seed, rounds, round, position });
+      const body = JSON.stringify({ warrior, opponent: opponents[bout], seed, rounds, hill, round, position });
       const tape = await Tape.unpack(await ask("/workbench/record", { body, signal }));
       if (signal.aborted) return false;
       if (JSON.stringify(bouts) !== JSON.stringify(this.#bouts)) {

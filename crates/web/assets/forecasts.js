@@ -2,6 +2,7 @@
 
 import { ownKey } from "./account.js";
 import { Latest, askSection, notify, part, sentence } from "./dom.js";
+import { chosenHill } from "./rules.js";
 import { recall, remember } from "./storage.js";
 import { keepTried, watchTrial } from "./trials.js";
 
@@ -38,14 +39,15 @@ export class Forecasts {
   /** @param {Contender} [second] What to compare the draft with. */
   async begin(second) {
     const first = { source: this.source() };
-    const request = second ? { first, second } : first;
+    const hill = chosenHill();
+    const [route, request] = hill ? ["test", { ...first, hill }] : second ? ["comparison", { first, second }] : ["forecast", first];
     // The second click of a double click would begin it all again.
     if (JSON.stringify(request) === this.#asked) return;
     this.#asked = JSON.stringify(request);
     const signal = this.#asking.begin();
     notify("forecast-message", "");
     try {
-      const html = await askSection(`/${second ? "comparison" : "forecast"}${watchTrial(signal)}`, request, signal);
+      const html = await askSection(`/${route}${watchTrial(signal)}`, request, signal);
       this.#show(first.source, html);
       remember("sessionStorage", STORED, { source: first.source, html });
       this.compare();
@@ -56,6 +58,15 @@ export class Forecasts {
     }
     this.#asked = "";
     this.#asking.begin();
+  }
+
+  /** Takes away what was found under other rules. */
+  clear() {
+    this.#asking.begin();
+    [this.#asked, this.#shown] = ["", null];
+    part("forecast").replaceChildren();
+    remember("sessionStorage", STORED, null);
+    this.compare();
   }
 
   /** Warns if the forecast is of other code than the editor's. */

@@ -1,6 +1,8 @@
 // Keeps a page current: fetches it again, and swaps in the parts marked `data-live` that changed.
 
 const POLL_MS = 4000;
+/** For a page that has a `data-hurry`, since its reader waits for a result. */
+const HURRY_MS = 1000;
 
 /** What the server last sent for each part, since the page's own copy gets countdowns. */
 const known = new Map([...parts(document)].map((part) => [part.id, part.innerHTML]));
@@ -51,16 +53,21 @@ function countDown() {
     if (seconds <= 0) time.textContent = "any moment now";
     else if (seconds < 90) time.textContent = `in ${seconds} s`;
     else if (minutes < 60) time.textContent = `in ${minutes} min`;
-    else time.textContent = `in ${Math.floor(minutes / 60)} h ${minutes % 60} min`;
+    else if (minutes < 48 * 60) time.textContent = `in ${Math.floor(minutes / 60)} h ${minutes % 60} min`;
+    else time.textContent = `in ${Math.floor(minutes / (24 * 60))} days`;
   }
+}
+
+function pollLater() {
+  setTimeout(poll, document.querySelector("[data-hurry]") ? HURRY_MS : POLL_MS);
 }
 
 async function poll() {
   // A server that is away now may be back for the next look.
   if (!document.hidden) await refresh().catch(() => {});
-  setTimeout(poll, POLL_MS);
+  pollLater();
 }
 
 countDown();
 setInterval(countDown, 1000);
-setTimeout(poll, POLL_MS);
+pollLater();

@@ -4,16 +4,18 @@ import { ownKey } from "./account.js";
 import { ask, button, connectMenu, make, notify, part, sentence, typed } from "./dom.js";
 import { recall, remember } from "./storage.js";
 import { nameOf } from "./redcode.js";
+import { chosenHill, memberOf, membersOf } from "./rules.js";
 import { connectSearch } from "./search.js";
 
 /** @import { Drafts } from "./drafts.js" */
 /** @import { Found } from "./search.js" */
 
 /**
- * A published warrior's key is its number. A draft's is its own, and a house family's begins with `family:`.
+ * A published warrior's key is its number. A draft's is its own, a house family's begins with `family:`,
+ * and that of a side hill's warrior with `member:`.
  * @typedef {{ key: number | string, name: string, isPassing?: boolean }} Opponent
  */
-/** @typedef {{ id: number } | { source: string }} Contender */
+/** @typedef {{ id: number, hill?: string } | { source: string }} Contender */
 
 const STORED = ownKey("dynahill.opponents");
 const MOST = 20;
@@ -25,6 +27,13 @@ const MOST = 20;
 export function sample(id) {
   const template = document.getElementById(id);
   return template instanceof HTMLTemplateElement ? (template.content.textContent ?? "") : undefined;
+}
+
+/** The best of the DynaHill. */
+async function ranked() {
+  /** @type {Found[]} */
+  const found = (await ask("/warriors")).items;
+  return found.filter(({ rank }) => rank).map(({ id, name }) => ({ key: id, name }));
 }
 
 export class Opponents {
@@ -81,7 +90,7 @@ export class Opponents {
    * @returns {Contender}
    */
   contender(key) {
-    return typeof key === "number" ? { id: key } : { source: this.#sourceOf(key) ?? "" };
+    return typeof key === "number" ? { id: key } : (memberOf(key) ?? { source: this.#sourceOf(key) ?? "" });
   }
 
   /** The published warriors on the list. */
@@ -92,7 +101,7 @@ export class Opponents {
   /** Also follows the drafts, which may have been renamed or deleted. */
   draw() {
     this.#all = this.#all.flatMap((opponent) => {
-      if (typeof opponent.key === "number") return [opponent];
+      if (typeof opponent.key === "number" || memberOf(opponent.key)) return [opponent];
       const source = this.#sourceOf(opponent.key);
       return source === undefined ? [] : [{ ...opponent, name: nameOf(source) }];
     });
@@ -124,9 +133,8 @@ export class Opponents {
 
   async #addTop() {
     try {
-      /** @type {Found[]} */
-      const found = (await ask("/warriors")).items;
-      const top = found.filter(({ rank }) => rank).slice(0, 10).map(({ id, name }) => ({ key: id, name }));
+      const hill = chosenHill();
+      const top = (await (hill ? membersOf(hill) : ranked())).slice(0, 10);
       if (top.length === 0) throw new Error("the hill has no ranking yet");
       if (top.every((opponent) => this.#add(opponent))) this.#chosen = top[0].key;
       this.draw();

@@ -1,6 +1,7 @@
 // The debugger's panels of text: the next turn, the chosen cell, the listing, the queue and p-space.
 
 import { count, make, part, say } from "./dom.js";
+import { colourOf } from "./tape.js";
 
 /** @import { Tape } from "./tape.js" */
 
@@ -15,13 +16,13 @@ const PSPACE_CELLS = 60;
  */
 export function nameOf(tape, warrior) {
   const { name } = tape.record.sides[tape.sides[warrior]];
-  return tape.sides.length > 2 && warrior > 0 ? `${name} (copy ${warrior})` : name;
+  return tape.sides.length > tape.record.sides.length && warrior > 0 ? `${name} (copy ${warrior})` : name;
 }
 
 /** @param {Tape} tape */
 export function drawNext(tape) {
   const { next } = tape;
-  part("next").className = tape.isOver ? "readout" : `readout side${tape.sides[next.warrior]}`;
+  part("next").className = tape.isOver ? "readout" : `readout side${colourOf(tape.sides[next.warrior])}`;
   if (tape.isOver) {
     say("next-cell", "");
     say("next-words", tape.record.is_cut ? "The record ends here, at the limit of its size." : "The round is over.");
@@ -135,7 +136,7 @@ function cellLine(tape, address) {
 function cellRow(tape, address, lead) {
   const origin = tape.origin(address);
   const note = origin ? [origin.line, ...origin.labels].join(" ") : "";
-  const row = make("div", origin ? `side${origin.side}` : "", `${lead} ${cellLine(tape, address).padEnd(28)}`, make("span", "quiet", note));
+  const row = make("div", origin ? `side${colourOf(origin.side)}` : "", `${lead} ${cellLine(tape, address).padEnd(28)}`, make("span", "quiet", note));
   row.dataset.address = String(address);
   return row;
 }

@@ -12,6 +12,7 @@ import { Viewer } from "./viewer.js";
 const { path, query: terms = "" } = part("replay").dataset;
 const roundField = typed("round", HTMLInputElement);
 const [recording, examining] = [new Latest(), new Latest()];
+const examiners = [...part("replay").querySelectorAll("button[id^=examine]")];
 const viewer = new Viewer(noteAddress);
 const query = new URLSearchParams(location.search);
 let examined = wholeNumber("autopsy");
@@ -94,7 +95,9 @@ async function examine(side, scrolls) {
 }
 
 async function listRounds() {
-  const names = [0, 1].map((side) => part(`examine${side}`).querySelector("bdi")?.textContent ?? "");
+  const names = examiners.map((button) => button.querySelector("bdi")?.textContent ?? "");
+  // A side hill's melee has only the one button, and its other warriors need no names here.
+  if (names.length === 1) names.push("", "");
   showRounds(await ask(`${path}/rounds${terms}`), names, (round) => addressOf(round, {}), (round) => goTo(round, {}));
   markRound(viewer.tape?.record.round ?? 0);
 }
@@ -104,7 +107,7 @@ part("choose").addEventListener("submit", (event) => {
   event.preventDefault();
   goTo(roundField.valueAsNumber, {});
 });
-for (const side of [0, 1]) part(`examine${side}`).addEventListener("click", () => examine(side, true));
+examiners.forEach((button, side) => button.addEventListener("click", () => examine(side, true)));
 
 const turn = wholeNumber("turn");
 await watch(roundField.valueAsNumber, { turn, address: wholeNumber("cell"), side: examined }, turn === undefined && examined === undefined);

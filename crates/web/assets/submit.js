@@ -23,8 +23,8 @@ const latestDraft = () => recall("localStorage", LATEST);
 
 /** @param {HTMLFormElement} form */
 function keep(form) {
-  // Which account is signed in is for the server to say.
-  const selector = "textarea[name], select[name], input[name]:not([type=file], [type=checkbox], [name=account], [name=tag])";
+  // Which account is signed in is for the server to say. What is meant for one hill alone is not kept.
+  const selector = "textarea[name], select[name], input[name]:not([type=file], [type=checkbox], [name=account], [name=tag], [data-unkept])";
   const fields = /** @type {Field[]} */ ([...form.querySelectorAll(selector)]);
   const source = /** @type {HTMLTextAreaElement} */ (form.elements.namedItem("source"));
   const file = /** @type {HTMLInputElement} */ (form.elements.namedItem("file"));
@@ -106,11 +106,11 @@ function showAside(form) {
 
 /** @param {HTMLFormElement} form */
 function addEditor(form) {
-  const supplied = [.../** @type {NodeListOf<Field>} */ (form.querySelectorAll(".fields [name]"))];
+  const supplied = [.../** @type {NodeListOf<Field>} */ (form.querySelectorAll(".fields [name]:not([data-unkept])"))];
   const editor = new Editor(/** @type {HTMLTextAreaElement} */ (form.elements.namedItem("source")), {
     check: async (body, signal) => {
       const query = new URLSearchParams(supplied.map(({ name, value }) => [name, value]));
-      return body.trim() ? (await ask(`/check?${query}`, { body, signal })).problems : [];
+      return body.trim() ? (await ask(`${form.dataset.base}/check?${query}`, { body, signal })).problems : [];
     },
   });
   for (const field of supplied) field.addEventListener("input", () => editor.refresh());
@@ -124,7 +124,7 @@ function showProgress(form) {
   const waiting = new Latest();
   form.addEventListener("submit", ({ submitter }) => {
     const signal = waiting.begin();
-    if (submitter instanceof HTMLButtonElement && submitter.value === "trial") submitter.formAction = `/submit${watchTrial(signal)}`;
+    if (submitter instanceof HTMLButtonElement && submitter.value === "trial") submitter.formAction = `${form.dataset.base}/submit${watchTrial(signal)}`;
   });
   addEventListener("pagehide", () => waiting.begin());
 }

@@ -42,11 +42,11 @@
  * @typedef {object} Frame
  * @property {number} turn How many turns have been taken.
  * @property {number} offset The next byte of the tape.
- * @property {Int16Array} origins For each cell, its place in `Tape.code`, or -1. That gives its opcode and modes.
+ * @property {Int32Array} origins For each cell, its place in `Tape.code`, or -1. That gives its opcode and modes.
  * @property {Int32Array} a
  * @property {Int32Array} b
  * @property {Int32Array} writers The turn that last wrote each cell, or -1.
- * @property {Uint8Array} marks 0 if untouched; else 1 + 2 × side, and one more if last executed.
+ * @property {Uint8Array} marks 0 if untouched; else 1 + 2 × the colour of its side, and one more if last executed.
  * @property {Int32Array} heads How many processes each warrior has run.
  * @property {Int32Array} tails How many it has queued.
  * @property {Int32Array[]} pspace
@@ -55,6 +55,7 @@
 const [INCREMENT_A, INCREMENT_B, DECREMENT_A, DECREMENT_B, SET_A, SET_B] = [0, 1, 2, 3, 4, 5];
 /** Winding back starts from the last snapshot before the turn. Each has a copy of the core. */
 const MOST_SNAPSHOTS = 128;
+const MOST_COPIED_CELLS = 2_500_000;
 const LEAST_TURNS_PER_SNAPSHOT = 256;
 const EMPTY = { operation: "DAT.F", a_mode: "$", b_mode: "$" };
 
@@ -109,9 +110,9 @@ export class Tape {
     this.code = sides.flatMap(({ code }, side) => code.map((compiled) => ({ ...compiled, side })));
     this.sides = loaded.map(({ side }) => side);
     this.#bytes = bytes;
-    this.#spacing = Math.max(LEAST_TURNS_PER_SNAPSHOT, Math.ceil(turns / MOST_SNAPSHOTS));
+    this.#spacing = Math.max(LEAST_TURNS_PER_SNAPSHOT, Math.ceil(turns / Math.min(MOST_SNAPSHOTS, MOST_COPIED_CELLS / size)));
     this.#queued = loaded.map(({ side, position }) => [(position + sides[side].start) % size]);
-    this.#past = { warriors: new Uint8Array(turns), cycles: new Int32Array(turns), origins: new Int16Array(turns) };
+    this.#past = { warriors: new Uint8Array(turns), cycles: new Int32Array(turns), origins: new Int32Array(turns) };
     this.frame = this.#firstFrame();
     this.#decode();
     for (;;) {
@@ -216,7 +217,7 @@ export class Tape {
     const frame = {
       turn: 0,
       offset: 0,
-      origins: new Int16Array(size).fill(-1),
+      origins: new Int32Array(size).fill(-1),
       a: new Int32Array(size),
       b: new Int32Array(size),
       writers: new Int32Array(size).fill(-1),
@@ -230,7 +231,7 @@ export class Tape {
       record.sides[side].code.forEach(({ a, b }, offset) => {
         const address = (position + offset) % size;
         [frame.origins[address], frame.a[address], frame.b[address]] = [first + offset, a, b];
-        frame.marks[address] = 1 + 2 * side;
+        frame.marks[address] = 1 + 2 * colourOf(side);
       });
     }
     return frame;
@@ -241,7 +242,7 @@ export class Tape {
     const { frame, next, size } = this;
     const { origins, a, b } = frame;
     const { warrior, address } = next;
-    const mark = 1 + 2 * this.sides[warrior];
+    const mark = 1 + 2 * colourOf(this.sides[warrior]);
     this.#past.warriors[frame.turn] = warrior;
     this.#past.cycles[frame.turn] = ++frame.heads[warrior];
     this.#past.origins[frame.turn] = origins[address];
@@ -302,6 +303,14 @@ export class Tape {
       if ((byte & 128) === 0) return number;
     }
   }
+}
+
+/**
+ * In a side hill's melee, all but the watched warrior share the second colour.
+ * @param {number} side
+ */
+export function colourOf(side) {
+  return Math.min(side, 1);
 }
 
 /**

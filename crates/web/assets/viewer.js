@@ -25,9 +25,9 @@ const REST_MS = 300;
  * @param {RoundResult} result
  * @param {string[]} names
  */
-export function outcomeOf(result, [first, second]) {
+export function outcomeOf(result, [first, second, third]) {
   if (second === undefined) return `${first} ${result === "first" ? "survives" : "dies"}`;
-  return { first: `${first} wins`, second: `${second} wins`, tie: "A tie" }[result];
+  return { first: `${first} wins`, second: third === undefined ? `${second} wins` : `${first} dies`, tie: "A tie" }[result];
 }
 
 export class Viewer {
@@ -40,7 +40,7 @@ export class Viewer {
   /** Cycles a second that the reader would like, if the round is long enough. */
   wantedSpeed = 2000;
   breakpoints = new Breakpoints();
-  #corners = [0, 1].map((side) => new Corner(side, (value) => this.toggle({ kind: "line", value, side })));
+  #corners = [0, 1].map((slot) => new Corner(slot, (value, side) => this.toggle({ kind: "line", value, side })));
   #restTimer = 0;
   #player = new Player(
     () => Number(typed("speed", HTMLSelectElement).value) * this.#living(),
@@ -73,7 +73,7 @@ export class Viewer {
     if (tape !== old) {
       this.breakpoints.carry(old ?? tape, tape);
       this.#view.resize(tape.size);
-      for (const corner of this.#corners) corner.load(tape);
+      for (const corner of this.#corners) corner.load(tape, corner.slot);
       part("follow").replaceChildren(...tape.sides.map((_, warrior) => new Option(nameOf(tape, warrior))));
       typed("scrub", HTMLInputElement).max = String(tape.length);
       const speed = typed("speed", HTMLSelectElement);
@@ -175,6 +175,8 @@ export class Viewer {
     }
     part("unchoose").hidden = chosen === null;
     this.#view.draw(tape, chosen);
+    // In a side hill's melee, the second corner has whichever of the others is followed.
+    this.#corners[1].show(tape, Math.max(1, tape.sides[followed]));
     for (const corner of this.#corners) corner.draw(tape, followed, chosen, this.breakpoints);
     drawNext(tape);
     drawCell(tape, chosen);

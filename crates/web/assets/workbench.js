@@ -9,11 +9,12 @@ import { Forecasts } from "./forecasts.js";
 import { KeptDrafts } from "./kept.js";
 import { Opponents, sample } from "./opponents.js";
 import { nameOf } from "./redcode.js";
+import { chosenCore, chosenHill, connectRules, memberKey } from "./rules.js";
 import { connectSearch } from "./search.js";
 import { triedSource } from "./trials.js";
 
 const PATIENCE_MS = 10_000;
-const BLANK = ";redcode-94\n;name Untitled\n;author \n;assert CORESIZE == 8000\n\n";
+const blank = () => `;redcode-94\n;name Untitled\n;author \n;assert CORESIZE == ${chosenCore()}\n\n`;
 
 const kept = account ? new KeptDrafts(account, tellKept, (words) => notify("draft-message", "warning", words)) : null;
 // What is typed before the account's drafts have come would be replaced by one of them.
@@ -57,12 +58,13 @@ function startFrom(source) {
 /**
  * @param {number | string} id
  * @param {(warrior: { id: number, name: string, texts: { source: string } }) => void} use
+ * @param {string} base The path of its side hill, if it is on one.
  */
-async function withPublished(id, use) {
+async function withPublished(id, use, base = "") {
   try {
     if (!/^\d{1,9}$/.test(String(id))) throw new Error(`there is no warrior ${id}`);
-    const warrior = await ask(`/warriors/${id}`);
-    if (!warrior.texts) throw new Error(`entry ${id} has left the queue, and is not published`);
+    const warrior = await ask(`${base}/warriors/${id}`);
+    if (!warrior.texts) throw new Error(base ? `warrior ${id} is not published` : `entry ${id} has left the queue, and is not published`);
     use(warrior);
   } catch (error) {
     notify("draft-message", "error", sentence(error));
@@ -113,6 +115,9 @@ async function followAddress(query) {
     if (source !== undefined) openOrStart(source);
     return openRow(query);
   }
+  const [hill, member, copy] = [chosenHill(), query.get("member"), query.get("copy")];
+  if (hill && copy) return withPublished(copy, ({ texts }) => openOrStart(texts.source), `/hills/${hill}`);
+  if (hill && member) return withPublished(member, ({ id, name }) => opponents.choose({ key: memberKey(hill, id), name }), `/hills/${hill}`);
   if (!from && !opponent) return fights.resume();
   if (from) await startFromPublished(from);
   if (query.has("seed")) typed("seed", HTMLInputElement).value = query.get("seed") ?? "";
@@ -129,7 +134,7 @@ function startNew(choice) {
   if (choice === "published") part("start-search").querySelector("input")?.focus();
   else if (choice === "file") fileField.click();
   else if (choice === "first") desk.open(firstWarrior());
-  else startFrom(choice === "copy" ? desk.draft.source : (sample(choice) ?? BLANK));
+  else startFrom(choice === "copy" ? desk.draft.source : (sample(choice) ?? blank()));
 }
 
 async function readFile() {
@@ -187,6 +192,14 @@ for (const action of part("guide").querySelectorAll("[data-opponent]")) {
 }
 
 const query = new URLSearchParams(location.search);
+// A link to the DynaHill's warriors means its rules.
+const isForDynaHill = ["from", "opponent", "tried"].some((name) => query.has(name));
+connectRules(query.get("hill") ?? (isForDynaHill ? "" : null), () => {
+  desk.editor.refresh(0);
+  fights.compare();
+  forecasts.clear();
+});
+if (query.has("hill")) forecasts.clear();
 desk.open(drafts.get(query.get("draft") ?? "") ?? desk.draft);
 // A reload must not start the draft a second time.
 history.replaceState(null, "", location.pathname);

@@ -32,6 +32,7 @@ const FILES: &[(&str, &str)] = &[
             "ranking.css",
             "warrior.css",
             "pages.css",
+            "hills.css",
             "stable.css",
             "editor.css",
             "trials.css",
@@ -63,6 +64,7 @@ const SCRIPTS: &[(&str, &str)] = scripts![
     "redcode.js",
     "replay.js",
     "rounds.js",
+    "rules.js",
     "search.js",
     "source.js",
     "storage.js",
@@ -81,7 +83,7 @@ static VERSION: LazyLock<String> = LazyLock::new(|| {
 });
 
 pub fn routes() -> OpenApiRouter<App> {
-    const ROBOTS: &str = "User-agent: *\nDisallow: /account\nDisallow: /api/\nDisallow: /bouts/\nDisallow: /challenges/\nDisallow: /*?\n";
+    const ROBOTS: &str = "User-agent: *\nDisallow: /account\nDisallow: /api/\nDisallow: /bouts/\nDisallow: /challenges/\nDisallow: /hills/*/matches/\nDisallow: /*?\n";
     OpenApiRouter::new()
         .route("/assets/{version}/{name}", get(asset))
         .route("/robots.txt", get(ROBOTS))

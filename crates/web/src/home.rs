@@ -6,16 +6,20 @@ use askama::Template;
 use axum::{Json, routing::get};
 use hill::Layout;
 use store::site::Order;
+use tournament::SideSummary;
 use utoipa_axum::{router::OpenApiRouter, routes};
 
 use crate::{
-    app::{App, Snapshot},
+    app::App,
     entries::{Queued, queue},
+    hills,
     http::{Rendered, Result, render},
     progress::Activity,
     ranking::{Row, top},
     runs::{Summary, newcomers},
 };
+
+const MOST_SIDE_HILLS: usize = 3;
 
 #[derive(Template)]
 #[template(path = "home.html")]
@@ -28,13 +32,19 @@ struct HomePage {
     /// Those of the run under way, or else of the last.
     newcomers: Vec<Row>,
     queue: Vec<Queued>,
+    /// The first few.
+    side_hills: Vec<SideSummary>,
 }
 
 pub fn routes() -> OpenApiRouter<App> {
     OpenApiRouter::new().route("/", get(page)).routes(routes!(status))
 }
 
-async fn page(mut snapshot: Snapshot) -> Rendered {
+async fn page(app: App) -> Rendered {
+    if app.tournament.settings().side_hills_only {
+        return hills::list_page(&app, true).await;
+    }
+    let mut snapshot = app.snapshot().await?;
     let (latest, top) = match snapshot.status.latest.clone() {
         Some(revision) => {
             let mut summary = Summary::load(&mut snapshot, &revision).await?;
@@ -52,7 +62,12 @@ async fn page(mut snapshot: Snapshot) -> Rendered {
         None => Vec::new(),
     };
     let (activity, layout) = (Activity::from(&snapshot.status), snapshot.layout);
+    let mut side_hills = Vec::new();
+    for hill in snapshot.tx.side_hills().await?.iter().take(MOST_SIDE_HILLS) {
+        side_hills.push(SideSummary::load(&mut snapshot.tx, hill).await?);
+    }
     render(&HomePage {
+        side_hills,
         activity,
         layout,
         latest,

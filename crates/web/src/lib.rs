@@ -15,6 +15,7 @@ mod contender;
 mod directory;
 mod entries;
 mod highlight;
+mod hills;
 mod home;
 mod honours;
 mod http;
@@ -36,6 +37,8 @@ mod trials;
 mod warriors;
 mod workbench;
 
+use std::sync::atomic::{AtomicBool, Ordering};
+
 use axum::{Router, extract::DefaultBodyLimit, middleware::from_fn_with_state};
 use tokio::net::TcpListener;
 use tokio_util::sync::CancellationToken;
@@ -44,6 +47,13 @@ use utoipa_axum::router::OpenApiRouter;
 
 pub use crate::http::Proxies;
 use crate::{app::App, http::Error};
+
+/// Every page's masthead asks, an error's too, and a process serves only one site.
+static HAS_DYNAHILL: AtomicBool = AtomicBool::new(true);
+
+fn has_dynahill() -> bool {
+    HAS_DYNAHILL.load(Ordering::Relaxed)
+}
 
 /// How the site is served.
 #[derive(Clone)]
@@ -76,6 +86,7 @@ pub async fn serve(
     settings: Settings,
     stop: CancellationToken,
 ) {
+    HAS_DYNAHILL.store(!tournament.settings().side_hills_only, Ordering::Relaxed);
     let proxies = settings.limits.trusted_proxies.clone();
     http::accept(listener, router(App::new(tournament, settings)), proxies, stop).await;
 }
@@ -89,6 +100,8 @@ fn router(app: App) -> Router {
         .merge(ranking::routes())
         .merge(runs::routes())
         .merge(runs::downloads::routes().route_layer(heavy.clone()))
+        .merge(hills::routes())
+        .merge(hills::downloads::routes().route_layer(heavy.clone()))
         .merge(directory::routes())
         .merge(stables::routes())
         .merge(honours::routes())
@@ -101,11 +114,13 @@ fn router(app: App) -> Router {
     let fighting = bouts::replay::routes()
         .merge(optima::routes())
         .merge(bouts::debugging::routes())
+        .merge(hills::replay::routes())
         .merge(challenges::heavy_routes())
         .merge(trials::heavy_routes())
         .merge(workbench::heavy_routes());
     let routes = OpenApiRouter::new()
         .merge(entries::routes())
+        .merge(hills::withdraw::routes())
         .merge(accounts::routes(&app))
         .merge(reports::routes())
         .merge(reading.route_layer(http::compression()).route_layer(cached))

@@ -40,7 +40,8 @@ async fn metrics(mut snapshot: Snapshot) -> Result<impl IntoResponse> {
     let speed = of_run(|it| it.bouts_per_second().unwrap_or(0.0));
     let threads: i32 = workers.iter().map(|worker| worker.threads).sum();
     let is_paused = status.timer == Timer::Paused;
-    let gauges: [(&str, &str, f64); 14] = [
+    let parked = tx.parked_batches().await?.len() + tx.parked_matches().await?.len();
+    let gauges: [(&str, &str, f64); 15] = [
         ("warriors", "Warriors in today's ranking", warriors.into()),
         ("waiting_entries", "Entries in the queue", tx.queue().await?.len() as f64),
         ("latest_run", "The number of the last finished run", latest_run.into()),
@@ -52,7 +53,12 @@ async fn metrics(mut snapshot: Snapshot) -> Result<impl IntoResponse> {
         ("timer_paused", "1 while the admin has paused the timer", is_paused.into()),
         ("workers", "Living workers", workers.len() as f64),
         ("worker_threads", "Their threads", threads.into()),
-        ("parked_batches", "Batches that kept failing", tx.parked_batches().await?.len() as f64),
+        ("parked_batches", "Batches that kept failing", parked as f64),
+        (
+            "side_matches_planned",
+            "Side hills' matches to fight",
+            tx.planned_matches(None).await? as f64,
+        ),
         ("outbox_mails", "Mails that wait to be sent", tx.outbox_length().await? as f64),
         ("parked_mails", "Mails that kept failing", tx.parked_mails().await?.len() as f64),
     ];

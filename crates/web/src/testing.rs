@@ -1,6 +1,6 @@
 //! The site's real router on an empty hill, for the tests that walk all its routes.
 
-use std::net::SocketAddr;
+use std::{io::Read, net::SocketAddr};
 
 use axum::{
     Router,
@@ -8,6 +8,7 @@ use axum::{
     extract::ConnectInfo,
     http::{Request, Response},
 };
+use flate2::read::GzDecoder;
 use store::{IfMissing, Location};
 use tempfile::TempDir;
 use tournament::Tournament;
@@ -16,9 +17,11 @@ use tower::ServiceExt;
 use crate::{Limits, Settings, app::App};
 
 pub async fn empty_hill() -> (TempDir, Tournament) {
-    let (data, rules) = (tempfile::tempdir().unwrap(), hill::Rules::default());
-    let settings =
-        tournament::Settings { rules, interval: None, seed: None, threads: 1, builtin_pool: 0 };
+    hill_with(tournament::Settings::default()).await
+}
+
+pub async fn hill_with(settings: tournament::Settings) -> (TempDir, Tournament) {
+    let data = tempfile::tempdir().unwrap();
     let location = Location::Private(data.path().into());
     (data, Tournament::open(&location, IfMissing::Create, settings).await.unwrap())
 }
@@ -47,6 +50,7 @@ pub fn paths(router: &Router, fill: impl Fn(&str) -> String) -> Vec<String> {
     paths
 }
 
+/// An archive comes back unpacked.
 pub async fn send(
     router: &Router,
     (method, path): (&str, &str),
@@ -60,5 +64,8 @@ pub async fn send(
     let reply = router.clone().oneshot(request.body(Body::from(body.to_owned())).unwrap()).await;
     let (parts, body) = reply.unwrap().into_parts();
     let body = body::to_bytes(body, usize::MAX).await.unwrap();
+    let mut unpacked = Vec::new();
+    let is_packed = GzDecoder::new(&body[..]).read_to_end(&mut unpacked).is_ok();
+    let body = if is_packed { unpacked.into() } else { body };
     Response::from_parts(parts, String::from_utf8_lossy(&body).into_owned())
 }

@@ -33,8 +33,7 @@ pub fn sentence(message: &str) -> String {
 }
 
 pub fn date(time: &Time) -> String {
-    let time = time.to_rfc3339();
-    format!("{} {} UTC", &time[..10], &time[11..16])
+    tournament::in_utc(*time)
 }
 
 /// A name in letters that are safe in any file name or header.

@@ -3,7 +3,7 @@
 use mars::Battle;
 
 use super::wound::{self, Cause};
-use crate::{Error, Fight, Round, RoundResult};
+use crate::{Error, Fight, RoundResult};
 
 /// A piece of work ends with the round that passes this many traced turns: about a tenth of a second.
 const TURNS_AT_ONCE: u64 = 3_000_000;
@@ -13,6 +13,7 @@ const PLAYED_PER_TRACED: u64 = 8;
 /// The autopsy of one bout, in progress.
 pub struct Examination {
     examined: Examined,
+    traces_losses: bool,
     /// The series that have been begun.
     begun: usize,
     /// The last of those, and how many of its rounds are left.
@@ -23,7 +24,8 @@ pub struct Examination {
 pub struct Examined {
     pub(super) fight: Fight,
     pub(super) side: usize,
-    pub(super) results: Vec<RoundResult>,
+    /// Who won each round.
+    pub results: Vec<RoundResult>,
     /// With the number of each lost round.
     pub(super) causes: Vec<(u32, Cause)>,
 }
@@ -32,7 +34,12 @@ impl Examination {
     /// Examines the losses of one side.
     pub fn new(fight: Fight, side: usize) -> Self {
         let examined = Examined { fight, side, results: Vec::new(), causes: Vec::new() };
-        Self { examined, begun: 0, battle: None }
+        Self { examined, traces_losses: true, begun: 0, battle: None }
+    }
+
+    /// Only finds who won each round.
+    pub fn of_results(fight: Fight) -> Self {
+        Self { traces_losses: false, ..Self::new(fight, 0) }
     }
 
     /// Whether every round has been examined.
@@ -67,14 +74,16 @@ impl Examination {
             return Ok(0);
         };
         let before = battle.instructions();
-        let round = Round { trace: battle.trace_round() };
-        let result = fight.result(battle.play_round_for_first());
+        let round = self.traces_losses.then(|| fight.begin_round(battle));
+        let result = fight.play(battle);
         *left -= 1;
         results.push(result);
         // Setting up a round costs about as much as a turn for each cell.
         let mut work = (battle.instructions() - before) / PLAYED_PER_TRACED
             + u64::from(fight.settings.core_size);
-        if result == [RoundResult::Second, RoundResult::First][*side] {
+        if let Some(round) = round
+            && result == [RoundResult::Second, RoundResult::First][*side]
+        {
             let (cause, turns) = wound::find(fight, *side, round);
             causes.push((results.len() as u32, cause));
             work += u64::from(turns);

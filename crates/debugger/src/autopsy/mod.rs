@@ -110,6 +110,7 @@ pub struct BoutResults {
 struct Finding {
     moment: Moment,
     line: Option<u32>,
+    enemy: usize,
     enemy_line: Option<u32>,
 }
 
@@ -147,19 +148,23 @@ impl Autopsy {
 
 impl Examined {
     fn finding(&self, bout: usize, round: u32, event: &Event) -> Finding {
-        let Event { turn, cycle, address, cell, by } = *event;
+        let Event { turn, cycle, address, cell, by, side: enemy } = *event;
         let line = |origin, wanted| {
             let (side, origin) = self.fight.line_of(origin)?;
             (side == wanted).then_some(origin.line)
         };
         let moment = Moment { bout, round, turn, cycle, address };
-        Finding { moment, line: line(cell, self.side), enemy_line: line(by, 1 - self.side) }
+        Finding { moment, line: line(cell, self.side), enemy, enemy_line: line(by, enemy) }
     }
 
     fn results(&self) -> BoutResults {
         let won = [RoundResult::First, RoundResult::Second][self.side];
         BoutResults {
-            opponent: self.fight.sides.get(1 - self.side).map(|enemy| enemy.name.clone()),
+            opponent: match &self.fight.sides[..] {
+                [_] => None,
+                pair @ [_, _] => Some(pair[1 - self.side].name.clone()),
+                all => Some(format!("{} others", all.len() - 1)),
+            },
             wins: self.results.iter().filter(|&&result| result == won).count(),
             losses: self.causes.len(),
             results: self.results.clone(),
@@ -171,13 +176,13 @@ impl Hits {
     /// The wounds are of one line, and in the order of their cycles.
     fn of(wounds: &[Finding], bouts: &[Examined]) -> Self {
         let attacker = |wounds: Vec<Finding>| {
-            let Finding { moment, enemy_line: line, .. } = median(&wounds);
-            let bout = &bouts[moment.bout];
-            let enemy = bout.fight.program(1 - bout.side);
+            let Finding { moment, enemy, enemy_line: line, .. } = median(&wounds);
+            let enemy = bouts[moment.bout].fight.program(enemy);
             let text = line.map_or("", |line| enemy.text_of(line)).chars().take(120).collect();
             Attacker { name: enemy.name.clone(), line, text, wounds: wounds.len(), moment }
         };
-        let by_attacker = grouped(wounds, |wound| (wound.moment.bout, wound.enemy_line));
+        let by_attacker =
+            grouped(wounds, |wound| (wound.moment.bout, wound.enemy, wound.enemy_line));
         let mut attackers: Vec<_> = by_attacker.into_iter().map(attacker).collect();
         attackers.sort_by_key(|attacker| Reverse(attacker.wounds));
         Self {

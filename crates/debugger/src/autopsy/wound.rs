@@ -23,6 +23,8 @@ pub(super) struct Event {
     pub cell: Option<Origin>,
     /// Where the instruction that was executed had come from.
     pub by: Option<Origin>,
+    /// The side whose turn it was.
+    pub side: usize,
 }
 
 pub(super) enum Cause {
@@ -94,6 +96,7 @@ pub(super) fn find(fight: &Fight, side: usize, mut round: Round) -> (Cause, u32)
             address,
             cell: origin,
             by: origin,
+            side,
         }),
     };
     (cause, turns)
@@ -125,8 +128,8 @@ impl Search<'_> {
             *hit = number;
         }
         if cell.hits.contains(&number) {
-            let (cycle, by) = (turn.cycle, turn.origin);
-            self.hits.push(Event { turn: turns, cycle, address, cell: cell.origin, by });
+            let (cycle, by, side) = (turn.cycle, turn.origin, self.fight.side_of(turn.warrior));
+            self.hits.push(Event { turn: turns, cycle, address, cell: cell.origin, by, side });
         }
     }
 

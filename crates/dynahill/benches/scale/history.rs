@@ -40,6 +40,8 @@ pub async fn measure() -> Result<()> {
     }
     let [after_two, after_all] = times.map(|mut times| pages::median(&mut times).as_millis());
     println!("From the start to the home page: {after_all} ms, and {after_two} ms after 2 runs");
+    old.organise("open koth --preset 94nop");
+    old.organise("stock koth --house 20");
     pages::of_an_old_hill(&pages::serve(&old), runs)
 }
 

@@ -46,8 +46,7 @@ async fn founded(data: &Path, warriors: usize) -> Result<(Tournament, Store)> {
     let store = Store::open(&location, IfMissing::Create).await?;
     let rules = Rules { rounds: ROUNDS, ..Rules::default() };
     let seed = Some("scale".to_owned());
-    let settings =
-        tournament::Settings { rules, interval: None, seed, threads: 1, builtin_pool: 0 };
+    let settings = tournament::Settings { rules, seed, ..Default::default() };
     let tournament = Tournament::open(&location, IfMissing::Create, settings).await?;
     let mut tx = store.lock_hill().await?;
     if tx.hill().await?.founding_seed().is_some() {

@@ -17,7 +17,7 @@ pub const AUTHOR: &str = "Everyone";
 
 /// Each request draws its own values for the names in braces. The API's routes come from its
 /// OpenAPI document, so that a new one cannot be forgotten.
-const PAGES: [&str; 31] = [
+const PAGES: [&str; 37] = [
     "/",
     "/segments/{name}",
     "/segments/{name}?category=88",
@@ -45,6 +45,12 @@ const PAGES: [&str; 31] = [
     "/statistics",
     "/reruns/1",
     "/log?page={page}",
+    "/hills",
+    "/hills/koth",
+    "/hills/koth/history",
+    "/hills/koth/warriors/1",
+    "/hills/koth/matches/2-1",
+    "/hills/koth/sources.tar.gz",
     "/submit",
     "/rules",
     "/metrics",
@@ -52,7 +58,10 @@ const PAGES: [&str; 31] = [
 ];
 
 /// What stands for the parameters of the API's routes, in the order in which they are replaced.
-const PARAMETERS: [(&str, &str); 8] = [
+const PARAMETERS: [(&str, &str); 11] = [
+    ("hills/{name}/warriors/{id}", "hills/koth/warriors/1"),
+    ("hills/{name}", "hills/koth"),
+    ("{lineup}", "2-1"),
     ("warriors/{id}", "warriors/{warrior}"),
     ("challenges/{id}", "challenges/{warrior}"),
     ("authors/{name}", "authors/{author}"),

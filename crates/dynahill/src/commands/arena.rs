@@ -6,7 +6,10 @@ use std::{
 };
 
 use anyhow::{Context, bail, ensure};
-use hill::entry::MAX_SOURCE_BYTES;
+use hill::{
+    entry::MAX_SOURCE_BYTES,
+    side::{PRESETS, Preset, Rules},
+};
 use indicatif::{ProgressBar, ProgressStyle};
 use mars::Settings;
 use redcode::{Options, Warrior};
@@ -16,21 +19,30 @@ use super::{
     opponents::files::{self, File, IfBad},
 };
 
-#[derive(clap::Args)]
+/// pMARS's own defaults are those of the first preset.
+pub const STANDARD: &Preset = &PRESETS[0];
+
+#[derive(Clone, clap::Args)]
 #[command(next_help_heading = "Battle settings, as in pMARS")]
 pub struct Arena {
-    /// Cells in the core
-    #[arg(short = 's', value_name = "N", default_value_t = Settings::STANDARD.core_size)]
-    core_size: u32,
-    /// Cycles until a tie
-    #[arg(short = 'c', value_name = "N", default_value_t = Settings::STANDARD.cycles)]
-    cycles: u32,
-    /// The most processes of a warrior
-    #[arg(short = 'p', value_name = "N", default_value_t = Settings::STANDARD.max_processes)]
-    max_processes: u32,
-    /// The most instructions of a warrior
-    #[arg(short = 'l', value_name = "N", default_value_t = 100)]
-    max_length: u32,
+    /// Take the other defaults from a side hill's preset, such as 94nop, tiny or nano
+    #[arg(long, value_name = "NAME", value_parser = Preset::named)]
+    preset: Option<&'static Preset>,
+    /// Whether a side hill bars LDP and STP.
+    #[arg(skip)]
+    bars_pspace: bool,
+    /// Cells in the core [default: 8000]
+    #[arg(short = 's', value_name = "N")]
+    core_size: Option<u32>,
+    /// Cycles until a tie [default: 80000]
+    #[arg(short = 'c', value_name = "N")]
+    cycles: Option<u32>,
+    /// The most processes of a warrior [default: 8000]
+    #[arg(short = 'p', value_name = "N")]
+    max_processes: Option<u32>,
+    /// The most instructions of a warrior [default: 100]
+    #[arg(short = 'l', value_name = "N")]
+    max_length: Option<u32>,
     /// The least distance between warriors [default: as -l]
     #[arg(short = 'd', value_name = "N")]
     min_distance: Option<u32>,
@@ -50,16 +62,32 @@ pub struct Loaded {
 }
 
 impl Arena {
+    /// The settings of a side hill.
+    pub fn of(rules: &Rules) -> Self {
+        Self {
+            preset: None,
+            bars_pspace: !rules.pspace,
+            core_size: Some(rules.core_size),
+            cycles: Some(rules.cycles),
+            max_processes: Some(rules.processes),
+            max_length: Some(rules.length),
+            min_distance: Some(rules.distance),
+            pspace_size: Some(rules.pspace_size),
+            icws88: rules.icws88,
+        }
+    }
+
     pub fn settings(&self) -> anyhow::Result<Settings> {
-        let min_distance = self.min_distance.unwrap_or(self.max_length);
-        let length = self.max_length;
+        let (preset, length) = (self.preset(), self.max_length());
+        let min_distance = self.min_distance.unwrap_or(length);
         ensure!(min_distance >= length, "-d is {min_distance}, but must be at least -l, {length}");
+        let core_size = self.core_size.unwrap_or(preset.core_size);
         let settings = Settings {
-            core_size: self.core_size,
-            cycles: self.cycles,
-            max_processes: self.max_processes,
+            core_size,
+            cycles: self.cycles.unwrap_or(preset.cycles),
+            max_processes: self.max_processes.unwrap_or(preset.processes),
             min_distance,
-            pspace_size: self.pspace_size.unwrap_or(Settings::default_pspace_size(self.core_size)),
+            pspace_size: self.pspace_size.unwrap_or(Settings::default_pspace_size(core_size)),
         };
         settings.check(2)?;
         Ok(settings)
@@ -67,9 +95,48 @@ impl Arena {
 
     /// How the first warrior of a duel of so many rounds is assembled.
     pub fn options(&self, rounds: u32) -> anyhow::Result<Options> {
-        let (max_length, icws88) = (self.max_length, self.icws88);
+        let (max_length, icws88) = (self.max_length(), self.icws88 || self.preset().icws88);
         Ok(Options { max_length, warriors: 2, rounds, icws88, ..assembled_for(self.settings()?) })
     }
+
+    /// Assembles a warrior that may fight here.
+    pub fn admit(&self, text: &str, file: &Path, options: &Options) -> anyhow::Result<Loaded> {
+        let loaded = assemble(text, file, options)?;
+        check_pspace(
+            &loaded.warrior,
+            &display_name(file),
+            self.preset().pspace && !self.bars_pspace,
+        )?;
+        Ok(loaded)
+    }
+
+    /// Assembles every opponent at `path`, in path order.
+    pub fn opponents(
+        &self,
+        path: &Path,
+        options: &Options,
+        if_bad: IfBad,
+    ) -> anyhow::Result<Vec<Loaded>> {
+        let options = Options { first_file: false, ..options.clone() };
+        let load = |File { path, bytes }: &File| self.admit(&text_of(bytes, path)?, path, &options);
+        files::load_all(path, if_bad, load)
+    }
+
+    fn preset(&self) -> &'static Preset {
+        self.preset.unwrap_or(STANDARD)
+    }
+
+    fn max_length(&self) -> u32 {
+        self.max_length.unwrap_or(self.preset().length)
+    }
+}
+
+pub fn check_pspace(warrior: &Warrior, file: &str, has_pspace: bool) -> anyhow::Result<()> {
+    ensure!(
+        has_pspace || !warrior.uses_pspace(),
+        "{file} uses LDP or STP, but this hill has no p-space"
+    );
+    Ok(())
 }
 
 /// The assembler's options as far as a battle's settings give them.
@@ -111,13 +178,6 @@ pub fn assemble(text: &str, file: &Path, options: &Options) -> anyhow::Result<Lo
     ensure!(!warrior.code.is_empty(), "{file_name} has no instructions");
     let name = assembly.metadata.name().replace(char::is_control, " ").trim().to_owned();
     Ok(Loaded { file: file.to_owned(), name, warrior })
-}
-
-/// Assembles every opponent at `path`, in path order.
-pub fn opponents(path: &Path, options: &Options, if_bad: IfBad) -> anyhow::Result<Vec<Loaded>> {
-    let options = Options { first_file: false, ..options.clone() };
-    let load = |File { path, bytes }: &File| assemble(&text_of(bytes, path)?, path, &options);
-    files::load_all(path, if_bad, load)
 }
 
 /// `path` itself, or the Redcode files in it and its folders. Links to folders are not followed.

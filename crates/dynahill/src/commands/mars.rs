@@ -39,6 +39,8 @@ Options:
   -o          Sort results by score
   -= FORMULA  Points for each of S survivors among W warriors [default: (W*W-1)/S]
   -@ FILE     Read more options and file names from FILE, where ; starts a comment
+  --preset P  Take the defaults of -s, -c, -p, -l and -8 from a side hill's preset: 94, 94nop,
+              88, icws, 94x, 94m, 94xm, lp, tiny, nano or icpc
   -h, --help  Print help
 
 A long battle without p-space uses all cores, or as many as DYNAHILL_THREADS says.
@@ -127,5 +129,9 @@ fn assemble(
     let text = text.inspect_err(|error| eprintln!("error: {error:#}")).ok()?;
     let assembly = redcode::assemble(&text, &options.for_assembler(first_file));
     eprint!("{}", assembly.render(&text, name));
-    Some(Entrant { warrior: assembly.warrior?, metadata: assembly.metadata })
+    let warrior = assembly.warrior?;
+    let has_pspace = options.preset.is_none_or(|preset| preset.pspace);
+    let allowed = super::arena::check_pspace(&warrior, name, has_pspace);
+    allowed.inspect_err(|error| eprintln!("error: {error:#}")).ok()?;
+    Some(Entrant { warrior, metadata: assembly.metadata })
 }

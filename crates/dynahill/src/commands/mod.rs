@@ -9,6 +9,8 @@ mod bout;
 mod check;
 mod completions;
 mod export;
+mod hills;
+mod import_files;
 mod mail_ingest;
 pub mod mars;
 mod opponents;
@@ -48,6 +50,8 @@ pub enum Command {
     Pool(Pool),
     #[command(subcommand)]
     Admin(admin::Command),
+    #[command(subcommand)]
+    Hills(hills::Command),
     #[command(subcommand)]
     Mail(Mail),
     Worker(worker::Args),
@@ -90,6 +94,7 @@ impl Command {
             Self::Optima(args) => optima::run(args),
             Self::Quickscan(args) => quickscan::run(args),
             Self::Admin(command) => admin::run(command),
+            Self::Hills(command) => hills::run(command),
             Self::Mail(Mail::Ingest(args)) => mail_ingest::run(args),
             Self::Worker(args) => worker::run(args),
             Self::Backup(args) => backup::back_up(args),

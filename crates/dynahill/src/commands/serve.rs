@@ -47,6 +47,7 @@ async fn serve(settings: &Settings, stop: CancellationToken) -> Result<()> {
     let tournament = runtime::open(settings, IfMissing::Create).await?;
     at_start(|| tournament.claim_version()).await?;
     at_start(|| tournament.stock_pool()).await?;
+    at_start(|| tournament.open_starters(settings.starter_hill, settings.is_demo)).await?;
     let password = at_start(|| tournament.first_admin_password()).await?;
 
     tracing::info!(hill = %settings.location, %listening, "serving");

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use anyhow::Result;
 use hill::DAYS;
-use store::{ParkedMail, Rerun, Revision, Waiting, WorkerSeen, jobs::Parked};
+use store::{ParkedMail, ParkedMatches, Rerun, Revision, Waiting, WorkerSeen, jobs::Parked};
 use tournament::{Phase, Timer, Tournament, in_words};
 
 use crate::terminal::plain;
@@ -14,6 +14,7 @@ pub async fn describe(hill: &Tournament) -> Result<String> {
     let mut tx = hill.read().await?;
     let status = hill.status_in(&mut tx).await?;
     let mut text = match &status.phase {
+        _ if hill.settings().side_hills_only => "This server has side hills only.".to_owned(),
         Phase::TooFewWarriors(warriors) => {
             format!("Held up: {}.", tournament::Error::TooFewWarriors(*warriors))
         }
@@ -33,6 +34,7 @@ pub async fn describe(hill: &Tournament) -> Result<String> {
         }
     };
     match status.timer {
+        _ if hill.settings().side_hills_only => {}
         Timer::Off => write!(text, "\nThe timer is off.")?,
         Timer::Paused => write!(text, "\nThe timer is paused.")?,
         Timer::On { due, .. } => {
@@ -50,6 +52,9 @@ pub async fn describe(hill: &Tournament) -> Result<String> {
     }
     for Parked { run, first_index, error, .. } in tx.parked_batches().await? {
         write!(text, "\nParked: run {run} from bout {first_index}: {}", plain(&error))?;
+    }
+    for ParkedMatches { hill, error } in tx.parked_matches().await? {
+        write!(text, "\nParked: matches of the side hill {hill}: {}", plain(&error))?;
     }
     for ParkedMail { kind, address, error, .. } in tx.parked_mails().await? {
         write!(text, "\nParked: a {kind} for {address}: {}", plain(&error))?;

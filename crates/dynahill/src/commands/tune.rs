@@ -37,6 +37,7 @@ use crate::settings::parse;
 /// positions. The same seed gives the same result on any machine.
 ///
 /// With --hill-rules or --hill, a score is the victories per 100 bouts under the hill's rules.
+/// If --hill names a side hill's page, its members are fought for points, with its settings.
 #[derive(clap::Args)]
 #[command(verbatim_doc_comment)]
 pub struct Args {
@@ -94,11 +95,17 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
 
 fn by_points(args: &Args, text: &str) -> anyhow::Result<Found> {
     ensure!(args.rounds.is_none(), "--rounds needs --hill-rules or --hill");
-    let (settings, options) = (args.arena.settings()?, args.arena.options(100)?);
+    let members = args.choice.members()?.map(|members| (members.arena, members.opponents));
+    let (arena, members) = members.unzip();
+    let arena = arena.as_ref().unwrap_or(&args.arena);
+    let (settings, options) = (arena.settings()?, arena.options(100)?);
     let template = template(args, text, settings.core_size)?;
-    arena::assemble(text, &args.template, &options)?;
-    let load = |path: &Path| arena::opponents(path, &options, IfBad::Skip);
-    let all = load(args.folder.as_deref().context("name the opponents")?)?;
+    arena.admit(text, &args.template, &options)?;
+    let load = |path: &Path| arena.opponents(path, &options, IfBad::Skip);
+    let all = match members {
+        Some(members) => members,
+        None => load(args.folder.as_deref().context("name the opponents")?)?,
+    };
     let opponents = sample(args, all, load, |one| (&one.warrior, &one.name))?;
     let opponents: Vec<_> = opponents.into_iter().map(|one| one.warrior).collect();
 

@@ -24,6 +24,8 @@ pub struct Settings {
     admin_token: Option<String>,
     limits: web::Limits,
     pub tournament: tournament::Settings,
+    pub starter_hill: bool,
+    pub is_demo: bool,
     pub mail: Mail,
     pub logging: Logging,
 }
@@ -72,7 +74,10 @@ impl Settings {
                 seed: values.seed,
                 threads: values.threads.unwrap_or(cores),
                 builtin_pool: values.builtin_pool,
+                side_hills_only: values.side_hills_only,
             },
+            starter_hill: values.starter_hill,
+            is_demo: values.demo,
             logging: values.logging,
         })
     }

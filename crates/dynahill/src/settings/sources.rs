@@ -69,6 +69,11 @@ impl Flags {
         Ok(Values::from_arg_matches(&matches)?)
     }
 
+    /// Takes a flag's value away from the settings, for a command that gives it another meaning.
+    pub fn take(&mut self, name: &str) -> Option<String> {
+        self.0.remove_one(name)
+    }
+
     fn settings_file(&self) -> Option<PathBuf> {
         let named = env::var_os(CONFIG_VARIABLE).filter(|path| !path.is_empty()).map(PathBuf::from);
         let usual = || USUAL_FILES.iter().map(PathBuf::from).find(|path| path.exists());

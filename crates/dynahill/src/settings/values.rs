@@ -67,6 +67,12 @@ pub struct Values {
     #[arg(value_name = "N", value_parser = parse::number(0..=forge::POOL_SIZE))]
     #[arg(default_value = "4000", default_value_if("demo", "true", "400"))]
     pub builtin_pool: usize,
+    /// Run side hills alone, without a DynaHill
+    #[arg(value_name = "BOOL", default_value = "false", value_parser = parse::boolean, action = Set)]
+    pub side_hills_only: bool,
+    /// Give a new hill the side hill 94nop, stocked with house warriors
+    #[arg(value_name = "BOOL", default_value = "true", value_parser = parse::boolean, action = Set)]
+    pub starter_hill: bool,
     /// What all runs' seeds derive from [default: random and secret]
     #[arg(value_name = "TEXT", hide_env_values = true)]
     pub seed: Option<String>,

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use redcode::{Assembly, Diagnostic as Problem, Opcode, Options, Severity, Topic, Warrior};
 
-use crate::{CORE_SIZE, Category, NANO_CORE_SIZE};
+use crate::{CORE_SIZE, Category, NANO_CORE_SIZE, side};
 
 /// exMARS has no option to raise it.
 const EXMARS_MAX_LENGTH: usize = 100;
@@ -40,22 +40,48 @@ pub(super) fn assemble(text: &str, category: Category, origin: Origin) -> Code {
         problems
             .retain(|one| !matches!(one.topic, Topic::FalseAssertion | Topic::UncheckedAssertion));
     }
-    for problem in &mut problems {
-        if matches!(problem.topic, Topic::FalseAssertion | Topic::Empty | Topic::LoadOrder) {
-            problem.severity = Severity::Error;
+    refuse_false_assertions(&mut problems);
+    let warnings = exmars_warnings(text, &full);
+    let mut code = Code { nano, ..Code::new(text, full, problems) };
+    code.problems.extend(warnings);
+    code
+}
+
+/// Only an author's `;assert` must hold.
+pub(super) fn assemble_for_side_hill(text: &str, rules: &side::Rules, origin: Origin) -> Code {
+    let mut assembly =
+        redcode::assemble(text, &Options { enforce_assertions: false, ..rules.options() });
+    let mut problems = std::mem::take(&mut assembly.diagnostics);
+    if origin == Origin::Author {
+        refuse_false_assertions(&mut problems);
+    }
+    if let Some(span) = assembly.pspace_span.clone().filter(|_| !rules.pspace && !rules.icws88) {
+        let problem = Problem::error("this hill has no p-space, so LDP and STP are not allowed");
+        problems.push(problem.at(text, span));
+    }
+    Code::new(text, assembly, problems)
+}
+
+impl Code {
+    /// Adds what no hill takes, although pMARS does.
+    fn new(text: &str, assembly: Assembly, mut problems: Vec<Problem>) -> Self {
+        let Assembly { warrior, pspace_span, pin_span, extent, .. } = assembly;
+        for problem in &mut problems {
+            if matches!(problem.topic, Topic::Empty | Topic::LoadOrder) {
+                problem.severity = Severity::Error;
+            }
         }
+        if let Some(span) = pin_span {
+            let help = "remove it: each warrior here has a p-space of its own";
+            problems.push(Problem::error("PIN is not allowed").at(text, span).help(help));
+        }
+        Self { warrior, nano: None, pspace_span, extent, problems }
     }
-    if let Some(span) = full.pin_span.clone() {
-        let help = "remove it: each warrior here has a p-space of its own";
-        problems.push(Problem::error("PIN is not allowed").at(text, span).help(help));
-    }
-    problems.extend(exmars_warnings(text, &full));
-    Code {
-        warrior: full.warrior,
-        nano,
-        pspace_span: full.pspace_span,
-        extent: full.extent,
-        problems,
+}
+
+fn refuse_false_assertions(problems: &mut [Problem]) {
+    for problem in problems.iter_mut().filter(|it| it.topic == Topic::FalseAssertion) {
+        problem.severity = Severity::Error;
     }
 }
 

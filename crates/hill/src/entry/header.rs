@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use redcode::{Directive, Section};
 
-use super::secret::is_secret;
+use super::{secret::is_secret, side::is_hill_line};
 use crate::Category;
 
 /// Lines that are kept and shown, wherever in the file they stand.
@@ -23,6 +23,8 @@ pub(super) struct Additions<'a> {
     pub tag: Option<Category>,
     pub name: Option<&'a str>,
     pub author: Option<&'a str>,
+    /// A side hill's source goes without its `;hill` line, which may hold an invitation code.
+    pub is_for_side_hill: bool,
 }
 
 /// Text as one trimmed line, or `None` if nothing is left.
@@ -104,7 +106,11 @@ impl<'a> Header<'a> {
 
         let mut kept = extent.start;
         let inside = self.directives.iter().filter(|line| extent.contains(&line.span.start));
-        for line in inside.filter(|line| line.is_tag() || is_command(line) || is_overruled(line)) {
+        let is_cut = |line: &&Directive| {
+            let names_hill = additions.is_for_side_hill && is_hill_line(line);
+            line.is_tag() || is_command(line) || is_overruled(line) || names_hill
+        };
+        for line in inside.filter(is_cut) {
             source += &self.text[kept..line.span.start];
             // A backslash above would otherwise join the line below.
             if source.ends_with("\\\n") {

@@ -12,12 +12,18 @@ use super::{
     tag::{Request, TAGS, Tag},
     types::{Check, Entry, MAX_NAME_CHARS, MAX_SOURCE_BYTES, Supplied, Verbosity},
 };
-use crate::Category;
+use crate::{Category, side};
 
 /// What the tutorial's warrior has for an author.
 const EXAMPLE_AUTHOR: &str = "Your Name";
 
-pub(super) fn judge(source: &[u8], supplied: &Supplied, origin: Origin) -> Check {
+/// Without the `rules` of a side hill, it is for the DynaHill.
+pub(super) fn judge(
+    source: &[u8],
+    supplied: &Supplied,
+    origin: Origin,
+    rules: Option<&side::Rules>,
+) -> Check {
     let Blanked { text, password, mut problems } = match read(source) {
         Ok(text) => Blanked::new(&text),
         Err(problem) => return Check { problems: vec![*problem], ..Check::default() },
@@ -25,7 +31,7 @@ pub(super) fn judge(source: &[u8], supplied: &Supplied, origin: Origin) -> Check
     problems.retain(|_| origin == Origin::Author);
     let header = Header::read(&text);
     let tag = header.section.tag.as_ref().map(|line| Tag::read(line.value));
-    let mut judge = Judge { text: &text, header, tag, origin, problems };
+    let mut judge = Judge { text: &text, header, tag, origin, rules, problems };
     let mut check = judge.verdict(supplied, password);
     check.problems = judge.problems;
     check.problems.sort_by_key(|problem| (problem.severity, problem.line));
@@ -59,6 +65,7 @@ struct Judge<'a> {
     header: Header<'a>,
     tag: Option<Tag<'a>>,
     origin: Origin,
+    rules: Option<&'a side::Rules>,
     problems: Vec<Problem>,
 }
 
@@ -67,12 +74,10 @@ impl<'a> Judge<'a> {
         let by_author = self.origin == Origin::Author;
         let name = self.required_line("name", supplied.name.as_deref());
         let author = self.required_line("author", supplied.author.as_deref());
-        let request = self.request(supplied.category);
-        // Without a category the code is still read, so that all its problems come at once.
-        let asked = request.and_then(Request::category);
-        let mut code = code::assemble(self.text, asked.unwrap_or(Category::Draft94), self.origin);
-        self.problems.append(&mut code.problems);
-        let category = request.and_then(|request| self.fitting_category(request, &code));
+        let (code, category) = match self.rules {
+            Some(rules) => self.side_code(rules),
+            None => self.code(supplied),
+        };
         self.warn_of_ignored_text();
 
         let tag = self.tag.as_ref().filter(|_| by_author);
@@ -98,6 +103,24 @@ impl<'a> Judge<'a> {
             });
         }
         check
+    }
+
+    fn code(&mut self, supplied: &Supplied) -> (Code, Option<Category>) {
+        let request = self.request(supplied.category);
+        // Without a category the code is still read, so that all its problems come at once.
+        let asked = request.and_then(Request::category);
+        let mut code = code::assemble(self.text, asked.unwrap_or(Category::Draft94), self.origin);
+        self.problems.append(&mut code.problems);
+        let category = request.and_then(|request| self.fitting_category(request, &code));
+        (code, category)
+    }
+
+    fn side_code(&mut self, rules: &side::Rules) -> (Code, Option<Category>) {
+        let mut code = code::assemble_for_side_hill(self.text, rules, self.origin);
+        self.problems.append(&mut code.problems);
+        let dialect = if rules.icws88 { Category::Icws88 } else { Category::Draft94 };
+        let category = dialect.sibling(code.pspace_span.is_some());
+        (code, Some(category))
     }
 
     /// The name or the author.
@@ -241,8 +264,10 @@ impl<'a> Judge<'a> {
                 if tagged != category && tagged == category.sibling(false));
             family == Some(category.sibling(false)) && !refused && !tag.test
         });
+        let is_for_side_hill = self.rules.is_some();
         let additions = Additions {
-            tag: (!tag_fits).then_some(category),
+            is_for_side_hill,
+            tag: (!tag_fits && !is_for_side_hill).then_some(category),
             name: self.header.last("name").is_none().then_some(name),
             author: self.header.last("author").is_none().then_some(author),
         };

@@ -25,6 +25,8 @@ pub(super) enum Request<'a> {
 #[derive(Default)]
 pub(super) struct Tag<'a> {
     pub request: Request<'a>,
+    /// The word that the request was read from, in lower case and without its hyphen.
+    pub suffix: Option<String>,
     pub verbosity: Verbosity,
     pub test: bool,
     /// The first word after the tag that means nothing here.
@@ -42,7 +44,8 @@ impl<'a> Tag<'a> {
                 "verbose" => tag.verbosity = Verbosity::Verbose,
                 "test" => tag.test = true,
                 suffix if index == 0 => {
-                    tag.request = request(suffix).unwrap_or(Request::Unknown(word))
+                    tag.request = request(suffix).unwrap_or(Request::Unknown(word));
+                    tag.suffix = Some(suffix.to_owned());
                 }
                 _ => tag.ignored = tag.ignored.or(Some(word)),
             }

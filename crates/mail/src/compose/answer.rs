@@ -2,7 +2,7 @@
 
 use tournament::{Compiled, Entered, Item, Relative, Retirement, Thread};
 
-use super::{Context, bouts, heading};
+use super::{Context, bouts, heading, side_hills};
 
 /// No line opens with a semicolon, so that a reply which repeats it gives no command.
 const HELP: &str = include_str!("help.txt");
@@ -25,13 +25,17 @@ pub(super) fn subject(thread: Option<&Thread>, items: &[Item]) -> String {
         (Some(subject), _) if subject.to_lowercase().starts_with("re:") => subject.clone(),
         (Some(subject), _) if subject.is_empty() => "Re: your mail".to_owned(),
         (Some(subject), _) => format!("Re: {subject}"),
-        (None, [Item::Entered { warrior, .. }]) => format!("DynaHill: {} is entered", warrior.name),
+        (None, [Item::Entered { warrior, .. } | Item::SideEntered { warrior, .. }]) => {
+            format!("DynaHill: {} is entered", warrior.name)
+        }
         (None, _) => "DynaHill".to_owned(),
     }
 }
 
-pub(super) fn write(context: &Context, items: &[Item], status: &str) -> String {
-    let mut parts: Vec<String> = items.iter().map(|item| tell(context, item, status)).collect();
+/// Each item has its `news`: what was looked up for it just now.
+pub(super) fn write(context: &Context, items: &[Item], news: &[String]) -> String {
+    let parts = items.iter().zip(news).map(|(item, news)| tell(context, item, news));
+    let mut parts: Vec<String> = parts.collect();
     if items.iter().any(|item| matches!(item, Item::Entered { quiet: false, .. })) {
         let offer = match context.mail.gets_reports {
             true => "This address gets reports on its warriors. To stop them:",
@@ -47,7 +51,7 @@ pub(super) fn write(context: &Context, items: &[Item], status: &str) -> String {
     parts.iter().map(|part| part.trim_end()).collect::<Vec<_>>().join("\n\n\n")
 }
 
-fn tell(context: &Context, item: &Item, status: &str) -> String {
+fn tell(context: &Context, item: &Item, news: &str) -> String {
     let help = || {
         let help = HELP.replace("{address}", context.hill_address.as_str());
         format!(
@@ -58,27 +62,44 @@ fn tell(context: &Context, item: &Item, status: &str) -> String {
     };
     match item {
         Item::Entered { warrior, entered: Entered { id, key, place, run, warning }, .. } => {
-            let warning =
-                warning.as_ref().map(|it| format!("warning: {it}\n\n")).unwrap_or_default();
             let link = context.warrior_link(*id);
             format!(
                 "{}  Queue     place {place}; it should join run {run}\n  Page      {link}\n  \
-                 Load file {}/load/{id}.red\n  Key       {key}\n\n\
-                 Keep the key secret: it withdraws or retires the warrior, and the hill\n\
-                 cannot send it again. Use it as the ;password of a ;kill, or by this link:\n\n  \
-                 {link}/retire?key={key}\n\n{warning}{}",
+                 Load file {}/load/{id}.red\n{}{}",
                 facts("Accepted", warrior),
                 context.site,
+                key_and_warning(&link, key, warning),
                 code(warrior),
             )
         }
-        Item::Tested { warrior, obstacle, trial, relatives } => {
-            let obstacle =
-                obstacle.as_ref().map(|it| format!("As an entry it would be refused: {it}.\n"));
+        Item::SideEntered { hill, warrior, entered, replaces } => {
+            let link = context.side_link(hill, entered.id);
+            let replaces = replaces.map(|id| format!("  Replaces  warrior {id}\n"));
             format!(
-                "{}\nThis was a test. Nothing was entered or published.\n{}\n{}\n{}{}",
+                "{}  Page      {link}\n{}{}{news}\n{}",
+                side_facts("Accepted", hill, warrior),
+                replaces.unwrap_or_default(),
+                key_and_warning(&link, &entered.key, &entered.warning),
+                code(warrior),
+            )
+        }
+        Item::SideTested { hill, warrior, obstacle, outcome } => {
+            let outcome = match outcome {
+                Ok(result) => side_hills::result(result, ["would take", "push"]),
+                Err(cause) => format!("It did not fight: {cause}.\n"),
+            };
+            let facts = side_facts("Tested", hill, warrior);
+            format!("{facts}\n{}\n{outcome}\n{}", only_a_test(obstacle), code(warrior))
+        }
+        Item::SideKilled { hill, name, warriors } => {
+            let lines = warriors.iter().map(|id| format!("Warrior {id} has left {hill}.\n"));
+            format!("{}\n{}", heading(&format!("Killed: {name}")), lines.collect::<String>())
+        }
+        Item::Tested { warrior, obstacle, trial, relatives } => {
+            format!(
+                "{}\n{}\n{}\n{}{}",
                 facts("Tested", warrior),
-                obstacle.unwrap_or_default(),
+                only_a_test(obstacle),
                 trial
                     .as_deref()
                     .map_or_else(|cause| format!("It had no trial: {cause}.\n"), bouts::trial),
@@ -105,7 +126,7 @@ fn tell(context: &Context, item: &Item, status: &str) -> String {
             });
             format!("{}\n{}", heading(&format!("Killed: {name}")), lines.collect::<String>())
         }
-        Item::Status | Item::Stable(_) => status.to_owned(),
+        Item::Status | Item::Stable(_) => news.to_owned(),
         Item::Help => help(),
         Item::WrongSubject => WRONG_SUBJECT.to_owned(),
         Item::Nothing => format!("{NOTHING}\n\n{}", help()),
@@ -116,6 +137,26 @@ fn tell(context: &Context, item: &Item, status: &str) -> String {
 fn facts(verdict: &str, Compiled { name, author, category, md5, .. }: &Compiled) -> String {
     let heading = heading(&format!("{verdict}: {name} by {author}"));
     format!("{heading}\n  Category  {category} ({})\n  md5       {md5}\n", category.title())
+}
+
+fn side_facts(verdict: &str, hill: &str, Compiled { name, author, md5, .. }: &Compiled) -> String {
+    let heading = heading(&format!("{verdict}: {name} by {author}"));
+    format!("{heading}\n  Hill      {hill}\n  md5       {md5}\n")
+}
+
+fn key_and_warning(link: &str, key: &str, warning: &Option<String>) -> String {
+    let warning = warning.as_ref().map(|it| format!("warning: {it}\n\n")).unwrap_or_default();
+    format!(
+        "  Key       {key}\n\n\
+         Keep the key secret: it withdraws or retires the warrior, and the hill\n\
+         cannot send it again. Use it as the ;password of a ;kill, or by this link:\n\n  \
+         {link}/retire?key={key}\n\n{warning}"
+    )
+}
+
+fn only_a_test(obstacle: &Option<String>) -> String {
+    let obstacle = obstacle.as_ref().map(|it| format!("As an entry it would be refused: {it}.\n"));
+    format!("This was a test. Nothing was entered or published.\n{}", obstacle.unwrap_or_default())
 }
 
 fn resemblances(context: &Context, relatives: &[Relative]) -> String {

@@ -4,6 +4,7 @@ mod answer;
 mod bouts;
 mod link;
 mod report;
+mod side_hills;
 mod status;
 
 use std::collections::BTreeMap;
@@ -13,7 +14,7 @@ use lettre::message::{
     Attachment, Body, Mailbox, MultiPart, SinglePart,
     header::{ContentTransferEncoding, ContentType, HeaderName, HeaderValue},
 };
-use store::WarriorId;
+use store::{ReadTx, WarriorId};
 use tournament::{Error, Event, Item, MailAddress, Outgoing, Result};
 
 use crate::Mailer;
@@ -31,6 +32,10 @@ struct Context<'a> {
 impl Context<'_> {
     fn warrior_link(&self, id: WarriorId) -> String {
         format!("{}/warriors/{id}", self.site)
+    }
+
+    fn side_link(&self, hill: &str, id: WarriorId) -> String {
+        format!("{}/hills/{hill}/warriors/{id}", self.site)
     }
 
     fn reports_link(&self, verb: &str) -> String {
@@ -82,17 +87,11 @@ impl Mailer {
                     let ids = ids.collect::<Vec<_>>().join(" ");
                     message = message.in_reply_to(format!("<{id}>")).references(ids);
                 }
-                let mut status = String::new();
-                let asked_by = items.iter().find_map(|item| match item {
-                    Item::Status => Some(None),
-                    Item::Stable(account) => Some(Some(*account)),
-                    _ => None,
-                });
-                if let Some(account) = asked_by {
-                    let now = self.tournament.status_in(&mut tx).await?;
-                    status = status::write(&mut tx, &context, &now, account).await?;
+                let mut news = Vec::new();
+                for item in items {
+                    news.push(self.look_up(&mut tx, &context, item).await?);
                 }
-                (answer::subject(thread.as_ref(), items), answer::write(&context, items, &status))
+                (answer::subject(thread.as_ref(), items), answer::write(&context, items, &news))
             }
         };
         let text = format!("{}\n\n-- \nDynaHill, {}/\n", text.trim_end(), context.site);
@@ -106,6 +105,24 @@ impl Mailer {
             false => message.multipart(attach(text, files)),
         };
         Ok(Some(message.map_err(anyhow::Error::new)?))
+    }
+
+    /// The words of an item that depend on the hill as it is now.
+    async fn look_up(&self, tx: &mut ReadTx, context: &Context<'_>, item: &Item) -> Result<String> {
+        let account = match item {
+            Item::SideEntered { hill, entered, .. } => {
+                return side_hills::fate(tx, hill, entered.id).await;
+            }
+            Item::Status => None,
+            Item::Stable(account) => Some(*account),
+            _ => return Ok(String::new()),
+        };
+        let mut text = String::new();
+        if !self.tournament.settings().side_hills_only {
+            let now = self.tournament.status_in(tx).await?;
+            text = status::write(tx, context, &now, account).await? + "\n\n";
+        }
+        Ok(text + &side_hills::status(tx, context, account).await?)
     }
 }
 

@@ -1,5 +1,6 @@
 //! From the bytes of a message to what it asks of the hill. Nothing here knows the database.
 
+mod destination;
 mod flowed;
 mod head;
 mod html;
@@ -14,11 +15,10 @@ mod sections;
 #[cfg(test)]
 mod tests;
 
-use hill::entry::Check;
 use serde::{Serialize, Serializer, ser::SerializeStruct};
-use tournament::MailAddress;
+use tournament::{MailAddress, MailWarrior};
 
-pub use self::mime::MAX_MESSAGE_BYTES;
+pub use self::{destination::Hills, mime::MAX_MESSAGE_BYTES};
 pub(crate) use self::{
     head::{Head, Silence, has_looped, names_the_hill},
     mime::Excess,
@@ -48,6 +48,16 @@ impl Message {
 
     /// The same, with SMTP's sender, which is empty for a bounce.
     pub fn read_with_envelope(raw: &[u8], envelope: Option<&str>, own: &[MailAddress]) -> Self {
+        Self::read_for(&Hills::default(), raw, envelope, own)
+    }
+
+    /// The same on a server that has these hills.
+    pub fn read_for(
+        hills: &Hills,
+        raw: &[u8],
+        envelope: Option<&str>,
+        own: &[MailAddress],
+    ) -> Self {
         let is_too_large = raw.len() > MAX_MESSAGE_BYTES;
         let (mbox_sender, raw) = head::without_mbox_line(raw);
         let root = mime::Part::new(raw);
@@ -59,7 +69,7 @@ impl Message {
             } else {
                 let intent = root.intent();
                 match root.into_tree() {
-                    Ok(tree) => Content::Requests(Requests::read(&tree, intent).into()),
+                    Ok(tree) => Content::Requests(Requests::read(&tree, intent, hills).into()),
                     Err(excess) => Content::Excess(excess),
                 }
             };
@@ -74,7 +84,7 @@ impl Message {
     }
 
     /// The verdict on each of its warriors.
-    pub fn checks(&self) -> &[Check] {
+    pub fn checks(&self) -> &[MailWarrior] {
         match &self.0 {
             Ok(Letter { content: Content::Requests(requests), .. }) => &requests.warriors,
             _ => &[],
@@ -85,7 +95,8 @@ impl Message {
 impl Serialize for Message {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut message = serializer.serialize_struct("Message", 2)?;
-        message.serialize_field("entries", self.checks())?;
+        let checks: Vec<_> = self.checks().iter().map(|warrior| &warrior.check).collect();
+        message.serialize_field("entries", &checks)?;
         message.serialize_field("reply", &self.0.is_ok())?;
         message.end()
     }

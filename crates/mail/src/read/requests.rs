@@ -2,11 +2,12 @@
 
 use std::{cmp::Reverse, collections::HashMap, sync::Arc};
 
-use hill::entry::{self, Check, Problem, Severity, Supplied, account_key, is_password, key_in};
+use hill::entry::{self, HillLine, Problem, Severity, account_key, is_password, key_in};
 use redcode::{Directive, directives, quote};
-use tournament::{Kill, MailChallenge};
+use tournament::{Kill, MailChallenge, MailWarrior};
 
 use super::{
+    destination::{Destination, Hills},
     intent::Intent,
     mime::Tree,
     prose,
@@ -28,7 +29,7 @@ const MAX_UNREAD: usize = 5;
 /// What a message asks for. It holds passwords, and so has no `Debug`.
 #[derive(Default)]
 pub(crate) struct Requests {
-    pub warriors: Vec<Check>,
+    pub warriors: Vec<MailWarrior>,
     pub has_more_warriors: bool,
     pub kills: Vec<Kill>,
     pub has_more_kills: bool,
@@ -50,26 +51,37 @@ pub(crate) struct Requests {
     test: bool,
     /// So does a `;password`, for those that have none.
     password: Option<String>,
+    /// And so does a `;hill` line.
+    hill_line: Option<HillLine>,
     /// The `;challenge` lines, before they are given to their warriors.
     challenge_lines: Vec<ChallengeLine>,
 }
 
 struct ChallengeLine {
     /// The warrior that it stands in. Outside any, it holds for them all.
-    within: Option<Arc<Check>>,
+    within: Option<Arc<MailWarrior>>,
     words: String,
 }
 
-#[derive(Default)]
-struct Reader {
-    /// The verdict on each source so far, since a message often holds the same one twice.
-    verdicts: HashMap<String, Check>,
+struct Reader<'a> {
+    hills: &'a Hills,
+    /// The `;hill` line of the whole message, once that is known.
+    hill_line: Option<HillLine>,
+    /// The verdict on each source for each hill so far, since a message often holds the same one twice.
+    verdicts: HashMap<(String, Option<String>), MailWarrior>,
     copies: usize,
 }
 
 impl Requests {
-    pub(super) fn read(tree: &Tree, intent: Intent) -> Self {
-        let mut requests = Reader::default().tree(tree, intent);
+    pub(super) fn read(tree: &Tree, intent: Intent, hills: &Hills) -> Self {
+        let read = |hill_line| {
+            Reader { hills, hill_line, verdicts: HashMap::new(), copies: 0 }.tree(tree, intent)
+        };
+        let mut requests = read(None);
+        // The line may come after a warrior that it decides the rules for.
+        if requests.hill_line.is_some() {
+            requests = read(requests.hill_line);
+        }
         requests.has_more_warriors |= requests.warriors.len() > MAX_WARRIORS;
         requests.warriors.truncate(MAX_WARRIORS);
         requests.has_more_kills = requests.kills.len() > MAX_KILLS;
@@ -130,6 +142,7 @@ impl Requests {
         self.unread.extend(other.unread);
         self.password = self.password.or(other.password);
         self.account_key = self.account_key.or(other.account_key);
+        self.hill_line = self.hill_line.or(other.hill_line);
         self.has_more_warriors |= other.has_more_warriors;
         self.quoted += other.quoted;
         self.mentions_account |= other.mentions_account;
@@ -140,7 +153,7 @@ impl Requests {
     }
 
     /// Of two copies the better one stays: a body's may be wrapped where a file's is whole.
-    fn add_warrior(&mut self, new: Check) {
+    fn add_warrior(&mut self, new: MailWarrior) {
         let Some(old) = self.warriors.iter_mut().find(|old| is_same(old, &new)) else {
             return self.warriors.push(new);
         };
@@ -164,7 +177,7 @@ impl Requests {
     }
 
     /// Takes the commands in one warrior, or in text that holds none.
-    fn commands(&mut self, text: &str, warrior: Option<&Check>) {
+    fn commands(&mut self, text: &str, warrior: Option<&MailWarrior>, hill: Option<String>) {
         let mut secrets = Vec::new();
         for line in directives(text).filter(|line| is_password(line) || is_key_line(line)) {
             if warrior.is_none() && is_password(&line) && !line.setting().is_empty() {
@@ -200,7 +213,7 @@ impl Requests {
             let name = name.chars().take(entry::MAX_NAME_CHARS + 1).collect();
             let secrets = key.map(str::to_owned).into_iter().chain(secrets.clone()).collect();
             let test = warrior.is_some_and(|check| check.test || !challenged.is_empty());
-            add_once(&mut self.kills, Kill { name, secrets, test });
+            add_once(&mut self.kills, Kill { name, secrets, test, hill: hill.clone() });
         }
         let within = warrior.filter(|_| !challenged.is_empty()).cloned().map(Arc::new);
         self.challenge_lines.extend(challenged.into_iter().map(|words| ChallengeLine {
@@ -210,7 +223,7 @@ impl Requests {
     }
 }
 
-impl Reader {
+impl Reader<'_> {
     fn tree(&mut self, tree: &Tree, intent: Intent) -> Requests {
         match tree {
             Tree::Body(text) => {
@@ -250,32 +263,42 @@ impl Reader {
                 true => index > 0 && !is_commands_only(section),
                 false => is_untagged_warrior(section, file_name),
             };
-            let check = is_warrior.then(|| self.check(section, file_name.is_none()));
+            let destination = self.hills.destination(section, self.hill_line.as_ref());
+            let check = is_warrior.then(|| self.check(section, &destination, file_name.is_none()));
+            if !is_warrior {
+                requests.hill_line = requests.hill_line.or_else(|| self.hills.line_in(section));
+            }
             let is_full = requests.warriors.len() > MAX_WARRIORS;
             if is_full || matches!(check, Some(None)) {
                 requests.has_more_warriors = true;
                 break;
             }
             let check = check.flatten();
-            requests.commands(section, check.as_ref());
+            requests.commands(section, check.as_ref(), destination.name());
             check.into_iter().for_each(|check| requests.add_warrior(check));
         }
         requests
     }
 
     /// Nothing, if too many have been checked already.
-    fn check(&mut self, section: &str, is_typed: bool) -> Option<Check> {
+    fn check(
+        &mut self,
+        section: &str,
+        destination: &Destination,
+        is_typed: bool,
+    ) -> Option<MailWarrior> {
         let (source, closing) =
             if is_typed { prose::without_closing(section) } else { (section.to_owned(), None) };
         let lines = source.trim_start_matches('\n').lines();
         let source: String = lines.flat_map(|line| [line, "\n"]).collect();
-        let is_copy = self.verdicts.contains_key(&source);
+        let key = (source, destination.name());
+        let is_copy = self.verdicts.contains_key(&key);
         self.copies += usize::from(is_copy);
         if self.copies > MAX_COPIES || !is_copy && self.verdicts.len() >= MAX_CHECKS {
             return None;
         }
-        let assemble = |source: &String| entry::check(source.as_bytes(), &Supplied::default());
-        let mut check = self.verdicts.entry(source).or_insert_with_key(assemble).clone();
+        let assemble = |(source, _): &(String, _)| self.hills.judge(source, destination);
+        let mut check = self.verdicts.entry(key).or_insert_with_key(assemble).clone();
         if is_typed {
             prose::point_out_wrapping(&mut check);
         }
@@ -288,8 +311,10 @@ impl Reader {
 }
 
 /// Whether these are two copies of one warrior.
-fn is_same(one: &Check, other: &Check) -> bool {
+fn is_same(one: &MailWarrior, other: &MailWarrior) -> bool {
+    let hill = |warrior: &MailWarrior| warrior.hill.as_ref().map(|hill| hill.id);
     match (&one.entry, &other.entry) {
+        _ if hill(one) != hill(other) => false,
         (Some(one), Some(other)) => one.md5 == other.md5 && one.name == other.name,
         _ => one.text.split_whitespace().eq(other.text.split_whitespace()),
     }
@@ -322,7 +347,7 @@ mod tests {
     fn a_mail_whose_warriors_are_all_tests_kills_nothing() {
         let is_test = |tag: &str| {
             let body = format!(";kill Old\n;password pw\n{tag}\n;name New\n;author Me\nmov 0, 1\n");
-            Requests::read(&Tree::Body(body), Intent::New).kills[0].test
+            Requests::read(&Tree::Body(body), Intent::New, &Hills::default()).kills[0].test
         };
         assert_eq!([";redcode-94 test", ";redcode-94"].map(is_test), [true, false]);
     }
@@ -332,24 +357,32 @@ mod tests {
         let key = "0123456789abcdef".repeat(2);
         let link = format!("https://hill.example.org/warriors/7/retire?key={key}");
         let body = format!(";kill Old One {link}\n;password=word\n");
-        let kills = Requests::read(&Tree::Body(body), Intent::New).kills;
+        let kills = Requests::read(&Tree::Body(body), Intent::New, &Hills::default()).kills;
         let secrets = vec![key, "word".to_owned(), "=word".to_owned()];
-        assert!(kills == [Kill { name: "Old One".to_owned(), secrets, test: false }]);
+        assert!(kills == [Kill { name: "Old One".to_owned(), secrets, test: false, hill: None }]);
     }
 
     #[test]
     fn a_flood_of_kills_with_a_long_password_is_one_kill() {
         let password = "p".repeat(1 << 20);
         let body = format!(";password {password}\n{}", ";kill Old\n".repeat(100_000));
-        let kills = Requests::read(&Tree::Body(body), Intent::New).kills;
-        assert!(kills == [Kill { name: "Old".to_owned(), secrets: vec![password], test: false }]);
+        let kills = Requests::read(&Tree::Body(body), Intent::New, &Hills::default()).kills;
+        assert!(
+            kills
+                == [Kill {
+                    name: "Old".to_owned(),
+                    secrets: vec![password],
+                    test: false,
+                    hill: None
+                }]
+        );
     }
 
     #[test]
     fn a_mail_has_eight_challenges_and_a_comment_is_none() {
         let read = |lines: String| {
             let body = format!(";redcode-94\n;name New\n;author Me\n{lines}mov 0, 1\n");
-            let requests = Requests::read(&Tree::Body(body), Intent::New);
+            let requests = Requests::read(&Tree::Body(body), Intent::New, &Hills::default());
             (requests.challenges.len(), requests.has_more_challenges, requests.warriors[0].test)
         };
         let lines = |count| (0..count).map(|number| format!(";challenge {number}\n")).collect();
@@ -361,7 +394,7 @@ mod tests {
     fn copies_of_a_warrior_are_read_up_to_a_limit() {
         let read = |copies: usize| {
             let body = ";redcode\nmov 0, 1\n".repeat(1 + copies);
-            let requests = Requests::read(&Tree::Body(body), Intent::New);
+            let requests = Requests::read(&Tree::Body(body), Intent::New, &Hills::default());
             (requests.warriors.len(), requests.has_more_warriors)
         };
         assert_eq!([MAX_COPIES, MAX_COPIES + 1].map(read), [(1, false), (1, true)]);

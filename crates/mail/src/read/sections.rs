@@ -28,7 +28,11 @@ pub(super) fn sections(text: &str) -> Vec<&str> {
 
 /// Above the first warrior, these speak for the whole message.
 fn is_for_all(line: &Directive) -> bool {
-    line.is("test") || is_challenge(line) || is_password(line) || account_key(line).is_some()
+    line.is("test")
+        || line.touching && line.is("hill")
+        || is_challenge(line)
+        || is_password(line)
+        || account_key(line).is_some()
 }
 
 /// Other hills want a tag above every command.

@@ -88,17 +88,20 @@ impl WriteTx {
         address_hash: &[u8],
         kind: MailKind,
         sealed: &[u8],
-    ) -> Result<()> {
-        let insert = query! {
+    ) -> Result<Option<MailId>> {
+        let insert = query_scalar! {
             "INSERT INTO outbox (address, address_hash, kind, sealed) SELECT $1, $2, $3, $4
              WHERE $3 IN ('receipt', 'recovery')
-                OR (SELECT count(*) FROM outbox WHERE address_hash = $2) < $5",
+                OR (SELECT count(*) FROM outbox WHERE address_hash = $2) < $5
+             RETURNING id",
             address, address_hash, kind as _, sealed, MOST_WAITING_PER_ADDRESS,
         };
-        self.run(insert).await
+        Ok(insert.fetch_optional(self.db()).await?)
     }
 
     /// The next mail to send, answers before reports. No other transaction gets it meanwhile.
+    ///
+    /// The answer to a side hill's challenger waits up to ten minutes for the result.
     pub async fn claim_mail(&mut self) -> Result<Option<DueMail>> {
         // After the clock is set back, a mail from the future would wait for its time to come
         // again. None is ever put off for more than a day.
@@ -115,6 +118,8 @@ impl WriteTx {
                 SELECT mails FROM sent_counts WHERE address_hash = outbox.address_hash
                     AND day = (now() AT TIME ZONE 'UTC')::date), 0) AS "sent_today!"
              FROM outbox WHERE parked_at IS NULL AND due_at <= now()
+                AND NOT EXISTS (SELECT FROM side_warriors WHERE answer = outbox.id
+                    AND state = 'waiting' AND entered_at BETWEEN now() - interval '10 minutes' AND now())
              ORDER BY kind = 'report', due_at, id LIMIT 1 FOR UPDATE SKIP LOCKED"#
         );
         let mail = claim.fetch_optional(self.db()).await?;

@@ -112,6 +112,11 @@ impl HillTx {
                  WHERE submitter = $1 OR untagged_submitter = $1",
                 address_hash
             ),
+            query!(
+                "UPDATE side_warriors SET submitter = NULL, untagged_submitter = NULL
+                 WHERE submitter = $1 OR untagged_submitter = $1",
+                address_hash
+            ),
         ] {
             rows += self.count(erase).await?;
         }

@@ -1,13 +1,13 @@
 //! The job queue, which hands batches to workers.
 //!
-//! The `batches` table is the truth; jobs only point into it. So a lost job is simply queued
-//! again, and backups leave the queue's schema out. graphile_worker makes that schema at run time,
-//! so these queries are checked by the tests, and not at compile time.
+//! The tables `batches` and `side_batches` are the truth; jobs only point into them. So a lost job
+//! is simply queued again, and backups leave the queue's schema out. graphile_worker makes that
+//! schema at run time, so these queries are checked by the tests, and not at compile time.
 
 use std::time::Duration;
 
 use serde::Serialize;
-use sqlx::{query, query_as, query_scalar};
+use sqlx::{AssertSqlSafe, query, query_as, query_scalar};
 
 use crate::{ReadTx, Result, Time, WriteTx};
 
@@ -17,11 +17,14 @@ pub const SCHEMA: &str = "graphile_worker";
 /// The task that fights one batch. Its payload is `{"revision", "first_index"}`.
 pub const FIGHT_BATCH: &str = "fight_batch";
 
+/// The task that fights one batch of a side hill. Its payload is `{"batch"}`.
+pub const FIGHT_MATCHES: &str = "fight_matches";
+
 /// A worker that is silent for this long counts as dead, and loses its batches and its locks.
 pub const DEAD_AFTER: Duration = Duration::from_secs(8);
 
 /// A batch is parked after failing this often, which takes about half a minute.
-pub(super) const MAX_ATTEMPTS: i32 = 4;
+pub(crate) const MAX_ATTEMPTS: i32 = 4;
 
 /// The batches that have jobs: all of a full-size run, and the next of a larger one. Adding a job
 /// takes a lock until the commit, and PostgreSQL has room for only some thousands of those.
@@ -62,22 +65,7 @@ impl ReadTx {
 impl WriteTx {
     /// Queues a job for each of the next batches that has none, and drops all other jobs.
     pub async fn queue_batches(&mut self) -> Result<()> {
-        // After the clock is set back, a job from the future would wait for its time to come
-        // again, and so would the sweep that frees a dead worker's.
-        let unlock = query(
-            "SELECT graphile_worker.force_unlock_workers(array_agg(locked_by))
-             FROM graphile_worker.jobs WHERE locked_at > clock_timestamp() HAVING count(*) > 0",
-        );
-        self.run(unlock).await?;
-        let remove = query(concat!(
-            "SELECT count(graphile_worker.remove_job(key)) FROM graphile_worker.jobs
-             WHERE task_identifier = $1 AND locked_at IS NULL AND key IS NOT NULL
-                AND (greatest(created_at, updated_at) > clock_timestamp()
-                    OR key NOT IN (SELECT key FROM ",
-            next_batches!(),
-            "))"
-        ));
-        self.run(remove.bind(FIGHT_BATCH)).await?;
+        self.drop_jobs_except(FIGHT_BATCH, concat!("SELECT key FROM ", next_batches!())).await?;
         // A batch that rests is parked once a worker has said why, and goes on when it has rested.
         let rest = query(
             "SELECT graphile_worker.reschedule_jobs(ARRAY[id], run_at => now(),
@@ -99,6 +87,27 @@ impl WriteTx {
         self.run(add.bind(FIGHT_BATCH).bind(MAX_ATTEMPTS)).await
     }
 
+    /// Drops a task's jobs whose keys the query `wanted` does not give.
+    pub(crate) async fn drop_jobs_except(
+        &mut self,
+        task: &str,
+        wanted: &'static str,
+    ) -> Result<()> {
+        // After the clock is set back, a job from the future would wait for its time to come
+        // again, and so would the sweep that frees a dead worker's.
+        let unlock = query(
+            "SELECT graphile_worker.force_unlock_workers(array_agg(locked_by))
+             FROM graphile_worker.jobs WHERE locked_at > clock_timestamp() HAVING count(*) > 0",
+        );
+        self.run(unlock).await?;
+        let remove = query(AssertSqlSafe(format!(
+            "SELECT count(graphile_worker.remove_job(key)) FROM graphile_worker.jobs
+             WHERE task_identifier = $1 AND locked_at IS NULL AND key IS NOT NULL
+                AND (greatest(created_at, updated_at) > clock_timestamp() OR key NOT IN ({wanted}))"
+        )));
+        self.run(remove.bind(task)).await
+    }
+
     /// Has the workers look for jobs. By themselves they take only a few a second, however soon
     /// they are done with the last.
     pub async fn wake_workers(&mut self) -> Result<()> {
@@ -111,9 +120,9 @@ impl WriteTx {
         let retry = query_scalar(
             "SELECT count(*) FROM graphile_worker.reschedule_jobs(
                 ARRAY(SELECT id FROM graphile_worker.jobs
-                      WHERE task_identifier = $1 AND attempts >= max_attempts AND locked_at IS NULL),
+                      WHERE task_identifier = ANY($1) AND attempts >= max_attempts AND locked_at IS NULL),
                 run_at => now(), attempts => 0)",
         );
-        Ok(retry.bind(FIGHT_BATCH).fetch_one(self.db()).await?)
+        Ok(retry.bind([FIGHT_BATCH, FIGHT_MATCHES]).fetch_one(self.db()).await?)
     }
 }

@@ -75,7 +75,7 @@ pub struct Window {
 pub struct Freshness {
     /// Rises with every public change but progress.
     pub edition: i64,
-    /// Changes as the founding or the running revision goes on.
+    /// Changes as the founding, the running revision or a side hill's matches go on.
     pub progress: i32,
 }
 
@@ -101,7 +101,8 @@ impl ReadTx {
         let select = sqlx::query_as!(
             Freshness,
             r#"SELECT edition, founding_done + founding_total
-                + coalesce((SELECT bouts_done FROM revisions WHERE state = 'running'), 0) AS "progress!"
+                + coalesce((SELECT bouts_done FROM revisions WHERE state = 'running'), 0)
+                + coalesce((SELECT min(id) % 1000000 FROM side_batches), 0)::integer AS "progress!"
              FROM hill"#
         );
         Ok(select.fetch_one(self.db()).await?)

@@ -8,6 +8,7 @@ use crate::{Error, Phase, Reason, Result, Tournament};
 impl Tournament {
     /// Starts the next run, or on a new hill asks for it to follow the founding. Returns its number.
     pub async fn start_run(&self, reason: &Reason) -> Result<i32> {
+        self.refuse_without_dynahill()?;
         let mut tx = self.store.lock_hill().await?;
         let status = self.status_in(&mut tx).await?;
         status.refuse_if_busy()?;

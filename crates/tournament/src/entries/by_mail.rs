@@ -1,15 +1,20 @@
 //! Doing what a mail asks, once however often it comes, and queueing its answer with it.
 
-use std::time::Duration;
+use std::{
+    ops::{Deref, DerefMut},
+    time::Duration,
+};
 
 use hill::entry::{Check, Entry};
-use store::{Bookmark, Credentials, HillState, HillTx, KeyKind};
+use store::{Bookmark, Credentials, HillState, HillTx, KeyKind, SideHill};
 use tokio::time::{Instant, timeout_at};
 
 use super::{Kill, MailChallenge, enter::Submission, kills::Search, retire::retire_in, submitter};
 use crate::{
     Client, Compiled, Error, Event, Item, MailAddress, Resource, Result, Thread, Tournament,
     secrets,
+    side_hills::{SideSubmission, withdraw_in},
+    side_twin,
 };
 
 /// A sender waits for its 250 meanwhile, so all of a message's challenges and trials get this long.
@@ -34,7 +39,7 @@ pub struct MailRequest<'a> {
     /// These come first, so that a new version of a warrior can have the old one's name.
     pub kills: &'a [Kill],
     /// Each is entered, tried or refused.
-    pub warriors: &'a [Check],
+    pub warriors: &'a [MailWarrior],
     /// A warrior that challenges is a test.
     pub challenges: &'a [MailChallenge],
     /// A retired twin's key, to enter its code again.
@@ -43,6 +48,30 @@ pub struct MailRequest<'a> {
     pub account_key: Option<&'a str>,
     /// What the answer ends with.
     pub closing: Vec<Item>,
+}
+
+/// A warrior in a mail, judged by the rules of the hill that it is for.
+#[derive(Clone)]
+pub struct MailWarrior {
+    pub check: Check,
+    /// None is the DynaHill.
+    pub hill: Option<SideHill>,
+    /// The invitation code that came with the hill's name.
+    pub code: Option<String>,
+}
+
+impl Deref for MailWarrior {
+    type Target = Check;
+
+    fn deref(&self) -> &Check {
+        &self.check
+    }
+}
+
+impl DerefMut for MailWarrior {
+    fn deref_mut(&mut self) -> &mut Check {
+        &mut self.check
+    }
 }
 
 /// What two deliveries of a message have in common. It holds passwords, and so has no `Debug`.
@@ -57,8 +86,9 @@ pub struct MessageIdentity {
 /// One thing that a mail asks for, with all that is slow done before any lock is taken.
 enum Step<'a> {
     Tell(Item),
-    Kill(&'a str, Vec<Credentials>),
+    Kill(&'a Kill, Vec<Credentials>),
     Enter(Box<Submission<'a>>),
+    EnterSideHill(Box<SideSubmission<'a>>),
 }
 
 impl Tournament {
@@ -75,15 +105,32 @@ impl Tournament {
         let mut steps =
             Vec::from_iter(is_line_wrong.then(|| Step::Tell(Item::Note(WRONG_LINE.to_owned()))));
         let mut search = Search::new(self, client, mail.sender.hash(&hill), account_id);
+        // On a side hill a kill and a warrior are one step, so a refused version loses no member.
+        let mut replaced = vec![None; mail.warriors.len()];
         for kill in mail.kills {
-            steps.push(match or_refusal(search.find(kill).await)? {
-                Ok(fitted) => Step::Kill(&kill.name, fitted),
-                Err(why) => Step::Tell(Item::Kill { name: kill.name.clone(), outcome: Err(why) }),
-            });
+            let is_heir = |(it, earlier): &(&MailWarrior, &mut Option<Credentials>)| {
+                let hill = it.hill.as_ref().map(|hill| &hill.name);
+                hill.is_some() && hill == kill.hill.as_ref() && !it.test && earlier.is_none()
+            };
+            let heir = mail.warriors.iter().zip(&mut replaced).find(is_heir);
+            match (or_refusal(search.find(kill).await)?, heir) {
+                (Ok(fitted), Some((_, earlier))) => *earlier = fitted.into_iter().next(),
+                (Ok(fitted), None) => steps.push(Step::Kill(kill, fitted)),
+                (Err(why), _) => {
+                    steps.push(Step::Tell(Item::Kill {
+                        name: kill.name.clone(),
+                        outcome: Err(why),
+                    }));
+                }
+            }
         }
         let deadline = Instant::now() + TRIAL_TIME;
         for MailChallenge { warrior, words } in mail.challenges {
-            let outcome = match warrior.map(|index| &mail.warriors[index].entry) {
+            let challenger = warrior.map(|index| &mail.warriors[index]);
+            let outcome = match challenger.map(|it| &it.entry) {
+                Some(_) if challenger.is_some_and(|it| it.hill.is_some()) => {
+                    Err("its challenger is for a side hill, whose test follows".to_owned())
+                }
                 Some(None) => Err("its challenger is refused, as told below".to_owned()),
                 draft => {
                     let draft = draft.and_then(Option::as_ref);
@@ -94,23 +141,38 @@ impl Tournament {
             };
             steps.push(Step::Tell(Item::Challenge { words: words.clone(), outcome }));
         }
-        for check in mail.warriors {
-            steps.push(match &check.entry {
-                None => Step::Tell(refused(check, check.render("warrior"))),
-                Some(entry) if check.test => {
+        for (MailWarrior { check, hill, code }, predecessor) in mail.warriors.iter().zip(replaced) {
+            steps.push(match (&check.entry, hill) {
+                (None, _) => Step::Tell(refused(check, check.render("warrior"))),
+                (Some(entry), None) if check.test => {
                     Step::Tell(self.test(client, entry, check, deadline).await?)
                 }
+                (Some(entry), Some(hill)) if check.test => {
+                    Step::Tell(self.side_test(client, (hill, entry), check, deadline).await?)
+                }
                 // Its author did not mean it to be published as nobody's.
-                Some(_) if is_line_wrong => {
+                (Some(_), _) if is_line_wrong => {
                     let cause = "error: it was not entered, since the ;account line is wrong\n";
                     Step::Tell(refused(check, cause.to_owned()))
                 }
-                Some(_) => {
+                (Some(_), None) => {
                     let submission = self.prepare(client, check, mail.aliases, mail.key).await?;
                     Step::Enter(submission.of(account.as_ref()).into())
                 }
+                (Some(entry), Some(hill)) => {
+                    let submission = self.prepare_text(client, check, mail.aliases).await?;
+                    let (submission, code) = (submission.of(account.as_ref()), code.as_deref());
+                    let mut side =
+                        SideSubmission { submission, hill, code, predecessor, warning: None };
+                    if side.predecessor.is_none() {
+                        let secrets = mail.key.into_iter().chain(&entry.password).cloned();
+                        side.follow_line(&mut search, secrets.collect()).await?;
+                    }
+                    Step::EnterSideHill(side.into())
+                }
             });
         }
+
         let digest = self.digest(client, &hill, mail.identity).await?;
 
         let _turn = self.turn(client, Resource::Change).await?;
@@ -135,7 +197,9 @@ impl Tournament {
         }));
         let answer = Event::Answer { thread: Some(mail.thread.clone()), items };
         answer.queue(&mut tx, mail.sender).await?;
-        Ok(tx.commit().await?)
+        tx.commit().await?;
+        self.wake_side_hills.notify_one();
+        Ok(())
     }
 
     /// How far the mailbox of this name has been read.
@@ -170,6 +234,24 @@ impl Tournament {
         Ok(Item::Tested { warrior: Compiled::new(entry, check), obstacle, trial, relatives })
     }
 
+    async fn side_test(
+        &self,
+        client: &Client,
+        (hill, entry): (&SideHill, &Entry),
+        check: &Check,
+        deadline: Instant,
+    ) -> Result<Item> {
+        let twin = side_twin(&mut self.store.read().await?, hill, entry).await?;
+        Ok(Item::SideTested {
+            hill: hill.name.clone(),
+            warrior: Compiled::new(entry, check),
+            obstacle: twin.map(|twin| Error::SideTwin(Box::new(twin)).to_string()),
+            outcome: in_time(deadline, self.test_on_side_hill(client, hill, entry.into()))
+                .await?
+                .map(Box::new),
+        })
+    }
+
     /// Slow if there are secrets: what is stored must not make a password cheaper to guess.
     async fn digest(
         &self,
@@ -189,13 +271,30 @@ impl Tournament {
     async fn take_step(&self, tx: &mut HillTx, step: Step<'_>, from: &MailAddress) -> Result<Item> {
         match step {
             Step::Tell(item) => Ok(item),
-            Step::Kill(name, fitted) => {
+            Step::Kill(Kill { name, hill, .. }, fitted) => {
                 let mut retired = Vec::new();
                 for credentials in fitted {
-                    let outcome = or_refusal(retire_in(tx, &credentials, None).await)?;
+                    let outcome = or_refusal(match hill {
+                        Some(hill) => withdraw_in(tx, hill, &credentials).await,
+                        None => retire_in(tx, &credentials, None).await,
+                    })?;
                     retired.push(outcome.map(|retirement| (credentials.warrior, retirement)));
                 }
-                Ok(Item::Kill { name: name.to_owned(), outcome: retired.into_iter().collect() })
+                let outcome: Result<Vec<_>, _> = retired.into_iter().collect();
+                Ok(match (hill.clone(), outcome) {
+                    (Some(hill), Ok(gone)) => {
+                        let warriors = gone.into_iter().map(|(id, _)| id).collect();
+                        Item::SideKilled { hill, name: name.clone(), warriors }
+                    }
+                    (_, outcome) => Item::Kill { name: name.clone(), outcome },
+                })
+            }
+            Step::EnterSideHill(side) => {
+                let sender = submitter::of_sender(&tx.hill().await?, from);
+                Ok(match or_refusal(side.enter_in(tx, sender, secrets::new_key()).await)? {
+                    Ok(entered) => side.receipt(entered),
+                    Err(cause) => refused(side.submission.check, format!("error: {cause}\n")),
+                })
             }
             Step::Enter(submission) => {
                 let submitter = submitter::of_sender(&tx.hill().await?, from);

@@ -24,7 +24,7 @@ pub struct Entered {
     pub key: String,
     /// Its place in the queue, from 1.
     pub place: u32,
-    /// The run that it should join.
+    /// The run that it should join, or 0 on a side hill.
     pub run: i32,
     /// What the author should know of how it was entered.
     #[serde(default)]
@@ -46,15 +46,15 @@ pub struct Entrant<'a> {
 }
 
 /// An entry that is ready for the hill's lock: it names no address, and needs no more hashing.
-pub(super) struct Submission<'a> {
+pub(crate) struct Submission<'a> {
     pub check: &'a Check,
-    entry: Entry,
-    account: Option<&'a Account>,
+    pub entry: Entry,
+    pub account: Option<&'a Account>,
     succeeds: Option<WarriorId>,
-    password_hash: Option<String>,
+    pub password_hash: Option<String>,
     /// The twins whose key or password came with it.
     own_twins: Vec<Credentials>,
-    key_like_words: Vec<Vec<u8>>,
+    pub key_like_words: Vec<Vec<u8>>,
 }
 
 impl From<IpAddr> for Entrant<'_> {
@@ -101,18 +101,29 @@ impl Tournament {
         addresses: impl IntoIterator<Item = &MailAddress>,
         key: Option<&String>,
     ) -> Result<Submission<'a>> {
-        let mut entry = check.entry.clone().context("a refused warrior was to be entered")?;
-        addresses.into_iter().for_each(|address| entry.hide_address(address.as_str()));
+        let mut submission = self.prepare_text(client, check, addresses).await?;
+        let entry = &submission.entry;
         let secrets: Vec<_> = key.into_iter().chain(&entry.password).cloned().collect();
         let twins = self.store.read().await?.credentials_of_twins(&entry.md5).await?;
-        let (hasher, mut own_twins) = (self.hasher(client), Vec::new());
         for twin in twins {
-            if hasher.fits(&twin, &secrets).await? {
-                own_twins.push(twin);
+            if self.hasher(client).fits(&twin, &secrets).await? {
+                submission.own_twins.push(twin);
             }
         }
+        Ok(submission)
+    }
+
+    /// The part of that which an entry to any hill needs.
+    pub(crate) async fn prepare_text<'a>(
+        &self,
+        client: &Client,
+        check: &'a Check,
+        addresses: impl IntoIterator<Item = &MailAddress>,
+    ) -> Result<Submission<'a>> {
+        let mut entry = check.entry.clone().context("a refused warrior was to be entered")?;
+        addresses.into_iter().for_each(|address| entry.hide_address(address.as_str()));
         let password_hash = match &entry.password {
-            Some(password) => Some(hasher.hash_password(password.trim()).await?),
+            Some(password) => Some(self.hasher(client).hash_password(password.trim()).await?),
             None => None,
         };
         let key_like_words = leaks::key_like_words(&entry);
@@ -122,7 +133,7 @@ impl Tournament {
             account: None,
             succeeds: None,
             password_hash,
-            own_twins,
+            own_twins: Vec::new(),
             key_like_words,
         })
     }
@@ -135,6 +146,7 @@ impl Tournament {
         submitter: Submitter,
         key: String,
     ) -> Result<Entered> {
+        self.refuse_without_dynahill()?;
         let Submission { entry, account, succeeds, .. } = submission;
         let submitter = match account {
             Some(account) => {

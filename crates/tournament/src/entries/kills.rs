@@ -2,9 +2,9 @@
 
 use std::collections::HashMap;
 
-use store::{AccountId, Credentials, WarriorId};
+use store::{AccountId, Credentials};
 
-use crate::{Client, Error, Result, Tournament, secrets};
+use crate::{Client, Error, Result, Tournament, secrets, side_hill_named};
 
 /// Each password costs a slow hash for each warrior of the name, so only so many are tried.
 const MOST_NAMESAKES: i64 = 8;
@@ -18,18 +18,20 @@ pub struct Kill {
     pub secrets: Vec<String>,
     /// Whether it is part of a test, which changes nothing.
     pub test: bool,
+    /// The side hill that it is for, or none for the DynaHill.
+    pub hill: Option<String>,
 }
 
 /// The search for all that one mail kills.
-pub(super) struct Search<'a> {
+pub(crate) struct Search<'a> {
     tournament: &'a Tournament,
     client: &'a Client,
     /// The sender's hash, which only decides which entries are tried first.
     sender: [u8; 32],
     /// The account that the mail speaks for. Its own warriors need no secret.
     account: Option<AccountId>,
-    /// Whether each password that was tried fits.
-    tried: HashMap<(WarriorId, &'a str), bool>,
+    /// Whether each password that was tried fits each stored hash.
+    tried: HashMap<[String; 2], bool>,
 }
 
 impl<'a> Search<'a> {
@@ -43,7 +45,7 @@ impl<'a> Search<'a> {
     }
 
     /// The entries of the kill's name that its secrets fit.
-    pub async fn find(&mut self, kill: &'a Kill) -> Result<Vec<Credentials>> {
+    pub async fn find(&mut self, kill: &Kill) -> Result<Vec<Credentials>> {
         let refusal = |cause: &str| Err(Error::Invalid(cause.to_owned()));
         if kill.test {
             return refusal("it came with a test, and a test changes nothing");
@@ -53,9 +55,14 @@ impl<'a> Search<'a> {
         let hash = |secret: &String| secrets::hash_of_key_in(secret);
         let keys: Vec<_> = kill.secrets.iter().filter_map(hash).collect();
         let mut tx = self.tournament.read().await?;
-        let namesakes = tx
-            .entries_named(&kill.name, &keys, (self.account, &self.sender), MOST_NAMESAKES)
-            .await?;
+        let own = (self.account, &self.sender[..]);
+        let namesakes = match &kill.hill {
+            Some(name) => {
+                let hill = side_hill_named(&mut tx, name).await?.id;
+                tx.side_entries_named((hill, &kill.name), &keys, own, MOST_NAMESAKES).await?
+            }
+            None => tx.entries_named(&kill.name, &keys, own, MOST_NAMESAKES).await?,
+        };
         drop(tx);
         if namesakes.is_empty() {
             return refusal("no waiting or fighting entry has exactly that name");
@@ -80,19 +87,20 @@ impl<'a> Search<'a> {
     }
 
     /// Nothing, if the mail's hashes ran out first.
-    async fn fits(&mut self, entry: &Credentials, secrets: &'a [String]) -> Result<Option<bool>> {
+    async fn fits(&mut self, entry: &Credentials, secrets: &[String]) -> Result<Option<bool>> {
         let is_own = self.account.is_some() && entry.account == self.account
             || secrets.iter().any(|secret| secrets::is_key(entry, secret));
         let (false, Some(hash)) = (is_own, &entry.password_hash) else { return Ok(Some(is_own)) };
         for password in secrets.iter().map(|secret| secret.trim()) {
-            let fits = match self.tried.get(&(entry.warrior, password)) {
+            let pair = [hash.clone(), password.to_owned()];
+            let fits = match self.tried.get(&pair) {
                 Some(&fits) => fits,
                 None if self.tried.len() == MOST_HASHES => return Ok(None),
                 None => {
                     self.tournament.hasher(self.client).is_password(password, Some(hash)).await?
                 }
             };
-            self.tried.insert((entry.warrior, password), fits);
+            self.tried.insert(pair, fits);
             if fits {
                 return Ok(Some(true));
             }

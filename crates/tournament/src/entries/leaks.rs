@@ -16,7 +16,7 @@ pub(super) fn key_like_words(entry: &Entry) -> Vec<Vec<u8>> {
     words.map(secrets::hash_key).collect()
 }
 
-pub(super) async fn refuse_keys(tx: &mut ReadTx, hashes: &[Vec<u8>]) -> Result<()> {
+pub(crate) async fn refuse_keys(tx: &mut ReadTx, hashes: &[Vec<u8>]) -> Result<()> {
     if hashes.is_empty() || !tx.has_account_key(hashes).await? {
         return Ok(());
     }

@@ -4,7 +4,7 @@ mod by_mail;
 mod challenge;
 mod enter;
 mod kills;
-mod leaks;
+pub(crate) mod leaks;
 mod mail_challenges;
 mod pool;
 mod relatives;
@@ -19,4 +19,8 @@ mod trial;
 pub use self::{
     by_mail::*, challenge::*, enter::*, kills::*, mail_challenges::*, pool::*, relatives::*,
     retire::*, survey::TrialProgress, ticket::Ticket, trial::*,
+};
+pub(crate) use self::{
+    succession::succeeds_line,
+    survey::{JOB_TIME, LONGEST},
 };

@@ -8,7 +8,8 @@ use std::{
 use anyhow::Context;
 use hill::{
     Category, Fighter, INTAKE, Segment,
-    entry::{self, Entry, Severity},
+    entry::{self, Check, Entry, Severity},
+    side,
 };
 use serde::Serialize;
 use store::{HillTx, NewWarrior, Origin, WarriorId};
@@ -17,8 +18,8 @@ use crate::{Reason, Result, Tournament, admin::act, counted};
 
 /// A file to import, checked against the rules for imports.
 pub struct ImportFile {
-    path: String,
-    entry: Result<Entry, String>,
+    pub(crate) path: String,
+    pub(crate) entry: Result<Entry, String>,
 }
 
 /// What an import did.
@@ -70,7 +71,16 @@ pub enum Admission {
 impl ImportFile {
     /// Checks a file's bytes. `category` is the operator's choice, or else its folder's.
     pub fn check(path: String, bytes: &[u8], category: Option<Category>) -> Self {
-        let check = entry::import(bytes, path.rsplit('/').next().unwrap_or_default(), category);
+        Self::judged(path, |file_name| entry::import(bytes, file_name, category))
+    }
+
+    /// The same for a side hill.
+    pub fn for_side_hill(path: String, bytes: &[u8], rules: &side::Rules) -> Self {
+        Self::judged(path, |file_name| entry::side_import(bytes, file_name, rules))
+    }
+
+    fn judged(path: String, judge: impl FnOnce(&str) -> Check) -> Self {
+        let check = judge(path.rsplit('/').next().unwrap_or_default());
         let errors = check.problems.iter().filter(|problem| problem.severity == Severity::Error);
         let causes = errors.take(3).map(|problem| match problem.line {
             Some(line) => format!("line {line}: {}", problem.message),
@@ -124,7 +134,7 @@ impl fmt::Display for Admission {
 impl Tournament {
     /// Gives a hill that is not yet founded the house's warriors. A founded one keeps what it has.
     pub async fn stock_pool(&self) -> Result<()> {
-        let wanted = self.settings.builtin_pool;
+        let wanted = if self.settings.side_hills_only { 0 } else { self.settings.builtin_pool };
         let mut tx = self.store.write().await?;
         let is_new = tx.hill().await?.founding_seed().is_none();
         if !is_new || tx.count_warriors(Origin::BuiltIn).await? >= wanted as i64 {
@@ -147,6 +157,7 @@ impl Tournament {
         reason: &Reason,
         progress: Arc<AtomicUsize>,
     ) -> Result<Imported> {
+        self.refuse_without_dynahill()?;
         let mut scores = Vec::new();
         if seat && self.status().await?.next_run > 1 {
             let entries = files.iter().filter_map(|file| file.entry.as_ref().ok());

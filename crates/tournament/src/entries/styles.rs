@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use store::{Unstyled, WarriorId};
+use anyhow::Context;
+use store::{Published, SideHillId, Unstyled, UnstyledMember, WarriorId};
 use style::Behaviour;
 use tokio::time::{Instant, sleep};
 use tokio_util::sync::CancellationToken;
@@ -24,6 +25,7 @@ struct Progress {
     done_at: Option<i64>,
     /// Warriors that cannot be watched, and must not hold up the rest.
     failed: Vec<WarriorId>,
+    failed_members: Vec<(SideHillId, WarriorId)>,
 }
 
 impl Tournament {
@@ -53,7 +55,13 @@ impl Tournament {
         }
         let unstyled = tx.unstyled(&progress.failed, BATCH_WARRIORS).await?;
         let is_summed = tx.unsummed_runs(1).await?.is_empty();
+        let mut members = tx.unstyled_members(BATCH_WARRIORS).await?;
+        members.retain(|it| !progress.failed_members.contains(&(it.hill, it.id)));
         drop(tx);
+        if !members.is_empty() {
+            self.classify_members(members, &mut progress.failed_members).await?;
+            return Ok(true);
+        }
         if !unstyled.is_empty() {
             self.classify(unstyled, &mut progress.failed).await?;
             return Ok(true);
@@ -71,7 +79,7 @@ impl Tournament {
         for warrior in unstyled.into_iter().take_while(|_| start.elapsed() < BATCH_TIME) {
             match self.watch(warrior.id).await {
                 Ok(behaviour) => found.push((warrior, behaviour)),
-                Err(error @ (Error::Fault(_) | Error::Store(store::Error::DamagedCode(_)))) => {
+                Err(error) if is_lasting(&error) => {
                     tracing::warn!("warrior {} gets no style: {error}", warrior.id);
                     failed.push(warrior.id);
                 }
@@ -88,6 +96,45 @@ impl Tournament {
     async fn watch(&self, id: WarriorId) -> Result<Behaviour> {
         let fighters = self.store.read().await?.fighters(&[id]).await?;
         Ok(self.run_job(&Client::LOCAL, Work::Fight, move || Behaviour::of(&fighters[0])).await??)
+    }
+
+    async fn classify_members(
+        &self,
+        unstyled: Vec<UnstyledMember>,
+        failed: &mut Vec<(SideHillId, WarriorId)>,
+    ) -> Result<()> {
+        let (start, mut found) = (Instant::now(), Vec::new());
+        for member in unstyled.into_iter().take_while(|_| start.elapsed() < BATCH_TIME) {
+            match self.watch_member(&member).await {
+                Ok(watched) => found.push((member.hill, watched)),
+                Err(error) if is_lasting(&error) => {
+                    tracing::warn!("a side hill's warrior {} gets no style: {error}", member.id);
+                    failed.push((member.hill, member.id));
+                }
+                Err(error) => return Err(error),
+            }
+        }
+        let mut tx = self.store.lock_hill().await?;
+        for (hill, (warrior, behaviour)) in &found {
+            tx.set_member_style(*hill, warrior, behaviour.as_ref()).await?;
+        }
+        Ok(tx.commit().await?)
+    }
+
+    /// A core that has no room for the sparring partners gives no behaviour.
+    async fn watch_member(
+        &self,
+        member: &UnstyledMember,
+    ) -> Result<(Published, Option<Behaviour>)> {
+        let mut tx = self.store.read().await?;
+        let hill = tx.side_hill_with_id(member.hill).await?.context("its hill is gone")?;
+        let warrior = tx.side_published(&hill, &[member.id]).await?.pop().context("it is gone")?;
+        drop(tx);
+        let watch = move || {
+            let behaviour = Behaviour::on_side_hill(&warrior.fighter.warrior, &hill.rules).ok();
+            (warrior, behaviour)
+        };
+        self.run_job(&Client::LOCAL, Work::Fight, watch).await
     }
 
     async fn sum_styles(&self, failed: &[WarriorId]) -> Result<()> {
@@ -109,4 +156,9 @@ impl Tournament {
         // The lock only raises the edition, so it is taken last and holds up nobody.
         Ok(tx.lock_hill().await?.commit().await?)
     }
+}
+
+/// Whether another try at the same warrior would fail in the same way.
+fn is_lasting(error: &Error) -> bool {
+    matches!(error, Error::Fault(_) | Error::Store(store::Error::DamagedCode(_)))
 }

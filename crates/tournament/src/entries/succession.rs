@@ -15,12 +15,9 @@ pub(super) async fn earlier_version(
     account: Option<&Account>,
     chosen: Option<WarriorId>,
 ) -> Result<(Option<WarriorId>, Option<String>)> {
-    let mut lines = redcode::directives(&entry.source);
-    let line = lines.find(|line| line.touching && line.is("succeeds")).map(|line| line.setting());
-    let Some(words) = chosen.map(|id| id.to_string()).or(line.map(str::to_owned)) else {
+    let Some(words) = chosen.map(|id| id.to_string()).or_else(|| succeeds_line(entry)) else {
         return Ok((None, None));
     };
-    let words: String = words.chars().take(MAX_NAME_CHARS + 1).collect();
     let cause = match account {
         None => "only an account's entry can succeed another warrior".to_owned(),
         Some(account) => match tx.own_warrior(account.id, &words).await? {
@@ -32,4 +29,10 @@ pub(super) async fn earlier_version(
         Some(_) => Err(Error::NotYours(cause)),
         None => Ok((None, Some(format!("the ;succeeds line is ignored: {cause}")))),
     }
+}
+
+/// The name or number in an entry's `;succeeds` line.
+pub(crate) fn succeeds_line(entry: &Entry) -> Option<String> {
+    let line = redcode::directives(&entry.source).find(|it| it.touching && it.is("succeeds"))?;
+    Some(line.setting().chars().take(MAX_NAME_CHARS + 1).collect())
 }

@@ -21,9 +21,9 @@ use super::TrialBout;
 use crate::{Client, Error, Result, Tournament, Work};
 
 /// A job begins no bout after this, so that other clients soon have their turn.
-pub(super) const JOB_TIME: Duration = Duration::from_millis(60);
+pub(crate) const JOB_TIME: Duration = Duration::from_millis(60);
 /// For all the jobs of one request, with the waits for their turns.
-pub(super) const LONGEST: Duration = Duration::from_secs(60);
+pub(crate) const LONGEST: Duration = Duration::from_secs(60);
 
 /// How far a trial or a comparison has come.
 #[derive(Clone, Copy, Debug, Default, Serialize, utoipa::ToSchema)]

@@ -23,8 +23,13 @@ impl Ticket {
         &self.0
     }
 
+    /// The same post gets another key on each side hill.
+    pub(crate) fn for_hill(&self, name: &str) -> Self {
+        Self(format!("{} {name}", self.0))
+    }
+
     /// The same for the same post. A post that says anything else gets another.
-    pub(super) fn key(&self, hill: &HillState, entry: &Entry, entrant: &Entrant) -> String {
+    pub(crate) fn key(&self, hill: &HillState, entry: &Entry, entrant: &Entrant) -> String {
         let (password, to) = (entry.password.as_deref(), entrant.email.map(MailAddress::as_str));
         let mut parts =
             vec!["key", &self.0, password.unwrap_or(""), to.unwrap_or(""), &entry.source];

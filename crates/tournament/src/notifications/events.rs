@@ -10,7 +10,9 @@ use serde::{Deserialize, Serialize};
 use store::{AccountId, HillState, MailKind, RevisionId, WarriorId, WriteTx};
 
 use super::seal::{seal, unseal};
-use crate::{Challenged, Entered, Link, MailAddress, Relative, Result, Retirement, Trial};
+use crate::{
+    Challenged, Entered, Link, MailAddress, Relative, Result, Retirement, SideResult, Trial,
+};
 
 /// What one mail tells.
 #[derive(Clone, Serialize, Deserialize)]
@@ -63,6 +65,22 @@ pub enum Item {
         #[serde(default)]
         relatives: Vec<Relative>,
     },
+    /// A warrior waits on a side hill. How its challenge went is looked up when the mail is sent.
+    SideEntered {
+        hill: String,
+        warrior: Compiled,
+        entered: Entered,
+        replaces: Option<WarriorId>,
+    },
+    /// A `test` for a side hill passed the check.
+    SideTested {
+        hill: String,
+        warrior: Compiled,
+        /// Why it would be refused all the same.
+        obstacle: Option<String>,
+        /// How it fared, or why it did not fight.
+        outcome: Result<Box<SideResult>, String>,
+    },
     /// A `;challenge` was tried.
     Challenge {
         /// What followed the command.
@@ -81,6 +99,12 @@ pub enum Item {
         name: String,
         /// What it did to whom, or why it did nothing.
         outcome: Result<Vec<(WarriorId, Retirement)>, String>,
+    },
+    /// A `;kill` has withdrawn these warriors from a side hill.
+    SideKilled {
+        hill: String,
+        name: String,
+        warriors: Vec<WarriorId>,
     },
     /// `;status`, which is looked up when the mail is sent.
     Status,
@@ -122,7 +146,7 @@ impl Compiled {
 impl Event {
     /// Queues the mail as part of the change that causes it.
     pub(crate) async fn queue(&self, tx: &mut WriteTx, to: &MailAddress) -> Result<()> {
-        let has_key = |item: &Item| matches!(item, Item::Entered { .. });
+        let has_key = |item: &Item| matches!(item, Item::Entered { .. } | Item::SideEntered { .. });
         let kind = match self {
             // The site has shown the key already, and anyone can name any address there.
             Self::Answer { thread: Some(_), items } if items.iter().any(has_key) => {
@@ -134,7 +158,15 @@ impl Event {
         };
         let hill = tx.hill().await?;
         let json = serde_json::to_vec(self).context("cannot store an event")?;
-        Ok(tx.queue_mail(to.as_str(), &to.hash(&hill), kind, &seal(&hill, json)).await?)
+        let mail = tx.queue_mail(to.as_str(), &to.hash(&hill), kind, &seal(&hill, json)).await?;
+        if let (Some(mail), Self::Answer { items, .. }) = (mail, self) {
+            for item in items {
+                if let Item::SideEntered { hill, entered, .. } = item {
+                    tx.await_result(mail, hill, entered.id).await?;
+                }
+            }
+        }
+        Ok(())
     }
 
     /// Reads what [`Event::queue`] stored.

@@ -33,8 +33,9 @@ impl Tournament {
         last.is_some_and(|last| last.elapsed() > STUCK_AFTER)
     }
 
-    /// Founds the hill, starts and fights runs, and mends what a crash left, until `stop`. Any
-    /// number of processes may do so at once. Troubles are logged once, and waited out.
+    /// Founds the hill, starts and fights runs, decides the side hills, and mends what a crash
+    /// left, until `stop`. Any number of processes may do so at once. Troubles are logged once, and
+    /// waited out.
     pub async fn conduct(&self, stop: CancellationToken) {
         let steps = async {
             let mut trouble = Trouble::default();
@@ -54,7 +55,11 @@ impl Tournament {
                 sleep(STEP_INTERVAL).await;
             }
         };
-        tokio::join!(stop.run_until_cancelled(steps), working);
+        tokio::join!(
+            stop.run_until_cancelled(steps),
+            self.conduct_side_hills(stop.clone()),
+            working
+        );
     }
 
     /// Makes this release's behaviour version the one that workers must have.
@@ -67,6 +72,7 @@ impl Tournament {
     async fn step(&self) -> Result<()> {
         let status = self.status().await?;
         let revision = match &status.phase {
+            _ if self.settings.side_hills_only => return Ok(()),
             Phase::TooFewWarriors(warriors) => return Err(Error::TooFewWarriors(*warriors)),
             Phase::Founding { .. } => {
                 self.found().await?;

@@ -35,6 +35,7 @@ impl Tournament {
 
     /// Starts to replay `first_run` and every later run.
     pub async fn rerun(&self, first_run: i32, new_seed: bool, reason: &Reason) -> Result<Rerun> {
+        self.refuse_without_dynahill()?;
         let mut tx = self.store.lock_hill().await?;
         self.status_in(&mut tx).await?.refuse_if_busy()?;
         let last_run = preview(&mut tx, first_run).await?.last_run;

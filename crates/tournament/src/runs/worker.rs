@@ -34,6 +34,11 @@ struct FightBatch {
     first_index: i32,
 }
 
+#[derive(Clone, Copy, Serialize, Deserialize)]
+struct FightMatches {
+    batch: i64,
+}
+
 /// One process's part in the fighting.
 #[derive(Clone)]
 struct Worker {
@@ -61,7 +66,14 @@ impl Tournament {
             stop.cancel();
             refusal.map_or(Ok(()), Err)
         };
-        let (outcome, ()) = tokio::join!(reporting, worker.take_jobs(&stop));
+        // Each kind of job has its own places, so that neither waits for the other.
+        let runs = async {
+            if !self.settings.side_hills_only {
+                worker.take_jobs::<FightBatch>(&stop).await;
+            }
+        };
+        let (outcome, (), ()) =
+            tokio::join!(reporting, runs, worker.take_jobs::<FightMatches>(&stop));
         let _ = tokio::time::timeout(RETRY_DELAY, worker.sign_off()).await;
         outcome
     }
@@ -85,14 +97,14 @@ impl Tournament {
 }
 
 impl Worker {
-    async fn take_jobs(&self, stop: &CancellationToken) {
+    async fn take_jobs<Job: TaskHandler>(&self, stop: &CancellationToken) {
         while !stop.is_cancelled() {
             let options = WorkerOptions::default()
                 .database(self.tournament.store.for_job_queue())
                 .schema(jobs::SCHEMA)
                 // While one batch is being stored or ends on a long bout, the next fills the threads.
                 .concurrency(2 + self.tournament.settings.threads / 16)
-                .define_job::<FightBatch>()
+                .define_job::<Job>()
                 .add_extension(self.clone())
                 .poll_interval(POLL)
                 .heartbeat_interval(HEARTBEAT)
@@ -111,7 +123,9 @@ impl Worker {
             if let Some(trouble) = trouble {
                 tracing::debug!("the job queue stopped: {trouble}");
                 stop.run_until_cancelled(sleep(RETRY_DELAY)).await;
-                stop.run_until_cancelled(retry_while_away(|| self.give_batches_back())).await;
+                if Job::IDENTIFIER == jobs::FIGHT_BATCH {
+                    stop.run_until_cancelled(retry_while_away(|| self.give_batches_back())).await;
+                }
             }
         }
     }
@@ -221,6 +235,18 @@ impl TaskHandler for FightBatch {
         retry_while_away(|| worker.do_job(self)).await.map_err(|error| {
             let (run, first_index) = (self.revision.run(), self.first_index);
             tracing::error!(run, first_index, "a batch failed: {error}");
+            error.to_string()
+        })
+    }
+}
+
+impl TaskHandler for FightMatches {
+    const IDENTIFIER: &'static str = jobs::FIGHT_MATCHES;
+
+    async fn run(self, context: WorkerContext) -> impl IntoTaskHandlerResult {
+        let worker = context.get_ext::<Worker>().expect("the queue was set up with its worker");
+        retry_while_away(|| worker.tournament.fight_side_batch(self.batch)).await.map_err(|error| {
+            tracing::error!(batch = self.batch, "a side hill's batch failed: {error}");
             error.to_string()
         })
     }

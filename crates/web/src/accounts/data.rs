@@ -3,7 +3,7 @@
 use axum::{Json, Router, response::Response, routing::get};
 use serde::Serialize;
 use serde_json::{Value, json};
-use store::{Account, AccountKey, KeyKind, ReadTx, Warrior, WarriorId};
+use store::{Account, AccountKey, KeyKind, OwnSideWarrior, ReadTx, Warrior, WarriorId};
 use tournament::Resource;
 
 use super::identity::Author;
@@ -29,6 +29,15 @@ pub async fn file(app: App, client: Client, account: Account) -> Result<Response
     for id in tx.warriors_of(id).await? {
         warriors.push(warrior(&mut tx, id).await?);
     }
+    let side_warrior = |OwnSideWarrior {
+                            hill, id, name, state, rank, source, entered_at, ..
+                        }| {
+        json!({
+            "hill": hill, "id": id, "name": name, "state": state, "rank": rank, "source": source,
+            "entered_at": entered_at,
+        })
+    };
+    let on_side_hills = tx.own_side_warriors((Some(id), None), true).await?;
     let data = json!({
         "name": account.name,
         "created_at": account.created_at,
@@ -39,6 +48,7 @@ pub async fn file(app: App, client: Client, account: Account) -> Result<Response
         "tokens": keys(tx.live_keys(id, KeyKind::Token).await?, "name"),
         "drafts": app.tournament.drafts(&mut tx, id).await?,
         "warriors": warriors,
+        "side_warriors": Vec::from_iter(on_side_hills.into_iter().map(side_warrior)),
     });
     Ok(download("application/json", "dynahill-account.json", Json(data)))
 }

@@ -4,7 +4,7 @@ use askama::Template;
 use axum::{Router, routing::get};
 use serde::Deserialize;
 use store::{
-    LoggedAct, Time,
+    LoggedAct, OwnSideWarrior, Time,
     site::{Honour, Stretch},
 };
 use tournament::{Draft, Resource};
@@ -31,6 +31,7 @@ struct HomePage {
     name: String,
     view: StableView,
     waiting: Vec<Queued>,
+    on_side_hills: Vec<OwnSideWarrior>,
     last_visit: Time,
     stretches: Vec<Stretch>,
     honours: Vec<Honour>,
@@ -66,6 +67,7 @@ async fn page(
         name,
         view,
         waiting,
+        on_side_hills: tx.own_side_warriors((Some(id), None), false).await?,
         last_visit,
         stretches: tx.stretches(&warriors, last_visit).await?,
         honours: tx.honours_of(&warriors, Some(last_visit), MOST_NEW_HONOURS).await?,

@@ -68,6 +68,14 @@ impl Channel {
         self.answer(StatusCode::OK, Done { summary })
     }
 
+    /// A browser goes on to this one of the admin's pages, which shows the outcome.
+    pub fn done_at(self, path: &str, summary: String) -> Response {
+        match self {
+            Self::Page => Redirect::to(&format!("{PAGES}{path}")).into_response(),
+            Self::Api => self.done(summary),
+        }
+    }
+
     /// A browser goes back to the desk, which shows the act. So reloading does not repeat it.
     pub fn answer(self, status: StatusCode, body: impl Serialize) -> Response {
         match self {

@@ -4,7 +4,7 @@ use askama::Template;
 use axum::{Json, response::Redirect};
 use hill::Category;
 use serde::{Deserialize, Serialize};
-use store::{LoggedAct, ParkedMail, WarriorId, WorkerSeen, jobs::Parked};
+use store::{LoggedAct, ParkedMail, ParkedMatches, WarriorId, WorkerSeen, jobs::Parked};
 use tournament::{Relative, Timer};
 use utoipa::ToSchema;
 
@@ -30,6 +30,7 @@ pub struct Overview {
     /// The waiting entries that are near copies of another author's work.
     near_copies: Vec<NearCopy>,
     parked_batches: Vec<Parked>,
+    parked_matches: Vec<ParkedMatches>,
     parked_mails: Vec<ParkedMail>,
     /// How many mails wait to be sent.
     outbox: i64,
@@ -86,6 +87,12 @@ pub async fn find(Query(wanted): Query<FindQuery>) -> Redirect {
 }
 
 impl Desk {
+    fn parked(&self) -> usize {
+        self.hill.parked_batches.len()
+            + self.hill.parked_matches.len()
+            + self.hill.parked_mails.len()
+    }
+
     fn copied(&self, entry: &WarriorId) -> Option<&Relative> {
         self.hill.near_copies.iter().find(|copy| copy.entry == *entry).map(|copy| &copy.of)
     }
@@ -104,6 +111,7 @@ async fn load(app: &App) -> Result<Desk> {
         queue,
         near_copies: near_copies.into_iter().map(|(entry, of)| NearCopy { entry, of }).collect(),
         parked_batches: tx.parked_batches().await?,
+        parked_matches: tx.parked_matches().await?,
         parked_mails: tx.parked_mails().await?,
         outbox: tx.outbox_length().await?,
     };

@@ -16,11 +16,10 @@ use crate::{
 
 /// Several times the largest archive known.
 pub const MAX_UPLOAD_BYTES: usize = 32 << 20;
-const FIELDS: &str = "files, category, seat and reason";
 const NOT_A_BOOL: &str = "`seat` must be true or false";
 
 /// Files for the pool.
-#[derive(Default, ToSchema)]
+#[derive(ToSchema)]
 struct Upload {
     /// One part for each file. A folder in its file name may give its category.
     #[schema(value_type = Vec<String>)]
@@ -31,6 +30,12 @@ struct Upload {
     seat: Option<bool>,
     /// For the public log.
     reason: Option<String>,
+}
+
+/// A multipart form: its files in path order, and the texts of its other fields.
+pub struct Parts<const N: usize> {
+    pub files: Vec<(String, Bytes)>,
+    pub fields: [Option<String>; N],
 }
 
 #[derive(Serialize, Template)]
@@ -49,44 +54,68 @@ pub fn routes() -> OpenApiRouter<App> {
     request_body(content = Upload, content_type = "multipart/form-data"),
     responses((status = 200, body = Imported, description = "What was added and what was skipped")))]
 async fn import(app: App, client: Client, channel: Channel, parts: Multipart) -> Result<Response> {
-    let Upload { mut files, category, seat, reason: given } = read(parts).await?;
+    let Upload { files, category, seat, reason: given } = read(parts).await?;
     let reason = reason(given)?;
     if files.is_empty() {
         return Err(Error::invalid("no file was sent; each goes in a part named `files`"));
     }
-    files.sort_by(|one, other| one.0.split('/').cmp(other.0.split('/')));
-    let check = move |(path, bytes): (String, Bytes)| {
+    let check = move |path: String, bytes: &[u8]| {
         let of_folder = path.rsplit('/').skip(1).find_map(|folder| folder.parse().ok());
-        ImportFile::check(path, &bytes, category.or(of_folder))
+        ImportFile::check(path, bytes, category.or(of_folder))
     };
     // A gauntlet can outlast a proxy's patience, and the import should not end with the request.
     let importing = tokio::spawn(async move {
-        let (jobs, mut checked) =
-            (app.tournament.jobs(&client.visitor(), Work::Check)?, Vec::new());
-        for file in files {
-            checked.push(jobs.run(move || check(file)).await?);
-        }
+        let checked = check_each(&app, client, files, check).await?;
         app.tournament.import(checked, seat == Some(true), &reason, Default::default()).await
     });
     channel.show(Report { imported: importing.await.map_err(Error::fault)?? })
 }
 
-async fn read(mut parts: Multipart) -> Result<Upload> {
-    let mut upload = Upload::default();
-    while let Some(part) = parts.next_field().await.map_err(Error::invalid)? {
-        let name = part.name().unwrap_or_default().to_owned();
-        let path = part.file_name().unwrap_or_default().to_owned();
-        let bytes = part.bytes().await.map_err(Error::invalid)?;
-        let text = || String::from_utf8_lossy(&bytes).into_owned();
-        match name.as_str() {
-            // This is how a form sends a field that was left alone.
-            _ if bytes.is_empty() && path.is_empty() => {}
-            "files" => upload.files.push((path, bytes)),
-            "category" => upload.category = Some(text().parse().map_err(Error::invalid)?),
-            "seat" => upload.seat = Some(text().parse().map_err(|_| Error::invalid(NOT_A_BOOL))?),
-            "reason" => upload.reason = Some(text()),
-            _ => return Err(Error::invalid(format!("`{name}` is not one of {FIELDS}"))),
-        }
+/// Each file is a job of its own, so that other clients have their turns.
+pub async fn check_each(
+    app: &App,
+    client: Client,
+    files: Vec<(String, Bytes)>,
+    check: impl Fn(String, &[u8]) -> ImportFile + Clone + Send + 'static,
+) -> tournament::Result<Vec<ImportFile>> {
+    let (jobs, mut checked) = (app.tournament.jobs(&client.visitor(), Work::Check)?, Vec::new());
+    for (path, bytes) in files {
+        let check = check.clone();
+        checked.push(jobs.run(move || check(path, &bytes)).await?);
     }
-    Ok(upload)
+    Ok(checked)
+}
+
+async fn read(parts: Multipart) -> Result<Upload> {
+    let Parts { files, fields: [category, seat, reason] } =
+        Parts::read(parts, ["category", "seat", "reason"]).await?;
+    let category = category.map(|text| text.parse()).transpose().map_err(Error::invalid)?;
+    let seat = seat.map(|text| text.parse()).transpose().map_err(|_| Error::invalid(NOT_A_BOOL))?;
+    Ok(Upload { files, category, seat, reason })
+}
+
+impl<const N: usize> Parts<N> {
+    /// The last of the `names` is `reason`.
+    pub async fn read(mut parts: Multipart, names: [&str; N]) -> Result<Self> {
+        let (mut files, mut fields) = (Vec::new(), names.map(|_| None));
+        while let Some(part) = parts.next_field().await.map_err(Error::invalid)? {
+            let name = part.name().unwrap_or_default().to_owned();
+            let path = part.file_name().unwrap_or_default().to_owned();
+            let bytes = part.bytes().await.map_err(Error::invalid)?;
+            match names.iter().position(|known| *known == name) {
+                // This is how a form sends a field that was left alone.
+                _ if bytes.is_empty() && path.is_empty() => {}
+                Some(place) => fields[place] = Some(String::from_utf8_lossy(&bytes).into_owned()),
+                None if name == "files" => files.push((path, bytes)),
+                None => {
+                    let others = names[..N - 1].join(", ");
+                    return Err(Error::invalid(format!(
+                        "`{name}` is not one of files, {others} and reason"
+                    )));
+                }
+            }
+        }
+        files.sort_by(|one, other| one.0.split('/').cmp(other.0.split('/')));
+        Ok(Self { files, fields })
+    }
 }

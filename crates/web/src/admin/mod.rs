@@ -6,6 +6,7 @@ mod access;
 mod accounts;
 mod channel;
 mod desk;
+mod hills;
 mod import;
 mod rulings;
 mod runs;
@@ -28,13 +29,18 @@ const API: &str = "/api/v1/admin";
 const SIGN_IN: &str = "/admin/sign-in";
 
 pub fn routes() -> OpenApiRouter<App> {
-    let acts =
-        runs::routes().merge(rulings::routes()).merge(import::routes()).merge(accounts::routes());
+    let acts = runs::routes()
+        .merge(rulings::routes())
+        .merge(import::routes())
+        .merge(accounts::routes())
+        .merge(hills::routes());
     let mut api = acts.clone().routes(routes!(desk::status));
     describe_access(api.get_openapi_mut());
     let pages = Router::from(acts)
         .merge(session::routes())
         .route("/", get(desk::page))
+        .route("/hills", get(hills::list_page))
+        .route("/hills/{name}", get(hills::page))
         .route("/find", get(desk::find))
         .route("/warriors/{id}", get(rulings::page));
     OpenApiRouter::new().nest(API, api).nest(PAGES, pages.into())

@@ -71,7 +71,8 @@ pub struct ReplayPage {
     /// What that path needs to name the bout, if anything.
     pub query: String,
     pub run: Option<RevisionInfo>,
-    pub warriors: [Card; 2],
+    /// Each side's name and page. A side hill's melee has only the warrior that is watched.
+    pub warriors: Vec<(String, String)>,
     pub rounds: u32,
     pub round: u32,
 }
@@ -79,6 +80,12 @@ pub struct ReplayPage {
 #[derive(Deserialize)]
 pub struct RoundChoice {
     round: Option<u32>,
+}
+
+impl ReplayPage {
+    pub fn links(warriors: [Card; 2]) -> Vec<(String, String)> {
+        warriors.map(|card| (card.name, format!("/warriors/{}", card.id))).into()
+    }
 }
 
 impl RoundChoice {
@@ -106,7 +113,7 @@ async fn replay_page(
 ) -> Rendered {
     let BoutView { run, warriors, rounds, .. } = BoutView::load(&app, id).await?;
     let (title, path, query) = (format!("Bout {id}"), format!("/bouts/{id}"), String::new());
-    let round = choice.within(rounds)?;
+    let (round, warriors) = (choice.within(rounds)?, ReplayPage::links(warriors));
     render(&ReplayPage { title, path, query, run: Some(run), warriors, rounds, round })
 }
 
@@ -127,13 +134,19 @@ async fn public_bout(tx: &mut ReadTx, id: BoutId) -> Result<(StoredBout, Revisio
 /// A bout that this simulator fights as it was fought, and the code of its warriors.
 async fn replayable_bout(tx: &mut ReadTx, id: BoutId) -> Result<(StoredBout, [Fighter; 2])> {
     let (bout, revision) = public_bout(tx, id).await?;
-    if revision.simulator_version != hill::SIMULATOR_VERSION as i32 {
-        let cause = "another version of the simulator fought this bout, so a replay might differ";
-        return Err(tournament::Error::Conflict(cause.to_owned()).into());
-    }
+    check_simulator(revision.simulator_version)?;
     let codes = tx.codes(&bout.planned.warriors).await?;
     let pair = bout.planned.warriors.map(|id| codes[&id].fighter.clone());
     Ok((bout, pair))
+}
+
+/// Refuses to replay what another version of the simulator has fought.
+pub fn check_simulator(version: i32) -> Result<()> {
+    if version != hill::SIMULATOR_VERSION as i32 {
+        let cause = "another version of the simulator fought this bout, so a replay might differ";
+        return Err(tournament::Error::Conflict(cause.to_owned()).into());
+    }
+    Ok(())
 }
 
 fn no_round(round: u32, rounds: u32) -> Error {

@@ -58,7 +58,7 @@ async fn replay(
         path: path(ids),
         query: query(terms),
         run: None,
-        warriors: cards(&app, ids).await?,
+        warriors: ReplayPage::links(cards(&app, ids).await?),
         rounds: terms.rounds,
         round: choice.within(terms.rounds)?,
     })

@@ -10,14 +10,13 @@ use axum::{
 use hill::{Category, entry::Problem};
 use serde::{Deserialize, Serialize};
 use store::{Time, WarriorId};
-use tournament::{Ticket, Trial};
+use tournament::{SidePass, Ticket, Trial};
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::{router::OpenApiRouter, routes};
 
 use super::{
     CheckBody, Checked, EntryOptions, check_source,
     fields::{Fields, is_multipart},
-    retire_url,
 };
 use crate::{
     accounts::{Bearer, signed_in},
@@ -55,7 +54,7 @@ struct Succession {
 
 /// An entry that has joined the queue.
 #[derive(Serialize, ToSchema)]
-struct Receipt {
+pub struct Receipt {
     /// Its number for good.
     #[schema(value_type = i32)]
     id: WarriorId,
@@ -63,7 +62,7 @@ struct Receipt {
     key: String,
     /// Its place in the queue, from 1.
     place: u32,
-    /// The run that it should join.
+    /// The run that it should join, or 0 on a side hill.
     run: i32,
     /// Its page.
     url: String,
@@ -85,7 +84,7 @@ struct TrialBody {
 
 /// An error, with the check that led to it.
 #[derive(Serialize, ToSchema)]
-struct Refusal {
+pub struct Refusal {
     #[serde(flatten)]
     #[schema(inline)]
     error: ErrorBody,
@@ -159,25 +158,35 @@ async fn enter(
     headers: HeaderMap,
     Source(source): Source,
 ) -> Result<Response> {
+    let checked = check_source(&app, client, source, options, (account, None)).await?;
+    answer_entry(&app, client, (checked, &headers), (succeeds, SidePass::default())).await
+}
+
+/// Enters a checked source on its hill, and words the reply.
+pub async fn answer_entry(
+    app: &App,
+    client: Client,
+    (mut checked, headers): (Checked, &HeaderMap),
+    proof: (Option<WarriorId>, SidePass<'_>),
+) -> Result<Response> {
     let ticket = headers.get("idempotency-key").map(|it| it.to_str().unwrap_or_default());
-    let mut checked = check_source(&app, client, source, options, account).await?;
     // A program may send this header out of habit, and its entries have always been taken.
     let ticket = ticket.map(str::parse::<Ticket>).transpose().unwrap_or_else(|cause| {
         let warning = Problem::warning(format!("the Idempotency-Key header is ignored: {cause}"));
         checked.check.problems.push(warning);
         None
     });
-    Ok(match checked.enter(&app, client, ticket.as_ref(), succeeds).await {
+    Ok(match checked.enter(app, client, ticket.as_ref(), proof).await {
         Ok(Some(entered)) => {
-            let url = app.url(&format!("/warriors/{}", entered.id));
+            let url = app.url(&checked.page_of(&entered));
             let location = [(LOCATION, url.clone())];
-            let (retire_url, check) = (retire_url(&app, &entered), checked.body());
+            let (retire_url, check) = (checked.retire_url(app, &entered), checked.body());
             let tournament::Entered { id, key, place, run, .. } = entered;
             let receipt = Receipt { id, key, place, run, url, retire_url, check };
             (StatusCode::CREATED, location, Json(receipt)).into_response()
         }
         Ok(None) => {
-            checked.find_relatives(&app, client).await?;
+            checked.tell_of_test(app, client).await?;
             Json(checked.body()).into_response()
         }
         Err(error) => refusal(&error, &checked),
@@ -198,7 +207,7 @@ async fn check(
 ) -> Result<Json<CheckBody>> {
     // The submit form's editor asks here, and must be told what the form would be.
     let account = account.or(signed_in(&app, &headers).await?.map(|own| own.account));
-    let mut checked = check_source(&app, client, source, options, account).await?;
+    let mut checked = check_source(&app, client, source, options, (account, None)).await?;
     checked.find_relatives(&app, client).await?;
     Ok(Json(checked.body()))
 }
@@ -222,7 +231,7 @@ async fn trial(
     Source(source): Source,
 ) -> Result<Response> {
     let warnings = ignored(given.as_deref(), &["category", "name", "author", "email", "progress"]);
-    let mut checked = check_source(&app, client, source, options, account).await?;
+    let mut checked = check_source(&app, client, source, options, (account, None)).await?;
     Ok(match checked.trial(&app, client, watch).await {
         Ok(trial) => Json(TrialBody { trial, warnings }).into_response(),
         Err(error) => {
@@ -232,7 +241,7 @@ async fn trial(
     })
 }
 
-fn refusal(error: &Error, checked: &Checked) -> Response {
-    let check = CheckBody { accepted: false, ..checked.body() };
+pub fn refusal(error: &Error, checked: &Checked) -> Response {
+    let check = checked.body().refused();
     error.with(Json(Refusal { error: error.body(), check }))
 }

@@ -5,24 +5,25 @@ use std::{borrow::Borrow, collections::BTreeMap};
 use askama::Template;
 use axum::{
     body::Bytes,
-    http::{HeaderMap, HeaderName, StatusCode, header::CACHE_CONTROL},
-    response::{IntoResponse, Response},
+    http::{HeaderMap, HeaderName, StatusCode, Uri, header::CACHE_CONTROL, request::Parts},
+    response::{IntoResponse, Redirect, Response},
 };
 use hill::{
     Category,
-    entry::{Entry, Problem, Severity},
+    entry::{Entry, Problem, Severity, Verbosity},
 };
 use redcode::Topic;
 use serde::Deserialize;
-use store::{WarriorId, WarriorState};
-use tournament::{Entered, Ticket};
+use store::{SideHill, WarriorId, WarriorState};
+use tournament::{Entered, SidePass, Ticket};
 
 use super::{
-    Checked, EntryOptions, check_source, fields::Fields, retire_url, signature::Signature,
+    Checked, EntryOptions, check_source, fields::Fields, side_form::SideForm, signature::Signature,
     texts::Texts,
 };
 use crate::{
     app::App,
+    hills::{self, TestView},
     http::{Client, Error, Query, Result, is_from_this_site, refuse_other_sites, render},
     relatives::RelativesView,
     text::digest,
@@ -35,6 +36,7 @@ const KEEP_FOR_BACK: [(HeaderName, &str); 1] = [(CACHE_CONTROL, "private, no-cac
 #[derive(Template)]
 #[template(path = "submit.html")]
 struct SubmitPage {
+    side: Option<SideForm>,
     texts: Texts,
     options: EntryOptions,
     signature: Signature,
@@ -43,6 +45,7 @@ struct SubmitPage {
     seen: Option<String>,
     checked: Option<Checked>,
     trial: Option<TrialView>,
+    test: Option<TestView>,
     relatives: Option<RelativesView>,
     error: Option<Error>,
     /// Whether the end of the form never came, or was not read.
@@ -56,6 +59,7 @@ struct SubmitPage {
 struct EnteredPage<'a> {
     entry: &'a Entry,
     problems: &'a [Problem],
+    hill: Option<&'a SideHill>,
     retire_url: String,
     entered: Entered,
     has_receipt: bool,
@@ -63,8 +67,10 @@ struct EnteredPage<'a> {
 }
 
 #[derive(Deserialize)]
-pub struct NewVersion {
+pub struct Start {
     succeeds: Option<WarriorId>,
+    /// An organiser's link to a side hill's form may hold its invitation code.
+    code: Option<String>,
 }
 
 /// A line of the source with the part at fault set apart, and what is wrong with it.
@@ -79,9 +85,24 @@ pub async fn empty(
     app: App,
     client: Client,
     headers: HeaderMap,
-    Query(NewVersion { succeeds }): Query<NewVersion>,
+    uri: Uri,
+    Query(Start { succeeds, code }): Query<Start>,
 ) -> Result<Response> {
-    let mut page = SubmitPage::filled(&Fields::default(), None);
+    let mut page = SubmitPage::filled(uri.path(), &Fields::default(), None);
+    if let Some(side) = &mut page.side {
+        let account = page.signature.refresh(&app, client, &headers).await?;
+        let hill = side.refresh(&app, account.map(|account| account.id)).await?;
+        side.code = code.unwrap_or_default();
+        if let Some(id) = succeeds {
+            side.replaces = id.to_string();
+            // A sealed entry's text is not given out, so its author brings their own.
+            let earlier = hills::published(&mut app.read().await?, &hill, id).await;
+            page.texts.source = earlier.map(|warrior| warrior.source).unwrap_or_default();
+        }
+        return page.show();
+    } else if app.tournament.settings().side_hills_only {
+        return Ok(Redirect::to("/hills").into_response());
+    }
     page.signature.succeeds = succeeds;
     // The form opens even while the database is away, and a post finds out who is signed in.
     if page.signature.refresh(&app, client, &headers).await.is_ok()
@@ -97,13 +118,14 @@ pub async fn submit(
     app: App,
     client: Client,
     watch: Result<Query<Watch>>,
+    uri: Uri,
     headers: HeaderMap,
     body: Bytes,
 ) -> Result<Response> {
     let fields = Fields::read(&headers, body).await?;
     // A faulty address must not cost the author's text.
     let watch = watch.map(|Query(watch)| watch).unwrap_or_default();
-    let mut page = SubmitPage::filled(&fields, ticket(&app, &headers, &fields));
+    let mut page = SubmitPage::filled(uri.path(), &fields, ticket(&app, &headers, &fields));
     match act(&app, client, (&headers, &fields), watch, &mut page).await {
         Ok(Some(entered)) => Ok(entered),
         Ok(None) => page.show(),
@@ -114,7 +136,7 @@ pub async fn submit(
 /// The form for a post that the gate has refused, with as much as it read of the `body`.
 pub async fn send_back(
     app: &App,
-    headers: &HeaderMap,
+    Parts { uri, headers, .. }: &Parts,
     body: Bytes,
     is_cut: bool,
     error: Error,
@@ -123,7 +145,7 @@ pub async fn send_back(
         true => Fields::salvage(headers, body).await,
         false => Fields::read(headers, body).await.unwrap_or_default(),
     };
-    SubmitPage { is_cut, ..SubmitPage::filled(&fields, ticket(app, headers, &fields)) }
+    SubmitPage { is_cut, ..SubmitPage::filled(uri.path(), &fields, ticket(app, headers, &fields)) }
         .refuse(error)
 }
 
@@ -151,7 +173,11 @@ async fn act(
     let promised = page.signature.account.clone();
     let account = page.signature.refresh(app, client, headers).await?;
     let is_accounts = account.is_some();
-    let checked = check_source(app, client, source, page.options.clone(), account).await?;
+    let hill = match &mut page.side {
+        Some(side) => Some(side.refresh(app, account.as_ref().map(|account| account.id)).await?),
+        None => None,
+    };
+    let checked = check_source(app, client, source, page.options.clone(), (account, hill)).await?;
     if fields.has_file() && !is_exchange {
         if checked.check.entry.is_some() {
             page.texts.take_file(fields);
@@ -170,18 +196,33 @@ async fn act(
             if is_accounts {
                 refuse_other_sites(app, headers)?;
             }
-            let entered =
-                checked.enter(app, client, Some(&page.ticket), page.signature.succeeds).await;
+            let proof = match &page.side {
+                Some(side) => side.proof()?,
+                None => (page.signature.succeeds, SidePass::default()),
+            };
+            let entered = checked.enter(app, client, Some(&page.ticket), proof).await;
             // The ticket's entry has left the hill, and only a new post can enter it again.
             if entered.as_ref().is_err_and(|error| error.code == "conflict") {
                 page.ticket = Ticket::random();
             }
-            let Some(entered) = entered? else { return Ok(None) };
+            let Some(entered) = entered? else {
+                if checked.hill.is_some() {
+                    checked.tell_of_test(app, client).await?;
+                    page.test = test_view(checked);
+                }
+                return Ok(None);
+            };
             let (entry, problems) = (checked.entry()?, &checked.check.problems[..]);
-            let (retire_url, has_receipt) = (retire_url(app, &entered), checked.email.is_some());
-            let signature = &page.signature;
-            let page = EnteredPage { entry, problems, retire_url, entered, has_receipt, signature };
+            let (retire_url, has_receipt) =
+                (checked.retire_url(app, &entered), checked.email.is_some());
+            let (signature, hill) = (&page.signature, checked.hill.as_ref());
+            let page =
+                EnteredPage { entry, problems, hill, retire_url, entered, has_receipt, signature };
             return Ok(Some((StatusCode::CREATED, KEEP_FOR_BACK, render(&page)?).into_response()));
+        }
+        "trial" if checked.hill.is_some() => {
+            checked.test(app, client, watch).await?;
+            page.test = test_view(checked);
         }
         "trial" => {
             let trial = checked.trial(app, client, watch).await?;
@@ -197,6 +238,10 @@ async fn act(
     Ok(None)
 }
 
+fn test_view(checked: &Checked) -> Option<TestView> {
+    Some(TestView { hill: checked.hill.as_ref()?.name.clone(), result: checked.result.clone()? })
+}
+
 /// A digest of the warnings that need a second look before an entry, if there are any. It changes
 /// with them and the code, so that a tick holds only for what was shown.
 fn doubts(Checked { check, .. }: &Checked) -> Option<String> {
@@ -206,8 +251,14 @@ fn doubts(Checked { check, .. }: &Checked) -> Option<String> {
     (!messages.is_empty()).then(|| digest((&entry.md5, messages)))
 }
 
+impl EnteredPage<'_> {
+    fn offers_reports(&self) -> bool {
+        self.hill.is_none() && self.entry.verbosity != Verbosity::Quiet
+    }
+}
+
 impl SubmitPage {
-    fn filled(fields: &Fields, ticket: Option<Ticket>) -> Self {
+    fn filled(path: &str, fields: &Fields, ticket: Option<Ticket>) -> Self {
         let options = EntryOptions {
             category: fields.text("category").and_then(|code| code.parse().ok()),
             name: fields.text("name"),
@@ -215,6 +266,7 @@ impl SubmitPage {
             email: fields.text("email"),
         };
         Self {
+            side: SideForm::read(path, fields),
             texts: Texts::read(fields),
             options,
             signature: Signature::read(fields),
@@ -222,11 +274,21 @@ impl SubmitPage {
             seen: fields.text("seen"),
             checked: None,
             trial: None,
+            test: None,
             relatives: None,
             error: None,
             is_cut: false,
             is_file_apart: false,
         }
+    }
+
+    /// What comes before `/submit` in its address, and before `/check` in the API.
+    fn base(&self) -> String {
+        self.side.as_ref().map(|side| format!("/hills/{}", side.name)).unwrap_or_default()
+    }
+
+    fn is_sealed(&self) -> bool {
+        self.side.as_ref().is_some_and(SideForm::is_sealed)
     }
 
     fn show(&self) -> Result<Response> {
@@ -241,7 +303,15 @@ impl SubmitPage {
     fn sent(&self) -> String {
         let EntryOptions { category, name, author, email } = &self.options;
         let slots: Vec<_> = self.texts.slots().collect();
-        digest((&self.texts.source, slots, category.map(Category::code), name, author, email))
+        digest((
+            self.base(),
+            &self.texts.source,
+            slots,
+            category.map(Category::code),
+            name,
+            author,
+            email,
+        ))
     }
 
     fn doubts(&self) -> Option<String> {

@@ -25,20 +25,20 @@ const BODY_WANTED: &str =
 
 /// What proves that a warrior is yours.
 #[derive(Deserialize, ToSchema)]
-struct Secret {
+pub struct Secret {
     /// Its key, its secret link, or its `;password`. Its account's token needs none.
     #[serde(default)]
-    key: String,
+    pub key: String,
     /// The only outcome that is wanted. With `withdrawn`, an entry that has joined a run stays.
     expect: Option<Retirement>,
 }
 
 /// What became of a warrior.
 #[derive(Serialize, ToSchema)]
-struct Retired {
+pub struct Retired {
     #[schema(value_type = i32)]
-    id: WarriorId,
-    outcome: Retirement,
+    pub id: WarriorId,
+    pub outcome: Retirement,
 }
 
 #[derive(Template)]
@@ -106,9 +106,7 @@ async fn retire(
     Bearer(account): Bearer,
     body: Bytes,
 ) -> Result<Json<Retired>> {
-    let body = if account.is_some() && body.trim_ascii().is_empty() { b"{}" } else { &*body };
-    let Secret { key, expect } =
-        serde_json::from_slice(body).map_err(|_| Error::invalid(BODY_WANTED))?;
+    let Secret { key, expect } = Secret::read(&body, account.is_some())?;
     let (hill, client) = (&app.tournament, client.visitor());
     let outcome = match account {
         None => hill.retire_as(&client, id, &key, expect).await,
@@ -120,6 +118,14 @@ async fn retire(
         },
     };
     Ok(Json(Retired { id, outcome: outcome? }))
+}
+
+impl Secret {
+    /// An account may leave the body out.
+    pub fn read(body: &[u8], has_account: bool) -> Result<Self> {
+        let body = if has_account && body.trim_ascii().is_empty() { b"{}" } else { body };
+        serde_json::from_slice(body).map_err(|_| Error::invalid(BODY_WANTED))
+    }
 }
 
 impl RetirePage {

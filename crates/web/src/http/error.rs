@@ -101,7 +101,10 @@ impl From<tournament::Error> for Error {
     fn from(error: tournament::Error) -> Self {
         use tournament::Error::*;
         let (status, code, retry_after) = match error {
-            Twin(_) => (StatusCode::CONFLICT, "twin", None),
+            Twin(_) | SideTwin(_) => (StatusCode::CONFLICT, "twin", None),
+            Closed(_) => (StatusCode::CONFLICT, "closed", None),
+            WrongCode(_) => (StatusCode::FORBIDDEN, "wrong_code", None),
+            TooManyEntries(_) => (StatusCode::CONFLICT, "too_many_entries", None),
             TooManyWaiting(wait) | TooManyOfClient(_, wait) => {
                 (StatusCode::TOO_MANY_REQUESTS, "too_many_waiting", Some(wait))
             }

@@ -80,14 +80,14 @@ async fn admit(
     let allowed =
         allowed.and_then(|()| if counts { app.limiters.posts.admit(client) } else { Ok(()) });
     // An author's text is read even from a post that is refused, so that it can be given back.
-    let is_form = is_post && parts.uri.path() == entries::FORM;
+    let is_form = is_post && entries::is_form(parts.uri.path());
     if is_form && (allowed.is_ok() || app.limiters.returns.admit(client).is_ok()) {
         let _turn = app.tournament.turn_for_body(&client.visitor(), length).await?;
         let (kept, read) = read_body(body, MAX_FORM_BYTES).await;
         let is_cut = read.is_err();
         return match allowed.and(read) {
             Ok(()) => Ok(next.run(Request::from_parts(parts, kept.into())).await),
-            Err(error) => entries::send_back(app, &parts.headers, kept, is_cut, error).await,
+            Err(error) => entries::send_back(app, &parts, kept, is_cut, error).await,
         };
     }
     allowed?;

@@ -8,9 +8,10 @@ use axum::{
 };
 use csv::{Terminator, WriterBuilder};
 use hill::{DAYS, Layout};
+use serde::Serialize;
 use store::{
     ReadTx, Warrior, WarriorId,
-    site::{Card, Order, Window},
+    site::{Card, Line, Order, Window},
 };
 use tokio::task::spawn_blocking;
 use tournament::Record;
@@ -25,6 +26,7 @@ use crate::{
     warriors::source_file,
 };
 
+pub const CSV: &str = "text/csv; charset=utf-8";
 const CSV_COLUMNS: &str = "rank,segment,warrior,name,author,category,wins,losses,previous_rank";
 
 pub fn routes() -> OpenApiRouter<App> {
@@ -80,23 +82,31 @@ async fn as_csv(
     file_name: &str,
 ) -> Result<Response> {
     let all = Window { skip: 0, take: layout.warriors.into() };
+    let row = |(rank, line): (u32, Line)| {
+        let Card { id, name, author, category, .. } = line.warrior;
+        let warrior = (rank, layout.segment_of(rank), id, guarded(name), guarded(author), category);
+        let result = line.wins.map(|wins| [wins.into(), DAYS as i32 - i32::from(wins), line.rank]);
+        (warrior, result.map_or([None; 3], |numbers| numbers.map(Some)))
+    };
+    let lines = tx.lines(order, 1..=layout.warriors, None, all).await?;
+    Ok(download(CSV, file_name, csv_text(CSV_COLUMNS, (1..).zip(lines).map(row))?))
+}
+
+/// The `columns` have commas between them.
+pub fn csv_text(columns: &str, rows: impl Iterator<Item = impl Serialize>) -> Result<String> {
     let mut table = WriterBuilder::new()
         .has_headers(false)
         .terminator(Terminator::CRLF)
         .from_writer(Vec::new());
-    table.write_record(CSV_COLUMNS.split(',')).map_err(Error::fault)?;
-    for (rank, line) in (1..).zip(tx.lines(order, 1..=layout.warriors, None, all).await?) {
-        let Card { id, name, author, category, .. } = line.warrior;
-        let warrior = (rank, layout.segment_of(rank), id, guarded(name), guarded(author), category);
-        let result = line.wins.map(|wins| [wins.into(), DAYS as i32 - i32::from(wins), line.rank]);
-        let result = result.map_or([None; 3], |numbers| numbers.map(Some));
-        table.serialize((warrior, result)).map_err(Error::fault)?;
+    table.write_record(columns.split(',')).map_err(Error::fault)?;
+    for row in rows {
+        table.serialize(row).map_err(Error::fault)?;
     }
-    Ok(download("text/csv; charset=utf-8", file_name, table.into_inner().map_err(Error::fault)?))
+    String::from_utf8(table.into_inner().map_err(Error::fault)?).map_err(Error::fault)
 }
 
 /// A text that no spreadsheet takes for a formula.
-fn guarded(text: String) -> String {
+pub fn guarded(text: String) -> String {
     if text.starts_with(['=', '+', '-', '@', '\t', '\r']) { format!("'{text}") } else { text }
 }
 

@@ -1,6 +1,6 @@
 //! The runs: their list, their feed, and each one's news.
 
-mod archive;
+pub mod archive;
 pub mod downloads;
 mod opponents;
 

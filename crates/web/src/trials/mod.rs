@@ -6,8 +6,9 @@ use askama::Template;
 use axum::Json;
 use hill::Fighter;
 use serde::Deserialize;
+use store::SideHill;
 use style::StyleRecord;
-use tournament::{Comparison, Trial, TrialBout};
+use tournament::{Challenger, Comparison, SideResult, Trial, TrialBout, TrialProgress};
 use utoipa::ToSchema;
 use utoipa_axum::{router::OpenApiRouter, routes};
 
@@ -55,6 +56,18 @@ pub fn heavy_routes() -> OpenApiRouter<App> {
 
 pub async fn trial(app: &App, client: Client, warrior: Fighter, watch: Watch) -> Result<Trial> {
     Ok(app.tournament.trial(&client.visitor(), warrior, watch.begin(app, client)).await?)
+}
+
+/// A side hill's test is over in seconds, and so tells only that it has begun.
+pub async fn side_test(
+    app: &App,
+    client: Client,
+    (hill, warrior): (&SideHill, Challenger<'_>),
+    watch: Watch,
+) -> Result<SideResult> {
+    let report = watch.begin(app, client);
+    report(TrialProgress::default());
+    Ok(app.tournament.test_on_side_hill(&client.visitor(), hill, warrior).await?)
 }
 
 /// Try two drafts against the same opponents with the same draws, and tell which is better.

@@ -5,16 +5,19 @@ use debugger::{Listing, Program};
 use hill::{
     Format,
     entry::{self, Severity, Supplied},
+    side,
 };
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use tournament::Work;
-use utoipa::ToSchema;
+use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::{router::OpenApiRouter, routes};
 
 use crate::{
     app::App,
-    entries::Problem,
-    http::{Client, Error, Result},
+    contender::{check_draft, program_of},
+    entries::{Problem, judge},
+    hills,
+    http::{Client, Error, Query, Result},
 };
 
 /// What a draft assembles to.
@@ -26,16 +29,32 @@ struct Assembled {
     problems: Vec<Problem>,
 }
 
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct Target {
+    /// The side hill to assemble it for, in place of the DynaHill.
+    hill: Option<String>,
+}
+
 pub fn routes() -> OpenApiRouter<App> {
     OpenApiRouter::new().routes(routes!(assemble)).routes(routes!(decode))
 }
 
 /// Assemble a draft, and tell which line each instruction came from.
-#[utoipa::path(post, path = "/api/v1/workbench/assemble",
+#[utoipa::path(post, path = "/api/v1/workbench/assemble", params(Target),
     request_body(content = String, content_type = "text/plain"),
     responses((status = 200, body = Assembled, description = "The code or the errors")))]
-async fn assemble(app: App, client: Client, source: Bytes) -> Result<Json<Assembled>> {
-    let assemble = move || Assembled::of(&source);
+async fn assemble(
+    app: App,
+    client: Client,
+    Query(Target { hill }): Query<Target>,
+    source: Bytes,
+) -> Result<Json<Assembled>> {
+    let rules = match hill {
+        Some(name) => Some(hills::read(&app, &name).await?.1.rules),
+        None => None,
+    };
+    let assemble = move || Assembled::of(&source, rules.as_ref());
     Ok(Json(app.tournament.run_job(&client.visitor(), Work::Check, assemble).await?))
 }
 
@@ -51,10 +70,11 @@ async fn decode(file: Bytes) -> Result<Json<String>> {
 }
 
 impl Assembled {
-    fn of(source: &[u8]) -> Self {
-        let check = entry::check(source, &Supplied::default());
+    fn of(source: &[u8], rules: Option<&side::Rules>) -> Self {
+        let check = judge(source, &Supplied::default(), rules);
         let mut problems = check.problems.clone();
-        let program = Program::checked(check).or_else(|_| Program::read(source, "Draft"));
+        let program = program_of(check, rules)
+            .or_else(|_| program_of(check_draft(source, "Draft", rules), rules));
         for problem in problems.iter_mut().filter(|problem| problem.is_error()) {
             let is_same = |other: &entry::Problem| {
                 other.is_error()

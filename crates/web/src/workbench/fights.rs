@@ -3,12 +3,13 @@
 use std::time::{Duration, Instant};
 
 use axum::{Json, http::StatusCode};
-use debugger::{Autopsy, Examination, Fight, Record};
+use debugger::{Autopsy, Examination, Examined, Fight, Record};
 use serde::Deserialize;
-use tournament::{Terms, Work};
+use tournament::Work;
 use utoipa::ToSchema;
 use utoipa_axum::{router::OpenApiRouter, routes};
 
+use super::ground::Ground;
 use crate::{
     app::App,
     contender::Contender,
@@ -28,6 +29,8 @@ struct RoundRequest {
     opponent: Option<Contender>,
     /// What the process limit and the positions are drawn from; by default 1.
     seed: Option<u64>,
+    /// The side hill whose settings to fight under, in place of the DynaHill's rules.
+    hill: Option<String>,
     /// The bout's rounds; by default those of the hill's bouts.
     rounds: Option<u32>,
     /// From 1, which is the default, to the bout's rounds.
@@ -46,6 +49,8 @@ struct AutopsyRequest {
     opponents: Vec<Contender>,
     /// What each bout's process limit and positions are drawn from; by default 1.
     seed: Option<u64>,
+    /// The side hill whose settings to fight under, in place of the DynaHill's rules.
+    hill: Option<String>,
     /// Each bout's rounds; by default those of the hill's bouts.
     rounds: Option<u32>,
 }
@@ -64,13 +69,13 @@ async fn round(
     client: Client,
     JsonBody(request): JsonBody<RoundRequest>,
 ) -> Result<Json<Record>> {
-    let Terms { seed, rounds } = app.tournament.terms(request.seed, request.rounds)?;
-    let own = request.warrior.load(&app, client, "the draft").await?.program;
+    let ground = Ground::new(&app, request.hill.as_deref(), request.seed, request.rounds).await?;
+    let own = ground.load(&app, client, request.warrior, "the draft").await?.program;
     let opponent = match request.opponent {
-        Some(opponent) => Some(opponent.load(&app, client, "the opponent").await?.program),
+        Some(opponent) => Some(ground.load(&app, client, opponent, "the opponent").await?.program),
         None => None,
     };
-    let fight = Fight::drawn(&own, opponent.as_ref(), seed, rounds);
+    let fight = ground.fight(&own, opponent.as_ref());
     record(&app, client, fight, request.round.unwrap_or(1), request.position).await
 }
 
@@ -84,20 +89,21 @@ async fn autopsy(
     client: Client,
     JsonBody(request): JsonBody<AutopsyRequest>,
 ) -> Result<Json<Autopsy>> {
-    let Terms { seed, rounds } = app.tournament.terms(request.seed, request.rounds)?;
+    let ground = Ground::new(&app, request.hill.as_deref(), request.seed, request.rounds).await?;
     let count = request.opponents.len();
     if count > MAX_OPPONENTS {
         let message = format!("there are {count} opponents, but the limit is {MAX_OPPONENTS}");
         return Err(Error::invalid(message));
     }
-    let own = request.warrior.load(&app, client, "the draft").await?.program;
+    let own = ground.load(&app, client, request.warrior, "the draft").await?.program;
     let mut fights = Vec::new();
     for (number, opponent) in (1..).zip(request.opponents) {
-        let opponent = opponent.load(&app, client, &format!("opponent {number}")).await?.program;
-        fights.push(Fight::drawn(&own, Some(&opponent), seed, rounds));
+        let opponent =
+            ground.load(&app, client, opponent, &format!("opponent {number}")).await?.program;
+        fights.push(ground.fight(&own, Some(&opponent)));
     }
     if fights.is_empty() {
-        fights.push(Fight::drawn(&own, None, seed, rounds));
+        fights.push(ground.fight(&own, None));
     }
     examine(&app, client, fights, 0).await
 }
@@ -134,10 +140,22 @@ pub async fn examine(
     if side > 1 {
         return Err(Error::not_found(format!("there is no side {side}; the sides are 0 and 1")));
     }
+    let warrior = fights[0].program(side).clone();
+    let examinations = fights.into_iter().map(|fight| Examination::new(fight, side)).collect();
+    let bouts = finish(app, client, examinations).await?;
+    let conclude = move || Autopsy::of(&warrior, &bouts);
+    Ok(Json(app.tournament.run_job(&client.visitor(), Work::Fight, conclude).await?))
+}
+
+/// Plays all rounds of each, in short jobs.
+pub async fn finish(
+    app: &App,
+    client: Client,
+    examinations: Vec<Examination>,
+) -> Result<Vec<Examined>> {
     let (jobs, began) = (app.tournament.jobs(&client.visitor(), Work::Fight)?, Instant::now());
-    let (warrior, mut bouts) = (fights[0].program(side).clone(), Vec::new());
-    for fight in fights {
-        let mut examination = Examination::new(fight, side);
+    let mut bouts = Vec::new();
+    for mut examination in examinations {
         while !examination.is_done() {
             if began.elapsed() > LONGEST {
                 let seconds = LONGEST.as_secs();
@@ -151,7 +169,7 @@ pub async fn examine(
         }
         bouts.push(examination.finish()?);
     }
-    Ok(Json(jobs.run(move || Autopsy::of(&warrior, &bouts)).await?))
+    Ok(bouts)
 }
 
 impl From<debugger::Error> for Error {

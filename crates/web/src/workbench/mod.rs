@@ -2,18 +2,19 @@
 
 mod assembly;
 mod fights;
+mod ground;
 mod sections;
 
 use askama::Template;
 use axum::{http::HeaderMap, routing::get};
-use store::Account;
+use store::{Account, SideHill};
 use utoipa_axum::router::OpenApiRouter;
 
-pub use self::fights::{examine, record};
+pub use self::fights::{examine, finish, record};
 use crate::{
     accounts::signed_in,
     app::App,
-    http::{Rendered, render},
+    http::{Error, Rendered, render},
 };
 
 #[derive(Template)]
@@ -24,6 +25,7 @@ struct WorkbenchPage {
     /// Those of the hill's bouts.
     rounds: u32,
     account: Option<Account>,
+    side_hills: Vec<SideHill>,
 }
 
 pub fn routes() -> OpenApiRouter<App> {
@@ -38,7 +40,9 @@ pub fn heavy_routes() -> OpenApiRouter<App> {
 async fn page(app: App, headers: HeaderMap) -> Rendered {
     // The browser's own drafts must open even while the database is away.
     let account = signed_in(&app, &headers).await.ok().flatten().map(|own| own.account);
+    let side_hills = async { Ok::<_, Error>(app.read().await?.side_hills().await?) };
     render(&WorkbenchPage {
+        side_hills: side_hills.await.unwrap_or_default(),
         families: forge::samples(),
         first_warrior: crate::rules::first_warrior(),
         rounds: app.tournament.settings().rules.rounds,

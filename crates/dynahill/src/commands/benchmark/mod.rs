@@ -27,6 +27,8 @@ use super::{
 ///
 /// The hill's rules can give quite another result. With --hill-rules or --hill, each opponent is met
 /// in the bout of `dynahill bout`, and the score is the victories per 100 bouts.
+///
+/// If --hill names a side hill's page, its members are fought for points, with its settings and rounds.
 #[derive(clap::Args)]
 pub struct Args {
     /// The warrior to score, as a source or a pMARS listing; `-` is standard input
@@ -75,21 +77,34 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
 
 fn report(args: &Args, if_bad: IfBad) -> anyhow::Result<String> {
     ensure!(args.seed.is_none(), "--seed needs --hill-rules or --hill; without them, use -F");
-    let settings = args.arena.settings()?;
+    let members = args.choice.members()?;
+    let (arena, rules) =
+        members.as_ref().map_or((&args.arena, None), |it| (&it.arena, Some(&it.rules)));
+    let settings = arena.settings()?;
+    let all_openings = args.rounds.is_none() && rules.is_some_and(|it| it.plays_all_openings());
     let positions = settings.core_size - 2 * settings.min_distance + 1;
-    let (rounds, placement) = match args.permute {
+    let (rounds, placement) = match args.permute || all_openings {
         true => (
             2 * positions,
             args.position.map_or(Placement::PermutedChecksum, Placement::PermutedSeed),
         ),
         false => {
-            (args.rounds.unwrap_or(100), args.position.map_or(Placement::Checksum, Placement::Seed))
+            let usual = rules.map_or(100, |rules| rules.rounds);
+            (
+                args.rounds.unwrap_or(usual),
+                args.position.map_or(Placement::Checksum, Placement::Seed),
+            )
         }
     };
-    let options = args.arena.options(rounds)?;
-    let own = arena::assemble(&arena::read_text(&args.warrior)?, &args.warrior, &options)?;
-    let folder = args.folder.as_deref().context("name the opponents")?;
-    let opponents = arena::opponents(folder, &options, if_bad)?;
+    let options = arena.options(rounds)?;
+    let own = arena.admit(&arena::read_text(&args.warrior)?, &args.warrior, &options)?;
+    let opponents = match members {
+        Some(members) => members.opponents,
+        None => {
+            let folder = args.folder.as_deref().context("name the opponents")?;
+            args.arena.opponents(folder, &options, if_bad)?
+        }
+    };
     let warriors: Vec<_> = opponents.iter().map(|opponent| opponent.warrior.clone()).collect();
 
     let bar = arena::progress_bar(u64::from(rounds) * warriors.len() as u64)?;

@@ -5,6 +5,7 @@ use std::hash::{BuildHasher, RandomState};
 use std::ops::RangeInclusive;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
+use hill::side::Preset;
 use mars::{MAX_WARRIORS, Placement, Settings};
 use redcode::quote;
 
@@ -25,6 +26,7 @@ pub struct Options {
     pub rounds: u32,
     pub max_length: u32,
     pub icws88: bool,
+    pub preset: Option<&'static Preset>,
     pub brief: bool,
     pub koth: bool,
     pub sorted: bool,
@@ -47,6 +49,7 @@ struct RawOptions {
     pspace_size: Option<u32>,
     seed: Option<u32>,
     formula: Option<String>,
+    preset: Option<&'static Preset>,
     checksum: bool,
     permuted: bool,
     icws88: bool,
@@ -63,6 +66,13 @@ impl Options {
             let dashes = word.strip_suffix('-').and_then(|count| count.parse::<u16>().ok());
             match (word.strip_prefix('-'), dashes) {
                 _ if word == "$" => break,
+                (Some("-preset"), _) => {
+                    let name = words.pop_front().context("--preset needs a value")?;
+                    raw.preset = Some(Preset::named(&name)?);
+                }
+                _ if word.starts_with("--preset=") => {
+                    raw.preset = Some(Preset::named(&word["--preset=".len()..])?);
+                }
                 (_, Some(count)) => raw.files.extend((0..count).map(|_| "-".to_owned())),
                 (None | Some(""), _) => raw.files.push(word),
                 (Some(letters), _) => raw.take_options(letters, &mut words, input)?,
@@ -148,9 +158,9 @@ impl RawOptions {
             warriors <= MAX_WARRIORS,
             "{warriors} warriors are named, but at most {MAX_WARRIORS} can fight"
         );
-        let standard = Settings::STANDARD;
+        let standard = self.preset.unwrap_or(arena::STANDARD);
         let core_size = self.core_size.unwrap_or(standard.core_size);
-        let max_length = self.max_length.unwrap_or(100);
+        let max_length = self.max_length.unwrap_or(standard.length);
         let min_distance = self.min_distance.unwrap_or(max_length);
         ensure!(
             min_distance >= max_length,
@@ -163,7 +173,7 @@ impl RawOptions {
         let settings = Settings {
             core_size,
             cycles: self.cycles.unwrap_or(standard.cycles),
-            max_processes: self.max_processes.unwrap_or(standard.max_processes),
+            max_processes: self.max_processes.unwrap_or(standard.processes),
             min_distance,
             pspace_size: self.pspace_size.unwrap_or(Settings::default_pspace_size(core_size)),
         };
@@ -175,7 +185,8 @@ impl RawOptions {
             placement: self.placement(min_distance)?,
             rounds: self.rounds.unwrap_or_else(|| if self.permuted { openings() } else { 1 }),
             max_length,
-            icws88: self.icws88,
+            icws88: self.icws88 || standard.icws88,
+            preset: self.preset,
             brief: self.brief,
             koth: self.koth,
             sorted: self.sorted,

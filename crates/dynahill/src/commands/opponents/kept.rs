@@ -47,7 +47,11 @@ pub fn field(hill: &Url, key: &str, value: &str) -> Result<Field> {
         (Err(cause), None) => bail!("{name} {cause}"),
     };
     let Set { run, mut field, texts } = set;
-    let ranking = if run == 0 { "the founding".to_owned() } else { format!("run {run}") };
+    let ranking = match run {
+        _ if field.side_rules.is_some() => "its table".to_owned(),
+        0 => "the founding".to_owned(),
+        run => format!("run {run}"),
+    };
     let count = counted(field.opponents.len(), "opponent");
     eprintln!("{how} set of {count}, as ranked by {ranking}");
     let mut is_writable = true;

@@ -3,7 +3,7 @@
 use std::{collections::HashMap, sync::Arc, time::Duration};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use hill::Rules;
+use hill::{Rules, side};
 use serde::Deserialize;
 use tokio_rustls::rustls::crypto::ring;
 use ureq::{
@@ -20,7 +20,7 @@ const CONNECTING: Duration = Duration::from_secs(10);
 const ANSWERING: Duration = Duration::from_secs(15);
 const IN_ALL: Duration = Duration::from_secs(60);
 const MAX_ANSWER_MIB: u64 = 32;
-const ADVICE: &str = "is that the address of a DynaHill's home page?";
+const ADVICE: &str = "is that the address of a DynaHill's home page, or of a side hill's page?";
 
 pub enum Answer {
     /// The set still has the tag that was sent.
@@ -45,8 +45,11 @@ pub struct Set {
 /// The archive's `set.json`.
 #[derive(Deserialize)]
 struct Index {
+    #[serde(default)]
     run: u32,
     rounds: u32,
+    /// Only a side hill's has them.
+    rules: Option<side::Rules>,
     opponents: Vec<Listed>,
 }
 
@@ -72,9 +75,19 @@ pub fn parse_address(text: &str) -> Result<Url, &'static str> {
     Ok(url)
 }
 
+/// The server and the name, if this is the address of a side hill's page.
+pub fn side_hill_in(address: &Url) -> Option<(&str, &str)> {
+    let (server, name) = address.as_str().trim_end_matches('/').rsplit_once("/hills/")?;
+    (!name.contains('/') && !server.ends_with('/')).then_some((server, name))
+}
+
 /// An error reads on from the hill's name, as in "… does not answer".
 pub fn ask(hill: &Url, query: &str, tag: Option<&str>) -> Result<Answer> {
-    let mut request = agent().get(format!("{hill}api/v1/opponents.tar.gz?{query}"));
+    let api = match side_hill_in(hill) {
+        Some((server, name)) => format!("{server}/api/v1/hills/{name}"),
+        None => format!("{hill}api/v1"),
+    };
+    let mut request = agent().get(format!("{api}/opponents.tar.gz?{query}"));
     if let Some(tag) = tag {
         request = request.header(IF_NONE_MATCH, tag);
     }
@@ -143,18 +156,26 @@ impl Set {
         let files = archive::unpack(archive, |_| true)?;
         let mut files: HashMap<_, _> = files.into_iter().filter_map(by_name).collect();
         let index = files.get("set.json").and_then(|bytes| serde_json::from_slice(bytes).ok());
-        let Index { run, rounds, opponents: listed } = index.context("it has no valid set.json")?;
-        Rules::check_rounds(rounds).ok().with_context(|| format!("no bout has {rounds} rounds"))?;
+        let Index { run, rounds, rules, opponents: listed } =
+            index.context("it has no valid set.json")?;
+        let side_rules = rules.as_ref().map(side::Rules::checked).transpose()?;
+        ensure!(
+            side_rules.is_some() || Rules::check_rounds(rounds).is_ok(),
+            "no bout has {rounds} rounds"
+        );
         ensure!(!listed.is_empty(), "it lists no warrior");
         let (mut opponents, mut texts) = (Vec::new(), Vec::new());
         for Listed { rank, warrior, file } in listed {
             let bytes = files.remove(&file).with_context(|| format!("rank {rank} has no file"))?;
             let file = File { path: format!("{warrior}.red").into(), bytes };
-            let opponent = Opponent::read(&file).ok();
+            let opponent = match &side_rules {
+                Some(rules) => Opponent::read_member(&file, rules),
+                None => Opponent::read(&file).ok(),
+            };
             let opponent = opponent.with_context(|| format!("rank {rank} is no warrior"))?;
             opponents.push(Opponent { place: Some(Place { rank, warrior }), ..opponent });
             texts.push(file.bytes);
         }
-        Ok(Self { run, field: Field { opponents, rounds }, texts })
+        Ok(Self { run, field: Field { opponents, rounds, side_rules }, texts })
     }
 }

@@ -9,6 +9,7 @@ mod postmaster;
 mod procmail;
 mod relay;
 mod reports;
+mod side_hills;
 mod smtp;
 
 use std::{fs, process::Command};

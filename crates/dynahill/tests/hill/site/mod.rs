@@ -18,6 +18,7 @@ mod relatives;
 mod repeats;
 mod sessions;
 mod shares;
+mod side_hills;
 mod styles;
 mod webdriver;
 mod workbench;

@@ -5,6 +5,7 @@ pub mod http;
 mod process;
 pub mod proxy;
 pub mod releases;
+mod side_hills;
 
 use std::{
     env,
@@ -34,7 +35,7 @@ const PROGRAM: &str = match option_env!("CARGO_BIN_EXE_dynahill") {
 /// Only a hang should reach it, however busy the machine.
 const PATIENCE: Duration = Duration::from_secs(180);
 
-/// Three segments of 16 and bouts of 4 rounds, with a fixed seed and no timer.
+/// Three segments of 16 and bouts of 4 rounds, with a fixed seed, no timer and no side hill.
 pub struct Hill {
     folder: TempDir,
     settings: Vec<(String, String)>,
@@ -53,6 +54,7 @@ impl Hill {
             .with("ROUNDS", "4")
             .with("SEGMENT_SIZE", "16")
             .with("BUILTIN_POOL", "48")
+            .with("STARTER_HILL", "false")
             .with("SEED", "tests")
             .with("ADMIN_TOKEN", ADMIN_TOKEN)
     }
@@ -196,16 +198,25 @@ impl Database {
     /// Makes the disk look full to each bout for which `condition` holds, so that a run stands
     /// still at a known point. `NEW` is the bout's row.
     pub fn hold_bouts(&self, condition: &str) {
+        self.hold("bouts", condition);
+    }
+
+    /// The same for the rows of any table.
+    pub fn hold(&self, table: &str, condition: &str) {
         self.query(&format!(
             "CREATE OR REPLACE FUNCTION hold() RETURNS trigger LANGUAGE plpgsql AS
                 'BEGIN RAISE EXCEPTION USING ERRCODE = ''disk_full''; END';
-             CREATE TRIGGER hold BEFORE INSERT ON bouts FOR EACH ROW
+             CREATE TRIGGER hold BEFORE INSERT ON {table} FOR EACH ROW
                 WHEN ({condition}) EXECUTE FUNCTION hold()"
         ));
     }
 
     pub fn release_bouts(&self) {
-        self.query("DROP TRIGGER hold ON bouts");
+        self.release("bouts");
+    }
+
+    pub fn release(&self, table: &str) {
+        self.query(&format!("DROP TRIGGER hold ON {table}"));
     }
 
     /// Waits until a server has classified every warrior and summed every run. Pages then stay as
