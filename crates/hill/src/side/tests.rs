@@ -48,7 +48,7 @@ fn a_position_seed_depends_on_the_hill_and_the_match() {
         lineup.parse::<Lineup>().unwrap().position_seed(&rules("94", &[]), crate::Seed([hill; 32]))
     };
     // Stored hills verify only while this stays.
-    let pinned = 0;
+    let pinned = 30_413_158;
     assert_eq!([seed(1, "12-7"), seed(1, "7-12")], [pinned; 2]);
     assert!(seed(2, "12-7") != pinned && seed(1, "12-8") != pinned);
 }

@@ -68,7 +68,7 @@ fn benchmark_and_tune_take_a_preset_or_a_side_hill() {
         ";assert CORESIZE == 800\nlife equ 50 ;tune one of 50 200 400\ndjn 0, #life\n",
     );
     for opponents in [format!("--hill {url}"), "candles --preset tiny".to_owned()] {
-        let best = succeeds(&mut command(&format!("tune template.red --budget 200 {opponents}")));
+        let best = succeeds(&mut command(&format!("tune template.red --budget 5000 {opponents}")));
         assert!(
             best.starts_with("300.0 ") && best.lines().next().unwrap().ends_with("400"),
             "{best}"
