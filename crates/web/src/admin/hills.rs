@@ -207,6 +207,10 @@ async fn stock_hill(
     let files = check_each(&app, client, files, check).await?;
     let stocked =
         app.tournament.stock_side_hill(&name, (files, house.unwrap_or(0)), &reason).await?;
+    // A reload of a report would add further house warriors.
+    if channel == Channel::Page && stocked.skipped.is_empty() && stocked.lacking == 0 {
+        return Ok(channel.done_at(&format!("/hills/{}", hill.name), stocked.to_string()));
+    }
     channel.show(StockReport { name: hill.name, stocked })
 }
 
