@@ -1,6 +1,6 @@
 //! What two deliveries of a message have in common, whatever servers did to it on the way.
 
-use tournament::MessageIdentity;
+use tournament::{MessageIdentity, Target};
 
 use crate::read::{Content, Letter};
 
@@ -14,7 +14,10 @@ pub(crate) fn identity(Letter { head, content }: &Letter) -> MessageIdentity {
         parts.extend(kills.clone().map(|kill| format!("{} {}", kill.name, kill.test)));
         parts.extend(warriors.clone().map(|it| format!("{} {}", it.text.trim(), it.test)));
         parts.extend(requests.challenges.iter().map(|it| format!("{:?} {}", it.warrior, it.words)));
-        parts.extend(kills.clone().filter_map(|kill| kill.hill.clone()));
+        parts.extend(kills.clone().filter_map(|kill| match &kill.target {
+            Target::SideHill(name) => Some(name.clone()),
+            _ => None,
+        }));
         parts.extend(warriors.clone().filter_map(|it| Some(it.hill.as_ref()?.name.clone())));
         secrets.extend(warriors.clone().filter_map(|it| it.code.clone()));
         // The key is random, so it needs no slow hash.

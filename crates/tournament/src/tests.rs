@@ -157,7 +157,13 @@ async fn a_mail_holds_no_connection_while_it_hashes() {
         sender: &"author@example.org".parse().unwrap(),
         aliases: &[],
         thread: &Thread::default(),
-        kills: &[Kill { name: "Old".to_owned(), secrets, test: false, hill: None }],
+        kills: &[Kill {
+            name: "Old".to_owned(),
+            secrets,
+            test: false,
+            target: Default::default(),
+            within: None,
+        }],
         warriors: &[with_password("First", 2), with_password("Second", 3)]
             .map(|check| crate::MailWarrior { check, hill: None, code: None }),
         challenges: &[],
@@ -179,7 +185,13 @@ async fn a_mails_kills_try_32_passwords_and_every_key() {
         let check = with_password("Namesake", step);
         last = Some(hill.enter(&check, IpAddr::from([192, 0, 2, 1]).into()).await.unwrap());
     }
-    let kill = |secrets| Kill { name: "Namesake".to_owned(), secrets, test: false, hill: None };
+    let kill = |secrets| Kill {
+        name: "Namesake".to_owned(),
+        secrets,
+        test: false,
+        target: Default::default(),
+        within: None,
+    };
     let guesses = |round| kill((0..4).map(|guess| format!("{round} {guess}")).collect());
     let mut kills: Vec<_> = (0..7).map(guesses).collect();
     kills.push(kill(vec![last.unwrap().key]));

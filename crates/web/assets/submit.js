@@ -129,6 +129,17 @@ function showProgress(form) {
   addEventListener("pagehide", () => waiting.begin());
 }
 
+/**
+ * A tab remembers a side hill's invitation code, for the next entry and for Back.
+ * @param {HTMLFormElement} form
+ */
+function keepCode(form) {
+  const [field, name] = [form.elements.namedItem("code"), `code ${form.dataset.base}`];
+  if (!(field instanceof HTMLInputElement)) return;
+  field.value ||= recall("sessionStorage", name) ?? "";
+  form.addEventListener("submit", () => remember("sessionStorage", name, field.value));
+}
+
 /** The next form begins with a text that was kept beside the entered one, or else empty. */
 function forgetEntered() {
   const latest = latestDraft();
@@ -149,6 +160,7 @@ const form = document.querySelector("form.entry");
 if (form instanceof HTMLFormElement) {
   takeOverDraft();
   keep(form);
+  keepCode(form);
   addEditor(form);
   showProgress(form);
   keepTried();

@@ -1,4 +1,4 @@
-//! The rules page, which is the manual's own two chapters, so that the two always agree.
+//! The rules page, which is made of the manual's own chapters, so that the two always agree.
 
 use std::sync::LazyLock;
 
@@ -19,7 +19,11 @@ const CHAPTERS: &str = concat!(
     include_str!("../../../docs/entering.md")
 );
 
-static MANUAL: LazyLock<Manual> = LazyLock::new(Manual::read);
+const SIDE_HILLS: &str = include_str!("../../../docs/side-hills.md");
+
+static MANUAL: LazyLock<Manual> =
+    LazyLock::new(|| Manual::read(&format!("{CHAPTERS}\n{}", side_rules())));
+static SIDE_MANUAL: LazyLock<Manual> = LazyLock::new(|| Manual::read(&side_rules()));
 
 struct Manual {
     html: String,
@@ -43,15 +47,24 @@ pub fn first_warrior() -> &'static str {
     CHAPTERS.split("```redcode\n").nth(1).and_then(|rest| rest.split("```").next()).unwrap_or("")
 }
 
+/// The part of that chapter which is for authors, and needs no other chapter.
+fn side_rules() -> String {
+    let [start, end] =
+        ["## Presets", "## Organising"].map(|heading| SIDE_HILLS.find(heading).unwrap_or(0));
+    let introduction = "Each [side hill](/hills) is a round robin under its own pMARS settings, which its page gives.";
+    format!("# Side hills\n\n{introduction}\n\n{}", &SIDE_HILLS[start..end])
+}
+
 async fn page(app: App) -> Rendered {
     let settings = app.tournament.settings();
     let interval = settings.interval.map(tournament::in_words);
-    render(&RulesPage { manual: &MANUAL, rules: settings.rules, interval })
+    let manual = if settings.side_hills_only { &SIDE_MANUAL } else { &MANUAL };
+    render(&RulesPage { manual, rules: settings.rules, interval })
 }
 
 impl Manual {
-    fn read() -> Self {
-        let mut events = Parser::new_ext(CHAPTERS, Options::ENABLE_TABLES).peekable();
+    fn read(chapters: &str) -> Self {
+        let mut events = Parser::new_ext(chapters, Options::ENABLE_TABLES).peekable();
         let (mut adapted, mut headings) = (Vec::new(), Vec::new());
         while let Some(mut event) = events.next() {
             match (&mut event, events.peek()) {
@@ -96,11 +109,16 @@ mod tests {
         for link in MANUAL.html.split("href=\"").skip(1).filter_map(|it| it.split('"').next()) {
             let is_here = |place| MANUAL.html.contains(&format!("id=\"{place}\""));
             assert!(
-                ["/api", "/workbench"].contains(&link)
+                ["/api", "/workbench", "/hills"].contains(&link)
                     || link.strip_prefix('#').is_some_and(is_here),
                 "{link}"
             );
         }
+    }
+
+    #[test]
+    fn the_side_hills_have_their_rules() {
+        assert_eq!(SIDE_MANUAL.headings, ["Presets", "Matches and scores"]);
     }
 
     #[test]

@@ -70,7 +70,7 @@ impl Settings {
                     full_bouts: values.full_bouts,
                     segment_size: values.segment_size,
                 },
-                interval: values.interval,
+                interval: values.interval.filter(|_| !values.side_hills_only),
                 seed: values.seed,
                 threads: values.threads.unwrap_or(cores),
                 builtin_pool: values.builtin_pool,

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use redcode::{Directive, Section};
 
-use super::{secret::is_secret, side::is_hill_line};
+use super::secret::is_secret;
 use crate::Category;
 
 /// Lines that are kept and shown, wherever in the file they stand.
@@ -107,7 +107,7 @@ impl<'a> Header<'a> {
         let mut kept = extent.start;
         let inside = self.directives.iter().filter(|line| extent.contains(&line.span.start));
         let is_cut = |line: &&Directive| {
-            let names_hill = additions.is_for_side_hill && is_hill_line(line);
+            let names_hill = additions.is_for_side_hill && line.touching && line.is("hill");
             line.is_tag() || is_command(line) || is_overruled(line) || names_hill
         };
         for line in inside.filter(is_cut) {

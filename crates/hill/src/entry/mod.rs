@@ -25,7 +25,7 @@ pub use self::draft::{assertions_hold, draft, origins};
 pub use self::load_file::{is_load_file, is_tagged};
 pub use self::secret::{account_key, is_key, is_password, is_secret, key_in, without_address};
 pub use self::side::{
-    HillLine, hill_line, is_dynahill_tag, side_check, side_draft, side_import, tag_of,
+    HillLine, hill_lines, is_dynahill_tag, side_check, side_draft, side_import, tag_of,
 };
 pub use self::types::{Check, Entry, MAX_NAME_CHARS, MAX_SOURCE_BYTES, Supplied, Verbosity};
 use crate::Category;

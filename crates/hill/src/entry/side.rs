@@ -1,14 +1,14 @@
 //! The entry rules of a side hill, and the lines that say which hill a warrior is for.
 //!
-//! A side hill's [`Entry`](super::Entry) has its code for that hill's core. Its category only names
+//! A side hill's [`Entry`] has its code for that hill's core. Its category only names
 //! its dialect: `94`, `PW` or `88`.
 
 use std::ops::Range;
 
-use redcode::{Directive, Section, directives};
+use redcode::{Section, directives};
 
 use super::{
-    Check, Supplied,
+    Check, Entry, Supplied,
     code::Origin,
     judge::judge,
     of_file,
@@ -53,14 +53,22 @@ pub fn side_draft(source: &[u8], file_name: &str, rules: &Rules) -> Check {
     judge(source, &of_file(file_name), Origin::Archive, Some(rules))
 }
 
-/// The line that names a text's hill: the first that is surely a command, or else the first that
-/// could be one.
-pub fn hill_line(text: &str) -> Option<HillLine> {
-    let lines = directives(text).filter(is_hill_line);
-    let line = lines.min_by_key(|line| !line.touching)?;
-    let (name, code) = line.setting().split_once([' ', '\t']).unwrap_or((line.setting(), ""));
-    let code = Some(code.trim().to_owned()).filter(|code| !code.is_empty());
-    Some(HillLine { name: name.to_lowercase(), code, touching: line.touching, span: line.span })
+/// Every line of a text that could name a hill.
+pub fn hill_lines(text: &str) -> impl Iterator<Item = HillLine> {
+    directives(text).filter(|line| line.is("hill") && !line.setting().is_empty()).map(|line| {
+        let (name, code) = line.setting().split_once([' ', '\t']).unwrap_or((line.setting(), ""));
+        let code = Some(code.trim().to_owned()).filter(|code| !code.is_empty());
+        HillLine { name: name.to_lowercase(), code, touching: line.touching, span: line.span }
+    })
+}
+
+impl Entry {
+    /// Takes out of its source each line that names a hill, and so may hold an invitation code.
+    pub fn hide_hill_lines(&mut self, is_hill: impl Fn(&str) -> bool) {
+        let lines: Vec<_> = hill_lines(&self.source).filter(|line| is_hill(&line.name)).collect();
+        // The empty line that is left keeps a backslash above from joining the line below.
+        lines.into_iter().rev().for_each(|line| self.source.replace_range(line.span, ""));
+    }
 }
 
 /// What follows `;redcode-` in a text's tag, in lower case.
@@ -72,10 +80,4 @@ pub fn tag_of(text: &str) -> Option<String> {
 pub fn is_dynahill_tag(text: &str) -> bool {
     let tag = Section::of(text).tag;
     tag.is_some_and(|tag| !matches!(Tag::read(tag.value).request, Request::Unknown(_)))
-}
-
-/// `; hill warriors are hard to beat` is an author's comment.
-pub(super) fn is_hill_line(line: &Directive) -> bool {
-    let words = || line.setting().split_whitespace().count();
-    line.is("hill") && words() > 0 && (line.touching || words() <= 2)
 }

@@ -109,7 +109,10 @@ impl Rules {
         chosen.refuse_unknown()?;
         let melee = chosen.switch("melee", preset.melee)?;
         let icws88 = chosen.switch("icws88", preset.icws88)?;
-        let pspace = chosen.switch("pspace", preset.pspace || preset.icws88)? && !icws88;
+        let pspace = chosen.switch("pspace", (preset.pspace || preset.icws88) && !icws88)?;
+        if pspace && icws88 {
+            return Err(BadSetting::new("pspace", "true", "false under ICWS '88"));
+        }
         let core_size = chosen.number("core_size", preset.core_size, 3..=MOST_CELLS, "")?;
         let cycles = chosen.number("cycles", preset.cycles, 1..=MOST_CYCLES, "")?;
         let processes = chosen.number("processes", preset.processes, 1..=MOST_PROCESSES, "")?;

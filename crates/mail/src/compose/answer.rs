@@ -76,7 +76,7 @@ fn tell(context: &Context, item: &Item, news: &str) -> String {
             let link = context.side_link(hill, entered.id);
             let replaces = replaces.map(|id| format!("  Replaces  warrior {id}\n"));
             format!(
-                "{}  Page      {link}\n{}{}{news}\n{}",
+                "{}  Page      {link}\n{}{}A ;kill for it needs the line \";hill {hill}\" as well.\n\n{news}\n{}",
                 side_facts("Accepted", hill, warrior),
                 replaces.unwrap_or_default(),
                 key_and_warning(&link, &entered.key, &entered.warning),

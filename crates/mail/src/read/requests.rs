@@ -4,7 +4,7 @@ use std::{cmp::Reverse, collections::HashMap, sync::Arc};
 
 use hill::entry::{self, HillLine, Problem, Severity, account_key, is_password, key_in};
 use redcode::{Directive, directives, quote};
-use tournament::{Kill, MailChallenge, MailWarrior};
+use tournament::{Kill, MailChallenge, MailWarrior, Target};
 
 use super::{
     destination::{Destination, Hills},
@@ -51,8 +51,10 @@ pub(crate) struct Requests {
     test: bool,
     /// So does a `;password`, for those that have none.
     password: Option<String>,
-    /// And so does a `;hill` line.
+    /// And so does a `;hill` line of the mail's own text.
     hill_line: Option<HillLine>,
+    /// The hills that its warriors are for.
+    targets: Vec<Target>,
     /// The `;challenge` lines, before they are given to their warriors.
     challenge_lines: Vec<ChallengeLine>,
 }
@@ -67,20 +69,27 @@ struct Reader<'a> {
     hills: &'a Hills,
     /// The `;hill` line of the whole message, once that is known.
     hill_line: Option<HillLine>,
+    /// The hill of its warriors, once that is known. A kill that names no hill follows them.
+    target: Option<Target>,
     /// The verdict on each source for each hill so far, since a message often holds the same one twice.
-    verdicts: HashMap<(String, Option<String>), MailWarrior>,
+    verdicts: HashMap<(String, Target), MailWarrior>,
     copies: usize,
 }
 
 impl Requests {
     pub(super) fn read(tree: &Tree, intent: Intent, hills: &Hills) -> Self {
-        let read = |hill_line| {
-            Reader { hills, hill_line, verdicts: HashMap::new(), copies: 0 }.tree(tree, intent)
+        let read = |hill_line, target| {
+            Reader { hills, hill_line, target, verdicts: HashMap::new(), copies: 0 }
+                .tree(tree, intent)
         };
-        let mut requests = read(None);
-        // The line may come after a warrior that it decides the rules for.
-        if requests.hill_line.is_some() {
-            requests = read(requests.hill_line);
+        // What decides the hill of a warrior or a kill may come after it.
+        let mut requests = read(None, None);
+        match &requests.targets[..] {
+            _ if requests.hill_line.is_some() => requests = read(requests.hill_line, None),
+            _ if requests.kills.is_empty() => {}
+            [] | [Target::DynaHill] => {}
+            [one] => requests = read(None, Some(one.clone())),
+            _ => requests = read(None, Some(Target::Unclear)),
         }
         requests.has_more_warriors |= requests.warriors.len() > MAX_WARRIORS;
         requests.warriors.truncate(MAX_WARRIORS);
@@ -143,6 +152,7 @@ impl Requests {
         self.password = self.password.or(other.password);
         self.account_key = self.account_key.or(other.account_key);
         self.hill_line = self.hill_line.or(other.hill_line);
+        other.targets.into_iter().for_each(|target| add_once(&mut self.targets, target));
         self.has_more_warriors |= other.has_more_warriors;
         self.quoted += other.quoted;
         self.mentions_account |= other.mentions_account;
@@ -177,7 +187,7 @@ impl Requests {
     }
 
     /// Takes the commands in one warrior, or in text that holds none.
-    fn commands(&mut self, text: &str, warrior: Option<&MailWarrior>, hill: Option<String>) {
+    fn commands(&mut self, text: &str, warrior: Option<&MailWarrior>, target: Target) {
         let mut secrets = Vec::new();
         for line in directives(text).filter(|line| is_password(line) || is_key_line(line)) {
             if warrior.is_none() && is_password(&line) && !line.setting().is_empty() {
@@ -213,7 +223,8 @@ impl Requests {
             let name = name.chars().take(entry::MAX_NAME_CHARS + 1).collect();
             let secrets = key.map(str::to_owned).into_iter().chain(secrets.clone()).collect();
             let test = warrior.is_some_and(|check| check.test || !challenged.is_empty());
-            add_once(&mut self.kills, Kill { name, secrets, test, hill: hill.clone() });
+            let within = warrior.filter(|it| it.hill.is_some()).and_then(|it| it.name.clone());
+            add_once(&mut self.kills, Kill { name, secrets, test, target: target.clone(), within });
         }
         let within = warrior.filter(|_| !challenged.is_empty()).cloned().map(Arc::new);
         self.challenge_lines.extend(challenged.into_iter().map(|words| ChallengeLine {
@@ -258,15 +269,33 @@ impl Reader<'_> {
     fn text(&mut self, text: &str, file_name: Option<&str>) -> Requests {
         let mut requests = Requests::default();
         let is_tagged = directives(text).any(|line| line.is_tag());
-        for (index, section) in sections(text).into_iter().enumerate() {
+        let sections = sections(text);
+        // A line above the first warrior holds for this text, and from a file for no other.
+        let opening = self.hills.line_in(sections[0]);
+        let for_all = opening.clone().or(self.hill_line.clone());
+        let ends_in_line = |index: usize| {
+            (1..sections.len() - 1).contains(&index) && self.hills.ends_in_line(sections[index])
+        };
+        let shared: Vec<_> = (0..sections.len()).map(ends_in_line).collect();
+        for (index, &section) in sections.iter().enumerate() {
             let is_warrior = match is_tagged {
                 true => index > 0 && !is_commands_only(section),
                 false => is_untagged_warrior(section, file_name),
             };
-            let destination = self.hills.destination(section, self.hill_line.as_ref());
+            let is_shared = [index.saturating_sub(1), index].iter().any(|&at| shared[at]);
+            let destination = match is_shared {
+                true => Destination::Shared,
+                false => self.hills.destination(section, for_all.as_ref()),
+            };
             let check = is_warrior.then(|| self.check(section, &destination, file_name.is_none()));
-            if !is_warrior {
-                requests.hill_line = requests.hill_line.or_else(|| self.hills.line_in(section));
+            let mut target = destination.target();
+            let names_no_hill = for_all.is_none() && self.hills.line_in(section).is_none();
+            if is_warrior {
+                add_once(&mut requests.targets, target.clone());
+            } else if names_no_hill && !matches!(target, Target::SideHill(_)) {
+                target = self.target.clone().unwrap_or(target);
+            } else if index == 0 && file_name.is_none() {
+                requests.hill_line = opening.clone();
             }
             let is_full = requests.warriors.len() > MAX_WARRIORS;
             if is_full || matches!(check, Some(None)) {
@@ -274,7 +303,7 @@ impl Reader<'_> {
                 break;
             }
             let check = check.flatten();
-            requests.commands(section, check.as_ref(), destination.name());
+            requests.commands(section, check.as_ref(), target);
             check.into_iter().for_each(|check| requests.add_warrior(check));
         }
         requests
@@ -291,7 +320,7 @@ impl Reader<'_> {
             if is_typed { prose::without_closing(section) } else { (section.to_owned(), None) };
         let lines = source.trim_start_matches('\n').lines();
         let source: String = lines.flat_map(|line| [line, "\n"]).collect();
-        let key = (source, destination.name());
+        let key = (source, destination.target());
         let is_copy = self.verdicts.contains_key(&key);
         self.copies += usize::from(is_copy);
         if self.copies > MAX_COPIES || !is_copy && self.verdicts.len() >= MAX_CHECKS {
@@ -359,7 +388,16 @@ mod tests {
         let body = format!(";kill Old One {link}\n;password=word\n");
         let kills = Requests::read(&Tree::Body(body), Intent::New, &Hills::default()).kills;
         let secrets = vec![key, "word".to_owned(), "=word".to_owned()];
-        assert!(kills == [Kill { name: "Old One".to_owned(), secrets, test: false, hill: None }]);
+        assert!(
+            kills
+                == [Kill {
+                    name: "Old One".to_owned(),
+                    secrets,
+                    test: false,
+                    target: Default::default(),
+                    within: None
+                }]
+        );
     }
 
     #[test]
@@ -373,7 +411,8 @@ mod tests {
                     name: "Old".to_owned(),
                     secrets: vec![password],
                     test: false,
-                    hill: None
+                    target: Default::default(),
+                    within: None
                 }]
         );
     }

@@ -82,12 +82,18 @@ impl ReadTx {
         Ok(select.fetch_optional(self.db()).await?)
     }
 
-    /// When a submitter's entries to any side hill came since `time`, the newest first.
-    pub async fn side_entries_since(&mut self, hash: &[u8], time: Time) -> Result<Vec<Time>> {
+    /// When a submitter's entries to a hill came since `time`, the newest first.
+    pub async fn side_entries_since(
+        &mut self,
+        hill: SideHillId,
+        hash: &[u8],
+        time: Time,
+    ) -> Result<Vec<Time>> {
         let select = query_scalar! {
             "SELECT entered_at FROM side_warriors WHERE coalesce(untagged_submitter, submitter) = $1
+                AND hill = $3
                 AND entered_at BETWEEN $2 AND now() ORDER BY entered_at DESC",
-            hash, time,
+            hash, time, hill.0,
         };
         Ok(select.fetch_all(self.db()).await?)
     }

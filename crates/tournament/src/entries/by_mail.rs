@@ -9,7 +9,9 @@ use hill::entry::{Check, Entry};
 use store::{Bookmark, Credentials, HillState, HillTx, KeyKind, SideHill};
 use tokio::time::{Instant, timeout_at};
 
-use super::{Kill, MailChallenge, enter::Submission, kills::Search, retire::retire_in, submitter};
+use super::{
+    Kill, MailChallenge, Target, enter::Submission, kills::Search, retire::retire_in, submitter,
+};
 use crate::{
     Client, Compiled, Error, Event, Item, MailAddress, Resource, Result, Thread, Tournament,
     secrets,
@@ -108,13 +110,9 @@ impl Tournament {
         // On a side hill a kill and a warrior are one step, so a refused version loses no member.
         let mut replaced = vec![None; mail.warriors.len()];
         for kill in mail.kills {
-            let is_heir = |(it, earlier): &(&MailWarrior, &mut Option<Credentials>)| {
-                let hill = it.hill.as_ref().map(|hill| &hill.name);
-                hill.is_some() && hill == kill.hill.as_ref() && !it.test && earlier.is_none()
-            };
-            let heir = mail.warriors.iter().zip(&mut replaced).find(is_heir);
+            let heir = heir_of(kill, mail.warriors).filter(|&index| replaced[index].is_none());
             match (or_refusal(search.find(kill).await)?, heir) {
-                (Ok(fitted), Some((_, earlier))) => *earlier = fitted.into_iter().next(),
+                (Ok(fitted), Some(index)) => replaced[index] = fitted.into_iter().next(),
                 (Ok(fitted), None) => steps.push(Step::Kill(kill, fitted)),
                 (Err(why), _) => {
                     steps.push(Step::Tell(Item::Kill {
@@ -271,7 +269,8 @@ impl Tournament {
     async fn take_step(&self, tx: &mut HillTx, step: Step<'_>, from: &MailAddress) -> Result<Item> {
         match step {
             Step::Tell(item) => Ok(item),
-            Step::Kill(Kill { name, hill, .. }, fitted) => {
+            Step::Kill(Kill { name, target, .. }, fitted) => {
+                let hill = if let Target::SideHill(hill) = target { Some(hill) } else { None };
                 let mut retired = Vec::new();
                 for credentials in fitted {
                     let outcome = or_refusal(match hill {
@@ -281,7 +280,7 @@ impl Tournament {
                     retired.push(outcome.map(|retirement| (credentials.warrior, retirement)));
                 }
                 let outcome: Result<Vec<_>, _> = retired.into_iter().collect();
-                Ok(match (hill.clone(), outcome) {
+                Ok(match (hill.cloned(), outcome) {
                     (Some(hill), Ok(gone)) => {
                         let warriors = gone.into_iter().map(|(id, _)| id).collect();
                         Item::SideKilled { hill, name: name.clone(), warriors }
@@ -307,6 +306,18 @@ impl Tournament {
             }
         }
     }
+}
+
+/// The warrior that a side hill's kill makes room for: the one that it stands in, or else one of
+/// the killed one's name, or else the only one for that hill.
+fn heir_of(kill: &Kill, warriors: &[MailWarrior]) -> Option<usize> {
+    let Target::SideHill(name) = &kill.target else { return None };
+    let is_there =
+        |it: &MailWarrior| !it.test && it.hill.as_ref().is_some_and(|hill| hill.name == *name);
+    let there: Vec<_> = (0..warriors.len()).filter(|&index| is_there(&warriors[index])).collect();
+    let wanted = kill.within.as_ref().unwrap_or(&kill.name);
+    let namesake = there.iter().find(|&&index| warriors[index].name.as_ref() == Some(wanted));
+    namesake.or(there.first().filter(|_| there.len() == 1)).copied()
 }
 
 /// A mail is answered even if its bouts cannot be fought now.

@@ -3,7 +3,7 @@
 use std::net::IpAddr;
 
 use anyhow::Context;
-use hill::entry::{Check, Entry, Verbosity};
+use hill::entry::{Check, Entry, Verbosity, hill_lines};
 use serde::{Deserialize, Serialize};
 use store::{
     Account, Credentials, HillTx, NewWarrior, Origin, ReadTx, Submitter, WarriorId, WarriorState,
@@ -122,6 +122,10 @@ impl Tournament {
     ) -> Result<Submission<'a>> {
         let mut entry = check.entry.clone().context("a refused warrior was to be entered")?;
         addresses.into_iter().for_each(|address| entry.hide_address(address.as_str()));
+        if hill_lines(&entry.source).next().is_some() {
+            let hills = self.store.read().await?.side_hills().await?;
+            entry.hide_hill_lines(|name| hills.iter().any(|hill| hill.name == name));
+        }
         let password_hash = match &entry.password {
             Some(password) => Some(self.hasher(client).hash_password(password.trim()).await?),
             None => None,

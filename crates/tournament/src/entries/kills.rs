@@ -18,8 +18,19 @@ pub struct Kill {
     pub secrets: Vec<String>,
     /// Whether it is part of a test, which changes nothing.
     pub test: bool,
-    /// The side hill that it is for, or none for the DynaHill.
-    pub hill: Option<String>,
+    pub target: Target,
+    /// The name of the side hill's warrior that it stands in, which then replaces the killed one.
+    pub within: Option<String>,
+}
+
+/// The hill that a kill is for.
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
+pub enum Target {
+    #[default]
+    DynaHill,
+    SideHill(String),
+    /// The mail could mean more than one.
+    Unclear,
 }
 
 /// The search for all that one mail kills.
@@ -56,12 +67,17 @@ impl<'a> Search<'a> {
         let keys: Vec<_> = kill.secrets.iter().filter_map(hash).collect();
         let mut tx = self.tournament.read().await?;
         let own = (self.account, &self.sender[..]);
-        let namesakes = match &kill.hill {
-            Some(name) => {
+        let namesakes = match &kill.target {
+            Target::Unclear => {
+                return refusal(
+                    "it is not clear which hill it is for; add a line `;hill NAME`, or `;hill dynahill`",
+                );
+            }
+            Target::SideHill(name) => {
                 let hill = side_hill_named(&mut tx, name).await?.id;
                 tx.side_entries_named((hill, &kill.name), &keys, own, MOST_NAMESAKES).await?
             }
-            None => tx.entries_named(&kill.name, &keys, own, MOST_NAMESAKES).await?,
+            Target::DynaHill => tx.entries_named(&kill.name, &keys, own, MOST_NAMESAKES).await?,
         };
         drop(tx);
         if namesakes.is_empty() {

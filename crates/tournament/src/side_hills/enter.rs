@@ -13,7 +13,8 @@ use super::{
     refuse_if_closed,
 };
 use crate::{
-    Client, Compiled, Entered, Entrant, Error, Event, Item, Kill, Resource, Result, Tournament,
+    Client, Compiled, Entered, Entrant, Error, Event, Item, Kill, Resource, Result, Target,
+    Tournament,
     accounts::locked,
     entries::{Search, Submission, leaks, submitter, succeeds_line},
     secrets,
@@ -113,7 +114,8 @@ impl SideSubmission<'_> {
         secrets: Vec<String>,
     ) -> Result<()> {
         let Some(name) = succeeds_line(&self.submission.entry) else { return Ok(()) };
-        let wanted = Kill { name, secrets, test: false, hill: Some(self.hill.name.clone()) };
+        let target = Target::SideHill(self.hill.name.clone());
+        let wanted = Kill { name, secrets, test: false, target, within: None };
         match search.find(&wanted).await {
             Ok(fitted) => self.predecessor = fitted.into_iter().next(),
             Err(error) if error.is_refusal() && !error.is_temporary() => {

@@ -12,7 +12,8 @@ const MOST_WAITING_EACH: usize = 32;
 const MOST_WAITING: usize = 250;
 /// Four for each of a class of 30, so that one address cannot fill a contest of the usual size.
 const MOST_SEALED_EACH: usize = 120;
-/// Each entry keeps its row and its matches for good.
+/// Each entry keeps its row and its matches for good. It holds for each hill by itself, so that
+/// one member's practice keeps no classmate out of a contest.
 const ENTRIES_A_DAY: usize = 500;
 const DAY: Duration = Duration::from_secs(24 * 3600);
 /// About how long a challenge takes.
@@ -62,8 +63,8 @@ pub(super) async fn check_room(
         return Err(Error::TooOften(format!("{all} challengers wait"), SOON));
     }
 
-    let recent = tx.side_entries_since(applicant.submitter, now - DAY).await?;
-    let cause = format!("your address has sent side hills {ENTRIES_A_DAY} entries within a day");
+    let recent = tx.side_entries_since(hill.id, applicant.submitter, now - DAY).await?;
+    let cause = format!("your address has sent this hill {ENTRIES_A_DAY} entries within a day");
     Error::past_limit(&recent, ENTRIES_A_DAY, now - DAY, cause)
 }
 

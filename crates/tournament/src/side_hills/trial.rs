@@ -6,7 +6,7 @@ use anyhow::Context;
 use hill::{
     Seed,
     entry::Entry,
-    side::{Change, Lineup, Match, Matches, Playing, Rules},
+    side::{Change, Lineup, Match, Matches, Playing, Rules, Table},
 };
 use rayon::prelude::*;
 use redcode::Warrior;
@@ -54,7 +54,20 @@ impl Tournament {
         }
         let (jobs, began) = (self.jobs(client, Work::Fight)?, Instant::now());
         let mut tx = self.store.read().await?;
-        let (table, members) = (tx.side_table(hill).await?, Members::load(&mut tx, hill).await?);
+        let (mut table, members) =
+            (tx.side_table(hill).await?, Members::load(&mut tx, hill).await?);
+        if hill.rules.contest {
+            // A contest pushes nobody off, and so has kept no room in its melee for one more.
+            let mut rules = hill.rules.clone();
+            if rules.melee && rules.settings().check(table.rows().len() + 1).is_err() {
+                return Err(Error::Conflict(format!(
+                    "the melee of {} has no room for one more",
+                    hill.name
+                )));
+            }
+            rules.size = None;
+            table = Table::new(&rules, table.rows().to_vec());
+        }
         let (change, mut known) =
             (Change { joining: vec![TESTED], leaving: vec![] }, Matches::new());
         let decision = loop {

@@ -194,9 +194,10 @@ impl Checked {
             None => self.twin = tx.twin(&entry.md5).await?.as_ref().map(Card::from),
         }
         let own = self.hill.as_ref().map_or("the DynaHill", |hill| &hill.name);
-        if let Some(line) = entry::hill_line(&self.check.text).filter(|line| line.name != own)
-            && !line.name.contains('\0')
-            && let Some(other) = tx.side_hill(&line.name).await?
+        let named: Vec<_> = entry::hill_lines(&self.check.text).map(|line| line.name).collect();
+        let hills = if named.is_empty() { Vec::new() } else { tx.side_hills().await? };
+        if let Some(other) =
+            hills.iter().find(|hill| hill.name != own && named.contains(&hill.name))
         {
             let message = format!(
                 "only a mail follows the ;hill line; this is for {own}, not {}",

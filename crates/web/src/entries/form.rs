@@ -71,6 +71,8 @@ pub struct Start {
     succeeds: Option<WarriorId>,
     /// An organiser's link to a side hill's form may hold its invitation code.
     code: Option<String>,
+    /// That of the side hill's warrior to replace, from its secret link.
+    key: Option<String>,
 }
 
 /// A line of the source with the part at fault set apart, and what is wrong with it.
@@ -86,13 +88,13 @@ pub async fn empty(
     client: Client,
     headers: HeaderMap,
     uri: Uri,
-    Query(Start { succeeds, code }): Query<Start>,
+    Query(Start { succeeds, code, key }): Query<Start>,
 ) -> Result<Response> {
     let mut page = SubmitPage::filled(uri.path(), &Fields::default(), None);
     if let Some(side) = &mut page.side {
         let account = page.signature.refresh(&app, client, &headers).await?;
         let hill = side.refresh(&app, account.map(|account| account.id)).await?;
-        side.code = code.unwrap_or_default();
+        [side.code, side.key] = [code, key].map(Option::unwrap_or_default);
         if let Some(id) = succeeds {
             side.replaces = id.to_string();
             // A sealed entry's text is not given out, so its author brings their own.

@@ -29,6 +29,7 @@ struct WithdrawPage {
     key: String,
     /// Whether its account is signed in, which needs no key.
     is_own: bool,
+    is_open: bool,
     error: Option<Error>,
 }
 
@@ -106,6 +107,13 @@ impl WithdrawPage {
         let warrior = side_card(&mut tx, &hill, id).await?;
         let owner = tx.side_credentials(hill.id, id).await?.and_then(|it| it.account);
         let is_own = account.is_some() && owner == account;
-        Ok(Self { name: hill.name, warrior, key: String::new(), is_own, error: None })
+        Ok(Self {
+            is_open: hill.is_open(),
+            name: hill.name,
+            warrior,
+            key: String::new(),
+            is_own,
+            error: None,
+        })
     }
 }

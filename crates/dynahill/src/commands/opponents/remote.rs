@@ -20,7 +20,7 @@ const CONNECTING: Duration = Duration::from_secs(10);
 const ANSWERING: Duration = Duration::from_secs(15);
 const IN_ALL: Duration = Duration::from_secs(60);
 const MAX_ANSWER_MIB: u64 = 32;
-const ADVICE: &str = "is that the address of a DynaHill's home page, or of a side hill's page?";
+const ADVICE: &str = "is that the address of a DynaHill's home page?";
 
 pub enum Answer {
     /// The set still has the tag that was sent.
@@ -101,12 +101,14 @@ pub fn ask(hill: &Url, query: &str, tag: Option<&str>) -> Result<Answer> {
             Ok(Answer::Archive { tag, bytes: bytes().map_err(in_words)? })
         }
         304 if tag.is_some() => Ok(Answer::Unchanged),
-        400 | 409 => match serde_json::from_slice(&bytes().map_err(in_words)?) {
-            Ok(Refusal { message }) => {
-                Ok(Answer::Refused(plain(&message).chars().take(300).collect()))
+        code @ (400 | 404 | 409) if code != 404 || side_hill_in(hill).is_some() => {
+            match serde_json::from_slice(&bytes().map_err(in_words)?) {
+                Ok(Refusal { message }) => {
+                    Ok(Answer::Refused(plain(&message).chars().take(300).collect()))
+                }
+                Err(_) => bail!("answers {status}; {ADVICE}"),
             }
-            Err(_) => bail!("answers {status}; {ADVICE}"),
-        },
+        }
         404 => bail!("offers no opponents ({status}); {ADVICE}"),
         429 | 503 => match header(RETRY_AFTER).and_then(|wait| wait.parse::<u32>().ok()) {
             Some(seconds) => bail!("is busy ({status}); try again in {seconds} s"),

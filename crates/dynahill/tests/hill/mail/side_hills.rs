@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{ask, hill, word_after};
+use super::{ask, hill, ingest, letter, word_after};
 use crate::support::{Hill, Server, assert_says, warrior};
 
 fn with_hills(openings: &[&str]) -> (Hill, Server) {
@@ -124,4 +124,86 @@ fn a_kill_with_a_warrior_is_one_step_and_never_reaches_the_dynahill() {
 fn without_side_hills_a_hill_line_is_the_comment_that_it_always_was() {
     let (hill, _server) = with_hills(&[]);
     assert_says(&ask(&hill, "one", &(warrior("Pebble", 5) + ";hill climber")), "Accepted: Pebble");
+}
+
+#[test]
+fn a_line_that_touches_two_warriors_sends_neither_anywhere() {
+    let (hill, server) = with_hills(&["cup --preset 94 --deadline 1h", "koth --preset 94"]);
+    let body =
+        |gap| format!(";hill cup\n{}{gap};hill koth\n{}", warrior("Secret", 1), warrior("Open", 2));
+    let answer = ask(&hill, "one", &body(""));
+    assert_eq!(answer.matches("leave an empty line between them").count(), 2, "{answer}");
+    ask(&hill, "two", &body("\n"));
+    assert_eq!(
+        [names(&server, "cup"), names(&server, "koth")],
+        [json!(["Secret"]), json!(["Open"])]
+    );
+}
+
+#[test]
+fn each_attached_file_goes_to_the_hill_of_its_own_first_line() {
+    let (hill, server) = with_hills(&["cup --preset 94 --deadline 1h", "koth --preset 94"]);
+    let file = |name: &str, line: &str| {
+        let source = tagged("94", name);
+        format!("--cut\nContent-Disposition: attachment; filename={name}.red\n\n{line}{source}\n")
+    };
+    let files = [file("Open", ";hill koth\n"), file("Secret", ";hill cup\n"), file("Usual", "")];
+    let mail = letter("one", &(files.concat() + "--cut--"));
+    ingest(&hill, &format!("Content-Type: multipart/mixed; boundary=cut\n{mail}"));
+    assert_eq!(
+        [names(&server, "cup"), names(&server, "koth")],
+        [json!(["Secret"]), json!(["Open"])]
+    );
+    assert_says(&server.get("/api/v1/entries").text, "Usual");
+}
+
+#[test]
+fn a_kill_outside_the_warriors_follows_them_or_else_does_nothing() {
+    let (hill, server) = with_hills(&["koth --preset 94"]);
+    let own = |name, step, line: &str| warrior(name, step) + ";password flint\n" + line + "\n\n";
+    ask(&hill, "first", &(own("Pebble", 1, "") + &own("Pebble", 2, ";hill koth")));
+    let kill = ";kill Pebble\n;password flint\n";
+    let mixed = format!("{kill}{}{}", own("Rock", 3, ""), own("Stone", 4, ";hill koth"));
+    assert_says(&ask(&hill, "mixed", &mixed), "it is not clear which hill it is for");
+    let answer = ask(&hill, "plain", &format!("{kill}{}", own("Pebble 2", 5, ";hill koth")));
+    assert_says(&answer, "Replaces  warrior 1");
+    assert_says(&server.get("/api/v1/entries").text, "Pebble");
+}
+
+#[test]
+fn a_kill_in_a_refused_warrior_makes_room_for_no_other() {
+    let (hill, server) = with_hills(&["koth --preset 94"]);
+    let opening = ";hill koth\n;password flint\n";
+    ask(&hill, "first", &format!("{opening}{}", warrior("Old", 1)));
+    let broken = warrior("Old 2", 3).replace("jmp loop", "jmp lopp") + ";kill Old";
+    assert_says(
+        &ask(&hill, "second", &format!("{opening}{}\n{broken}", warrior("Other", 2))),
+        "Accepted: Other",
+    );
+    assert_eq!(server.decided("koth")["members"], 2);
+}
+
+#[test]
+fn a_line_with_a_blank_counts_if_it_names_a_hill_and_no_route_publishes_it() {
+    let hill = hill();
+    hill.ok(&[
+        "hills",
+        "open",
+        "koth",
+        "--preset",
+        "94",
+        "--code",
+        "open sesame",
+        "--reason",
+        "A test",
+    ]);
+    let server = hill.serve();
+    let source = warrior("Guest", 1)
+        .replace(";assert", "; hill climbing found this\n; hill koth open sesame\n;assert");
+    ask(&hill, "one", &source);
+    server.request("POST", "/api/v1/entries", &[], source.as_bytes()).unwrap();
+    for path in ["/api/v1/hills/koth/warriors/1", "/api/v1/warriors/17"] {
+        let shown = server.get(path).text;
+        assert!(shown.contains("hill climbing") && !shown.contains("sesame"), "{shown}");
+    }
 }

@@ -111,7 +111,9 @@ fn a_club_of_twelve_behind_one_address_holds_a_contest_from_opening_to_the_final
 
     let member = Browser::open(true);
     for number in 1..=12 {
-        member.visit(&format!("{}/hills/club-cup/submit?code=sesame", server.url));
+        // The tab remembers the code of the organiser's link.
+        let query = if number == 1 { "?code=sesame" } else { "" };
+        member.visit(&format!("{}/hills/club-cup/submit{query}", server.url));
         member.type_into(
             "textarea",
             &candle(&format!("Candle {number}"), 601 + 5 * (number * 5 % 12)),

@@ -122,3 +122,20 @@ fn a_source_that_names_another_hill_needs_a_second_look_before_the_dynahill_publ
     assert_says(&form.text, "this is for the DynaHill, not cup");
     assert_eq!(api(&server, "/entries"), json!([]));
 }
+
+#[test]
+fn a_test_against_a_full_and_decided_contest_pushes_nobody_off() {
+    let hill = Hill::of_a_club();
+    for (name, flags) in [("duels", "--size 2"), ("melee", "--melee --core-size 15")] {
+        hill.organise(&format!("open {name} --preset nano --deadline 1h {flags}"));
+        hill.organise(&format!("stock {name} --house 3"));
+        hill.organise(&format!("close {name}"));
+    }
+    let (server, source) = (hill.serve(), candle("Late", 3));
+    let result = server.send_to_hill("duels/test", &source).parsed()["result"].take();
+    assert_eq!(
+        json!([result["stays"], result["pushed_off"], list(&result["table"]).len()]),
+        json!([true, null, 3])
+    );
+    assert_eq!(server.send_to_hill("melee/test", &source).refusal(), "409 conflict");
+}

@@ -37,6 +37,7 @@ fn impossible_or_ruinous_settings_are_refused_by_name_with_the_range() {
             "`size` cannot be `36`: it must be a whole number from 2 to 35 in this melee",
         ),
         ("94xm --rounds 5000", "from 1 to 909 with so many cycles and warriors"),
+        ("88 --pspace", "`pspace` cannot be `true`: it must be false under ICWS '88"),
         ("94 --cycles -1", "`cycles` cannot be `-1`"),
         (
             "94 --deadline 2020-01-01T00:00:00Z",

@@ -61,6 +61,8 @@ fn benchmark_and_tune_take_a_preset_or_a_side_hill() {
         json!([7, 14, "Tall"])
     );
 
+    let misspelt = fails(&mut command(&format!("benchmark imp.red --hill {url}x")));
+    assert_says(&misspelt, "there is no side hill `kothx`; the open side hill is koth");
     hill.write("loader.red", "ldp 1, 2\n");
     assert_says(&fails(&mut command(&format!("benchmark loader.red --hill {url}"))), "no p-space");
     hill.write(
