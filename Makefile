@@ -58,7 +58,7 @@ bench-workbench:
 	@scripts/install-packages test
 	cargo bench --locked -p dynahill --bench workbench
 
-# It takes two minutes.
+# It takes five minutes.
 bench-side-hills:
 	@scripts/install-packages run
 	cargo bench --locked -p dynahill --bench side_hills
