@@ -17,6 +17,9 @@ import { keepTried, watchTrial } from "./trials.js";
 /** The last draft of any tab. Each page of this tab has its own too, for Back and reload. */
 const NOBODYS = "submit";
 const LATEST = ownKey(NOBODYS);
+const [arrival] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
+/** Whether the page has come by Back or a reload. */
+const isReturn = arrival?.type !== "navigate";
 
 /** @returns {Draft | null} */
 const latestDraft = () => recall("localStorage", LATEST);
@@ -67,11 +70,8 @@ function keep(form) {
     showAside(form);
   }
 
-  const [arrival] = /** @type {PerformanceNavigationTiming[]} */ (
-    performance.getEntriesByType("navigation")
-  );
   /** @type {Draft | null} */
-  const own = arrival?.type === "navigate" ? null : recall("sessionStorage", page);
+  const own = isReturn ? recall("sessionStorage", page) : null;
   const latest = latestDraft();
   if (own) restore(own);
   else if (latest && source.defaultValue.trim()) {
@@ -136,7 +136,8 @@ function showProgress(form) {
 function keepCode(form) {
   const [field, name] = [form.elements.namedItem("code"), `code ${form.dataset.base}`];
   if (!(field instanceof HTMLInputElement)) return;
-  field.value ||= recall("sessionStorage", name) ?? "";
+  // A page that comes back may hold a code that has been corrected since.
+  if (isReturn || !field.value) field.value = recall("sessionStorage", name) ?? field.value;
   form.addEventListener("submit", () => remember("sessionStorage", name, field.value));
 }
 
