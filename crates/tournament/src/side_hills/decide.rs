@@ -19,6 +19,10 @@ struct Step {
 
 /// Makes every change that is due, in order, and plans the matches that the first one lacks.
 pub(super) async fn advance(tx: &mut HillTx, hill: &SideHill) -> Result<()> {
+    // A contest whose deadline has passed takes no entry that was still waiting for the lock.
+    if hill.state == SideHillState::Fighting {
+        tx.close_side_hill(hill.id).await?;
+    }
     loop {
         let present = tx.side_present(hill.id).await?;
         let Some(step) = next_step(hill, &present) else { return Ok(()) };

@@ -90,10 +90,6 @@ impl Tournament {
     async fn advance_side_hill(&self, id: SideHillId) -> Result<()> {
         let mut tx = self.store.lock_hill().await?;
         let Some(hill) = tx.side_hill_with_id(id).await? else { return Ok(()) };
-        // A contest whose deadline has passed takes no entry that was still waiting for the lock.
-        if !hill.is_open() {
-            tx.close_side_hill(id).await?;
-        }
         advance(&mut tx, &hill).await?;
         Ok(tx.commit().await?)
     }
