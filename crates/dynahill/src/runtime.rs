@@ -16,6 +16,9 @@ use crate::settings::{Flags, Settings};
 /// After a signal, work in hand gets this long. With the cluster's stop it stays under 10 seconds.
 const GRACE: Duration = Duration::from_secs(4);
 
+/// The exit code of a command that a signal stopped while it fought.
+pub const INTERRUPTED: u8 = 130;
+
 /// Runs async work to its end, and then lets go of the database.
 pub fn block_on<T>(work: impl Future<Output = Result<T>>) -> Result<T> {
     let runtime = tokio::runtime::Runtime::new().context("cannot start the program's threads")?;
@@ -52,6 +55,19 @@ pub fn with_hill<T>(
     let settings = flags.load()?;
     settings.logging.quieter().start();
     block_on(async { work(open(&settings, if_missing).await?).await })
+}
+
+/// Holds a conductor and a worker until `watch` ends. It gives nothing if `stop` comes first.
+pub async fn fight_during<T>(
+    tournament: &Tournament,
+    stop: &CancellationToken,
+    watch: impl Future<Output = Result<T>>,
+) -> Result<Option<T>> {
+    let watching = async {
+        let _guard = stop.drop_guard_ref();
+        stop.run_until_cancelled(watch).await.transpose()
+    };
+    tokio::join!(watching, tournament.conduct(stop.clone())).0
 }
 
 /// Runs `work` with a token that SIGTERM or Ctrl-C cancels. Work that outstays its grace is

@@ -23,7 +23,6 @@ use crate::{
 
 const TOP: u32 = 10;
 const POLL_INTERVAL: Duration = Duration::from_millis(200);
-const INTERRUPTED: u8 = 130;
 
 /// Play one run, or resume the one under way, and print the top of the hill
 #[derive(clap::Args)]
@@ -100,11 +99,7 @@ fn fight(
     let ended = runtime::block_on(runtime::until_signal(async |stop| {
         let tournament = runtime::open(&settings, if_missing).await?;
         let Some(goal) = start(&tournament).await? else { return Ok(Some(())) };
-        let following = async {
-            let _guard = stop.drop_guard_ref();
-            stop.run_until_cancelled(follow(&tournament, goal)).await.transpose()
-        };
-        let (followed, ()) = tokio::join!(following, tournament.conduct(stop.clone()));
+        let followed = runtime::fight_during(&tournament, &stop, follow(&tournament, goal)).await;
         match followed? {
             Some(run) => print_top(&tournament, run).await.map(Some),
             None => Ok(None),
@@ -112,7 +107,7 @@ fn fight(
     }))?;
     if ended.flatten().is_none() {
         eprintln!("Stopped; `dynahill run` or `serve` goes on from here.");
-        return Ok(ExitCode::from(INTERRUPTED));
+        return Ok(ExitCode::from(runtime::INTERRUPTED));
     }
     Ok(ExitCode::SUCCESS)
 }

@@ -10,7 +10,6 @@ use super::{Act, print};
 use crate::{runtime, terminal::Progress};
 
 const POLL_INTERVAL: Duration = Duration::from_millis(200);
-const INTERRUPTED: u8 = 130;
 const MOST_ROWS: usize = 100;
 
 /// Does an act, holds a worker until nothing waits on its hill, and prints the table.
@@ -24,16 +23,12 @@ pub fn until_decided(
     let ended = runtime::block_on(runtime::until_signal(async |stop| {
         let hills = runtime::open(&settings, IfMissing::Fail).await?;
         let code = begin(&hills).await?;
-        let following = async {
-            let _guard = stop.drop_guard_ref();
-            stop.run_until_cancelled(follow(&hills, &act.name)).await.transpose()
-        };
-        let (followed, ()) = tokio::join!(following, hills.conduct(stop.clone()));
+        let followed = runtime::fight_during(&hills, &stop, follow(&hills, &act.name)).await;
         Ok(followed?.map(|()| code))
     }))?;
     Ok(ended.flatten().unwrap_or_else(|| {
         eprintln!("Stopped; `dynahill serve` goes on from here.");
-        ExitCode::from(INTERRUPTED)
+        ExitCode::from(runtime::INTERRUPTED)
     }))
 }
 
