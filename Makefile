@@ -1,7 +1,7 @@
 # `make run ARGS='--rounds 50'` passes flags on to the server.
 ARGS ?=
 
-.PHONY: run demo test lint sql fuzz store-release package bench bench-site bench-shares bench-workbench bench-side-hills bench-forecast bench-relatives bench-scale
+.PHONY: run demo test lint sql fuzz store-release package wheel bench bench-python bench-site bench-shares bench-workbench bench-side-hills bench-forecast bench-relatives bench-scale
 
 run:
 	@scripts/install-packages run
@@ -12,6 +12,7 @@ demo:
 
 test: lint
 	cargo test --workspace --locked --no-fail-fast
+	scripts/python-package test
 
 lint:
 	@scripts/install-packages test
@@ -21,6 +22,7 @@ lint:
 	shellcheck .ci/run fuzz/run fuzz/rustc pool/tune.sh scripts/* packaging/post* packaging/pre*
 	npm ci --no-audit --no-fund
 	npm run lint
+	scripts/python-package lint
 
 # After a change to a query or a migration.
 sql:
@@ -41,8 +43,19 @@ package:
 	cargo build --release --locked
 	scripts/build-package
 
+wheel:
+	scripts/python-package build
+
+# `ARGS='--beside PROGRAM'` also times the short battles in another `pmars`, such as an earlier build.
 bench:
+	@scripts/install-packages wheel
 	cargo bench --locked -p mars --bench engine
+	cargo build --release --locked
+	python3 crates/pmars/benches/short_battles.py "$${CARGO_TARGET_DIR:-target}/release/dynahill" $(ARGS)
+
+# It takes two minutes. ARCHIVE is a folder of real warriors, with the folders 94 and NW.
+bench-python:
+	scripts/python-package bench "$(abspath $(ARCHIVE))"
 
 bench-site:
 	@scripts/install-packages bench

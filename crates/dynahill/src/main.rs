@@ -2,6 +2,8 @@
 
 mod allocator;
 mod commands;
+#[cfg(all(target_os = "linux", target_env = "gnu", not(test)))]
+mod early_start;
 mod logging;
 mod runtime;
 mod settings;
@@ -26,11 +28,12 @@ struct Cli {
 }
 
 fn main() -> ExitCode {
-    let command = commands::mars::Args::from_process().map(Command::Mars).unwrap_or_else(|| {
-        let Cli { command, serve } = Cli::parse();
-        command.unwrap_or(Command::Serve(serve))
-    });
-    command.run().unwrap_or_else(|error| {
+    // clap takes as long to describe the other commands as several rounds take to play.
+    if let Some(code) = pmars::run_if_called() {
+        return code.into();
+    }
+    let Cli { command, serve } = Cli::parse();
+    command.unwrap_or(Command::Serve(serve)).run().unwrap_or_else(|error| {
         // A reader such as `head` has seen enough.
         if error
             .downcast_ref::<io::Error>()

@@ -7,7 +7,10 @@
 //! # Ok::<(), forge::optima::Error>(())
 //! ```
 
+pub mod arena;
+pub mod behaviour;
 pub mod benchmark;
+pub mod candidate;
 pub mod optima;
 pub mod quickscan;
 pub mod template;

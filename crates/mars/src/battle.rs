@@ -1,17 +1,15 @@
 //! A series of rounds between the same warriors.
 
-use std::collections::HashMap;
-
 use redcode::{Opcode, Warrior};
 
+use crate::engines::Engines;
 use crate::interpreter::{Interpreter, Watched};
-#[cfg(target_arch = "x86_64")]
-use crate::native::{Dispatch, Native};
+use crate::known::Known;
 use crate::placement::{Opening, Placer};
 use crate::pspace::PSpace;
-use crate::round::{self, Engine, Until};
+use crate::round::{self, Until};
 use crate::settings::check_range;
-use crate::{Error, Observer, Outcome, Placement, Settings, Survivors, Trace};
+use crate::{Error, Observer, Outcome, Placement, Settings, Survivors, Trace, memory};
 
 /// What one pMARS command fights: warriors, their p-space, and a series of load positions.
 pub struct Battle {
@@ -20,13 +18,15 @@ pub struct Battle {
     independent: bool,
     placer: Placer,
     pspace: PSpace,
-    /// Made when first needed: a battle that is only skipped and watched has no use for it.
-    engine: Option<Box<dyn Engine + Send>>,
-    /// A duel's results by position and opener, if its rounds are independent.
-    known: HashMap<(u32, usize), Survivors>,
+    engines: Engines,
+    /// Only a duel without p-space has it. No result depends on what STP stores, but a trace
+    /// shows it.
+    known: Option<Known>,
     /// Present while the other warriors' p-space is out of date.
     cut: Option<CutRounds>,
     instructions: u64,
+    /// The most bytes that it can need.
+    memory: u64,
 }
 
 /// Melee rounds were ended when the first warrior died, so the others never learnt how those went.
@@ -45,6 +45,9 @@ impl Battle {
         placement: Placement,
     ) -> Result<Self, Error> {
         settings.check_warriors(warriors)?;
+        let memory = memory::needed(&settings, warriors, placement);
+        memory::check(memory)?;
+        let repeats = warriors.len() == 2 && !warriors.iter().any(|it| it.uses_pspace());
         let mut code = warriors.iter().flat_map(|warrior| &warrior.code);
         Ok(Self {
             settings,
@@ -52,18 +55,31 @@ impl Battle {
             independent: code.all(|instruction| instruction.opcode != Opcode::Ldp),
             placer: Placer::new(&settings, warriors, placement)?,
             pspace: PSpace::new(&settings, warriors),
-            engine: None,
-            known: HashMap::new(),
+            engines: Engines::default(),
+            known: repeats.then(|| Known::new(&settings)),
             cut: None,
             instructions: 0,
+            memory,
         })
     }
 
     /// Uses the portable interpreter even where machine code could be made. Results are the same.
     #[must_use]
     pub fn interpreted(mut self) -> Self {
-        self.engine = Some(Box::new(Interpreter::new(&self.settings, &self.warriors)));
+        self.engines = Engines::interpreter(&self.settings, &self.warriors);
         self
+    }
+
+    /// Tells it how many rounds will be played, so that it writes machine code only if that pays.
+    /// Results are the same, and more rounds may still be played.
+    pub fn expect_rounds(&mut self, rounds: u32) {
+        self.engines.plan(&self.settings, &self.warriors, rounds);
+    }
+
+    /// Checks that the system has the memory to play so many such battles at once. A trace takes
+    /// the room of two. [`Battle::new`] has checked for one.
+    pub fn check_memory(&self, battles: usize) -> Result<(), Error> {
+        memory::check(self.memory.saturating_mul(battles as u64))
     }
 
     /// Whether no round can depend on an earlier one, so that skipping rounds costs nothing.
@@ -155,25 +171,20 @@ impl Battle {
     }
 
     fn recall_or_play(&mut self, opening: &Opening, until: Until) -> Survivors {
-        let (true, &[_, position]) = (self.independent, &opening.positions[..]) else {
-            return self.play(opening, until);
-        };
-        if let Some(&survivors) = self.known.get(&(position, opening.opener)) {
+        if let Some(survivors) = self.known.as_ref().and_then(|known| known.get(opening)) {
             self.pspace.record(survivors);
             return survivors;
         }
         let survivors = self.play(opening, until);
-        // No result depends on what is stored here, but a trace shows it.
-        if !self.warriors.iter().any(Warrior::uses_pspace) {
-            self.known.insert((position, opening.opener), survivors);
+        if let Some(known) = &mut self.known {
+            known.insert(opening, survivors);
         }
         survivors
     }
 
     fn play(&mut self, opening: &Opening, until: Until) -> Survivors {
-        let engine =
-            self.engine.get_or_insert_with(|| fastest_engine(&self.settings, &self.warriors));
-        let played = round::play(engine.as_mut(), &self.settings, opening, &mut self.pspace, until);
+        let Self { engines, settings, warriors, pspace, .. } = self;
+        let played = engines.play(settings, warriors, opening, pspace, until);
         self.instructions += played.instructions;
         played.survivors
     }
@@ -197,12 +208,4 @@ impl Battle {
             }
         }
     }
-}
-
-fn fastest_engine(settings: &Settings, warriors: &[Warrior]) -> Box<dyn Engine + Send> {
-    #[cfg(target_arch = "x86_64")]
-    if let Some(native) = Native::new(settings, warriors, Dispatch::fastest()) {
-        return Box::new(native);
-    }
-    Box::new(Interpreter::new(settings, warriors))
 }

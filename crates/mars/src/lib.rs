@@ -14,14 +14,18 @@
 mod battle;
 #[cfg(any(test, feature = "comparison"))]
 pub mod comparison;
+mod engines;
 mod form_table;
 mod interpreter;
+mod known;
+mod memory;
 #[cfg(target_arch = "x86_64")]
 mod native;
 mod observer;
 mod outcome;
 mod placement;
 mod pspace;
+mod results;
 mod round;
 mod semantics;
 mod settings;
@@ -31,6 +35,7 @@ pub use battle::Battle;
 pub use observer::Observer;
 pub use outcome::{Outcome, Survivors};
 pub use placement::Placement;
+pub use results::Results;
 pub use settings::{Error, MAX_WARRIORS, Settings};
 pub use trace::{Change, Origin, Part, Purpose, Read, Trace, Turn, Write};
 

@@ -2,7 +2,7 @@
 
 /// The warriors that were alive at the end of a round.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Survivors(u64);
+pub struct Survivors(pub(crate) u64);
 
 /// A round's result for the first warrior, against all the others.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -1,11 +1,11 @@
 //! Where warriors are loaded and who moves first, round by round, exactly as in pMARS.
 
 use redcode::{Mode, Warrior};
+use smallvec::{SmallVec, smallvec};
 
 use crate::settings::check_range;
 use crate::{Error, Settings};
 
-const MAX_SEED: u32 = 1 << 30;
 const MODULUS: u64 = (1 << 31) - 1;
 const CLASHES_PER_ATTEMPT: u32 = 21;
 const ATTEMPTS: u32 = 5;
@@ -23,11 +23,33 @@ pub enum Placement {
     PermutedChecksum,
 }
 
+impl Placement {
+    /// The largest `-F`.
+    pub const MAX_SEED: u32 = 1 << 30;
+
+    /// `-F` if there is a seed and else `-f`, with `-P` if `permuted`.
+    pub fn new(seed: Option<u32>, permuted: bool) -> Self {
+        match (seed, permuted) {
+            (Some(seed), false) => Self::Seed(seed),
+            (Some(seed), true) => Self::PermutedSeed(seed),
+            (None, false) => Self::Checksum,
+            (None, true) => Self::PermutedChecksum,
+        }
+    }
+
+    pub(crate) fn is_permuted(self) -> bool {
+        matches!(self, Self::PermutedSeed(_) | Self::PermutedChecksum)
+    }
+}
+
+/// One value for each warrior. A duel's needs no allocation, which would show in short rounds.
+pub(crate) type PerWarrior<T> = SmallVec<[T; 2]>;
+
 /// How one round begins.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Opening {
     /// Each warrior's first cell.
-    pub positions: Vec<u32>,
+    pub positions: PerWarrior<u32>,
     /// The warrior that moves first.
     pub opener: usize,
 }
@@ -51,15 +73,16 @@ impl Placer {
         placement: Placement,
     ) -> Result<Self, Error> {
         let distance = settings.min_distance;
-        let offset =
-            |seed| check_range("position seed", seed, distance, MAX_SEED).map(|()| seed - distance);
+        let offset = |seed| {
+            check_range("position seed", seed, distance, Placement::MAX_SEED)
+                .map(|()| seed - distance)
+        };
         let state = match placement {
             Placement::Seed(seed) => offset(seed)?,
             Placement::PermutedSeed(seed) => 2 * offset(seed)?,
             Placement::Checksum | Placement::PermutedChecksum => step(checksum(warriors)),
         };
-        let permuted =
-            matches!(placement, Placement::PermutedSeed(_) | Placement::PermutedChecksum);
+        let permuted = placement.is_permuted();
         if permuted && warriors.len() != 2 {
             return Err(Error::NotADuel { warriors: warriors.len() });
         }
@@ -71,7 +94,7 @@ impl Placer {
         let mut opener = self.opener;
         self.opener = (opener + 1) % self.warriors;
         let positions = match self.warriors {
-            1 => vec![0],
+            1 => smallvec![0],
             2 => {
                 let places = self.places();
                 let offset = if let Some(unused) = &mut self.unused {
@@ -85,9 +108,9 @@ impl Placer {
                     self.state % places
                 };
                 self.state = step(self.state);
-                vec![0, self.distance + offset]
+                SmallVec::from_buf([0, self.distance + offset])
             }
-            _ => self.scatter().unwrap_or_else(|| self.spread()),
+            _ => self.scatter().unwrap_or_else(|| self.spread()).into(),
         };
         Opening { positions, opener }
     }

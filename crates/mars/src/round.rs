@@ -1,6 +1,6 @@
 //! The course of a round: whose turn it is, and how much time is left.
 
-use crate::placement::Opening;
+use crate::placement::{Opening, PerWarrior};
 use crate::pspace::PSpace;
 use crate::{Settings, Survivors};
 
@@ -12,6 +12,11 @@ pub(crate) trait Engine {
     /// Plays turns, and keeps `next` and `left` up to date. Returns false when none are left, or
     /// true when a turn ends a warrior's last process; `next` then still points at that warrior.
     fn run(&mut self, turns: &mut Turns, pspace: &mut PSpace) -> bool;
+
+    /// For how many turns, as things stand, each warrior has more processes than it could lose.
+    fn safe_turns(&self, _living: usize) -> u64 {
+        0
+    }
 
     /// Whether it is certain that the turns left can neither kill a warrior nor change p-space.
     fn is_settled(&mut self, _living: usize, _left: u64) -> bool {
@@ -32,7 +37,7 @@ pub(crate) trait Inspect: Engine {
 /// Who moves when.
 pub(crate) struct Turns {
     /// The living warriors, in load order.
-    pub living: Vec<usize>,
+    pub living: PerWarrior<usize>,
     /// The place in `living` of the one that moves next.
     pub next: usize,
     /// Turns left to play, for all of them together.
@@ -78,7 +83,10 @@ pub(crate) fn play(
     engine.load(opening);
     while left > 0 {
         let living = turns.living.len();
-        let granted = left.min(stretch * living as u64);
+        // The next look comes early if the queues may outlast the round by then. They vary a little.
+        let safe = engine.safe_turns(living);
+        let until_safe = if left > safe { left - safe + safe / 16 } else { left };
+        let granted = until_safe.min(stretch * living as u64);
         turns.left = granted;
         let death = engine.run(&mut turns, pspace);
         instructions += granted - turns.left;

@@ -66,6 +66,16 @@ pub enum Error {
         /// How many there are.
         warriors: usize,
     },
+    /// The core, the p-space and the processes would not fit into memory.
+    #[error(
+        "these settings need up to {} MiB of memory, which is more than there is; lower the core \
+         size, the p-space size or the process limit",
+        bytes.div_ceil(1 << 20)
+    )]
+    OutOfMemory {
+        /// The most that they can need.
+        bytes: u64,
+    },
 }
 
 impl Settings {
@@ -84,6 +94,12 @@ impl Settings {
     /// The p-space size that pMARS chooses: the core size over its largest divisor up to 16.
     pub fn default_pspace_size(core_size: u32) -> u32 {
         core_size / (1..=16).rfind(|divisor| core_size.is_multiple_of(*divisor)).unwrap_or(1)
+    }
+
+    /// How many ways a duel can begin: each position, with each warrior opening. The settings
+    /// must have passed [`Settings::check`] for two warriors.
+    pub fn openings(&self) -> u32 {
+        2 * (self.core_size - 2 * self.min_distance + 1)
     }
 
     /// Checks that a battle of so many warriors can be fought under these settings.

@@ -64,6 +64,9 @@ fn utf8_or_windows_1252(bytes: &[u8]) -> String {
     let mut text = String::with_capacity(bytes.len());
     for chunk in bytes.utf8_chunks() {
         text.push_str(chunk.valid());
+        if chunk.invalid().is_empty() {
+            break;
+        }
         let (legacy, _) = WINDOWS_1252.decode_without_bom_handling(chunk.invalid());
         // The five unassigned bytes come out as control characters, which a terminal would obey.
         text.extend(legacy.chars().map(|c| if c.is_control() { '\u{fffd}' } else { c }));

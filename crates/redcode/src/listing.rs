@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use crate::{Instruction, Metadata, Section, Warrior};
+use crate::{Instruction, Metadata, Options, Section, Warrior, assemble};
 
 impl Warrior {
     /// What pMARS prints for a warrior before it fights, up to and with the closing empty line.
@@ -15,16 +15,30 @@ impl Warrior {
         }
         for (offset, cell) in (0..).zip(&self.code) {
             let label = if offset == self.start { "START" } else { "" };
-            let modifier = if icws88 { String::new() } else { format!(".{}", cell.modifier) };
-            let Instruction { opcode, a_mode, b_mode, .. } = cell;
-            let (a, b) = signed_fields(cell, self.core_size);
-            let _ =
-                writeln!(text, "{label:7}{opcode}{modifier:3} {a_mode}{a:6}, {b_mode}{b:6}     ");
+            text += &self.listed_line(label, cell, icws88);
         }
         if starts_inside && icws88 {
             text.push_str("       END      START\n");
         }
         text + "\n"
+    }
+
+    /// What `pmars -A` prints: the listing's lines as a load file, without a title or a label.
+    pub fn assembled_listing(&self, icws88: bool) -> String {
+        let pseudo_op = |word: &str, value: i64| format!("       {word} {value:10}\n");
+        let lines: String = self.code.iter().map(|it| self.listed_line("", it, icws88)).collect();
+        if icws88 {
+            return lines + &pseudo_op("END", self.start.into());
+        }
+        let pin = self.pin.map(|pin| pseudo_op("PIN", pin)).unwrap_or_default();
+        format!("{}{pin}{lines}       END\n", pseudo_op("ORG", self.start.into()))
+    }
+
+    fn listed_line(&self, label: &str, cell: &Instruction, icws88: bool) -> String {
+        let modifier = if icws88 { String::new() } else { format!(".{}", cell.modifier) };
+        let Instruction { opcode, a_mode, b_mode, .. } = cell;
+        let (a, b) = cell.signed_fields(self.core_size);
+        format!("{label:7}{opcode}{modifier:3} {a_mode}{a:6}, {b_mode}{b:6}     \n")
     }
 
     /// A source without labels or expressions, which pMARS and exMARS both read to this code.
@@ -41,7 +55,7 @@ impl Warrior {
         }
         for cell in &self.code {
             let Instruction { opcode, modifier, a_mode, b_mode, .. } = cell;
-            let (a, b) = signed_fields(cell, self.core_size);
+            let (a, b) = cell.signed_fields(self.core_size);
             let _ = writeln!(text, "{opcode}.{modifier:2} {a_mode}{a}, {b_mode}{b}");
         }
         text
@@ -53,10 +67,17 @@ impl Warrior {
         let mut text = String::new();
         for cell in &self.code {
             let Instruction { opcode, a_mode, b_mode, .. } = cell;
-            let (a, b) = signed_fields(cell, self.core_size);
+            let (a, b) = cell.signed_fields(self.core_size);
             let _ = writeln!(text, "{opcode} {a_mode}{a}, {b_mode}{b}");
         }
         format!("{text}END {}\n", self.start)
+    }
+
+    /// Whether an ICWS '88 source can give this very code.
+    pub fn is_icws88(&self) -> bool {
+        let (core_size, max_length) = (self.core_size, self.code.len() as u32);
+        let options = Options { core_size, max_length, icws88: true, ..Options::default() };
+        assemble(&self.icws88_load_lines(), &options).warrior.as_ref() == Some(self)
     }
 }
 
@@ -92,17 +113,18 @@ impl Instruction {
     /// With a listing's signed fields, such as `JMP.B $-2, $0`.
     pub fn signed(self, core_size: u32) -> String {
         let Self { opcode, modifier, a_mode, b_mode, .. } = self;
-        let (a, b) = signed_fields(&self, core_size);
+        let (a, b) = self.signed_fields(core_size);
         format!("{opcode}.{modifier} {a_mode}{a}, {b_mode}{b}")
     }
-}
 
-fn signed_fields(cell: &Instruction, core_size: u32) -> (i64, i64) {
-    let signed = |field: u32| {
-        let wrap = if field > core_size / 2 { core_size } else { 0 };
-        i64::from(field) - i64::from(wrap)
-    };
-    (signed(cell.a), signed(cell.b))
+    /// The A-field and the B-field as a listing has them: negative above half the core size.
+    pub fn signed_fields(self, core_size: u32) -> (i64, i64) {
+        let signed = |field: u32| {
+            let wrap = if field > core_size / 2 { core_size } else { 0 };
+            i64::from(field) - i64::from(wrap)
+        };
+        (signed(self.a), signed(self.b))
+    }
 }
 
 /// pMARS reads on into the code from a comment that is too long or ends in a backslash.

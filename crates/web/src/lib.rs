@@ -19,6 +19,7 @@ mod hills;
 mod home;
 mod honours;
 mod http;
+mod llms;
 mod monitoring;
 mod optima;
 mod progress;
@@ -128,6 +129,7 @@ fn router(app: App) -> Router {
         .merge(workbench::routes())
         .merge(trials::routes())
         .merge(rules::routes())
+        .merge(llms::routes())
         .merge(assets::routes())
         .merge(admin::routes())
         .merge(monitoring::routes());

@@ -5,10 +5,11 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use anyhow::{Context, bail, ensure};
+use anyhow::{Context, anyhow, bail, ensure};
+use forge::arena::Choices;
 use hill::{
     entry::MAX_SOURCE_BYTES,
-    side::{PRESETS, Preset, Rules},
+    side::{Preset, Rules},
 };
 use indicatif::{ProgressBar, ProgressStyle};
 use mars::Settings;
@@ -18,9 +19,6 @@ use super::{
     check::{display_name, read_source},
     opponents::files::{self, File, IfBad},
 };
-
-/// pMARS's own defaults are those of the first preset.
-pub const STANDARD: &Preset = &PRESETS[0];
 
 #[derive(Clone, clap::Args)]
 #[command(next_help_heading = "Battle settings, as in pMARS")]
@@ -78,36 +76,25 @@ impl Arena {
     }
 
     pub fn settings(&self) -> anyhow::Result<Settings> {
-        let (preset, length) = (self.preset(), self.max_length());
-        let min_distance = self.min_distance.unwrap_or(length);
-        ensure!(min_distance >= length, "-d is {min_distance}, but must be at least -l, {length}");
-        let core_size = self.core_size.unwrap_or(preset.core_size);
-        let settings = Settings {
-            core_size,
-            cycles: self.cycles.unwrap_or(preset.cycles),
-            max_processes: self.max_processes.unwrap_or(preset.processes),
-            min_distance,
-            pspace_size: self.pspace_size.unwrap_or(Settings::default_pspace_size(core_size)),
-        };
-        settings.check(2)?;
-        Ok(settings)
+        Ok(self.checked()?.settings)
     }
 
     /// How the first warrior of a duel of so many rounds is assembled.
     pub fn options(&self, rounds: u32) -> anyhow::Result<Options> {
-        let (max_length, icws88) = (self.max_length(), self.icws88 || self.preset().icws88);
-        Ok(Options { max_length, warriors: 2, rounds, icws88, ..assembled_for(self.settings()?) })
+        Ok(self.checked()?.options(2, rounds))
     }
 
     /// Assembles a warrior that may fight here.
-    pub fn admit(&self, text: &str, file: &Path, options: &Options) -> anyhow::Result<Loaded> {
-        let loaded = assemble(text, file, options)?;
-        check_pspace(
-            &loaded.warrior,
-            &display_name(file),
-            self.preset().pspace && !self.bars_pspace,
-        )?;
+    pub fn admit(&self, text: &str, path: &Path, options: &Options) -> anyhow::Result<Loaded> {
+        let loaded = assemble(text, path, options)?;
+        let admitted = self.checked()?.admit(&loaded.warrior);
+        admitted.map_err(|refusal| anyhow!("{} {refusal}", display_name(path)))?;
         Ok(loaded)
+    }
+
+    /// The same for a file's bytes.
+    pub fn load(&self, File { path, bytes }: &File, options: &Options) -> anyhow::Result<Loaded> {
+        self.admit(&text_of(bytes, path)?, path, options)
     }
 
     /// Assembles every opponent at `path`, in path order.
@@ -118,38 +105,21 @@ impl Arena {
         if_bad: IfBad,
     ) -> anyhow::Result<Vec<Loaded>> {
         let options = Options { first_file: false, ..options.clone() };
-        let load = |File { path, bytes }: &File| self.admit(&text_of(bytes, path)?, path, &options);
-        files::load_all(path, if_bad, load)
+        files::load_all(path, if_bad, |file| self.load(file, &options))
     }
 
-    fn preset(&self) -> &'static Preset {
-        self.preset.unwrap_or(STANDARD)
-    }
-
-    fn max_length(&self) -> u32 {
-        self.max_length.unwrap_or(self.preset().length)
-    }
-}
-
-pub fn check_pspace(warrior: &Warrior, file: &str, has_pspace: bool) -> anyhow::Result<()> {
-    ensure!(
-        has_pspace || !warrior.uses_pspace(),
-        "{file} uses LDP or STP, but this hill has no p-space"
-    );
-    Ok(())
-}
-
-/// The assembler's options as far as a battle's settings give them.
-pub fn assembled_for(settings: Settings) -> Options {
-    let Settings { core_size, cycles, max_processes, min_distance, pspace_size } = settings;
-    let max_cycles = cycles.into();
-    Options {
-        core_size,
-        max_processes,
-        max_cycles,
-        min_distance,
-        pspace_size,
-        ..Options::default()
+    fn checked(&self) -> anyhow::Result<forge::arena::Arena> {
+        let mut choices = Choices::default();
+        choices.preset = self.preset;
+        choices.core_size = self.core_size;
+        choices.cycles = self.cycles;
+        choices.processes = self.max_processes;
+        choices.length = self.max_length;
+        choices.distance = self.min_distance;
+        choices.pspace_size = self.pspace_size;
+        choices.pspace = self.bars_pspace.then_some(false);
+        choices.icws88 = self.icws88.then_some(true);
+        Ok(forge::arena::Arena::new(&choices, 2)?)
     }
 }
 

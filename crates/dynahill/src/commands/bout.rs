@@ -91,16 +91,20 @@ pub fn run(args: Args) -> Result<ExitCode> {
 
 /// Reads a file as an entry, unless it lies in an archive's folder or breaks the entry rules.
 pub(super) fn load(path: &Path) -> Result<Program> {
-    let bytes = read_source(path)?;
-    let program = read(&bytes, path)?;
-    if redcode::from_listing(&redcode::decode(&bytes)).is_some() {
+    read_with_note(&read_source(path)?, path)
+}
+
+/// Reads a file's bytes, and tells how a listing's category was chosen.
+pub(super) fn read_with_note(bytes: &[u8], path: &Path) -> Result<Program> {
+    let program = read(bytes, path)?;
+    if redcode::from_listing(&redcode::decode(bytes)).is_some() {
         let (shown, category) = (display_name(path), program.fighter.category);
         eprintln!("note: {shown} is a listing, and fights as {category}; a tag above it sets that");
     }
     Ok(program)
 }
 
-/// The same, for a file's bytes. They may be a pMARS listing.
+/// The same without the note. The bytes may be a pMARS listing.
 pub(super) fn read(bytes: &[u8], path: &Path) -> Result<Program> {
     let listed = redcode::from_listing(&redcode::decode(bytes));
     let source = listed.as_ref().map_or(bytes, String::as_bytes);

@@ -12,7 +12,7 @@ mod export;
 mod hills;
 mod import_files;
 mod mail_ingest;
-pub mod mars;
+mod mars;
 mod opponents;
 mod optima;
 mod pool_export;

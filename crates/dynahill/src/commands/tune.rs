@@ -44,7 +44,7 @@ pub struct Args {
     /// The warrior with the `;tune` comments
     template: PathBuf,
     /// The opponents: every .red and .rc file under this folder or in this .tar.gz that assembles
-    #[arg(required_unless_present = "hill")]
+    #[arg(required_unless_present = "hill", conflicts_with_all = ["hill", "top", "segment", "around"])]
     folder: Option<PathBuf>,
     /// About how many rounds to play in all
     #[arg(long, value_name = "ROUNDS", default_value_t = 100_000, value_parser = clap::value_parser!(u64).range(1..))]

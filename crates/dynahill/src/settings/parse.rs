@@ -20,7 +20,7 @@ pub fn number(range: RangeInclusive<usize>) -> impl Fn(&str) -> Result<usize, St
 }
 
 pub fn threads(text: &str) -> Result<usize, String> {
-    number(1..=1024)(text)
+    number(1..=pmars::MAX_THREADS)(text)
 }
 
 pub fn rounds(text: &str) -> Result<u32, hill::BadRule> {

@@ -22,14 +22,8 @@ impl Fighter {
     }
 
     fn file(&self, [name, author]: [&str; 2], own: &Warrior, other: Option<&Warrior>) -> String {
-        let heading = redcode::heading(&format!(";redcode-{}", self.category), name, author);
-        let Some(other) = other else {
-            let lines = match self.category {
-                Category::Icws88 => own.icws88_load_lines(),
-                _ => own.load_lines() + "END\n",
-            };
-            return format!("{heading};assert CORESIZE == {}\n{lines}", own.core_size);
-        };
+        let Some(other) = other else { return load_file_of(own, self.category, name, author) };
+        let heading = heading(self.category, name, author);
         let mut lines = own.load_lines();
         let options = code::options(self.category, Origin::Author, other.core_size);
         if redcode::assemble(&lines, &options).warrior.as_ref() != Some(other) {
@@ -41,6 +35,21 @@ impl Fighter {
         let cores = format!("CORESIZE == {NANO_CORE_SIZE} || CORESIZE == {CORE_SIZE}");
         format!("{heading};assert {cores}\n{lines}END\n")
     }
+}
+
+/// The load file of code for one core, under a category's tag. A nano's signed fields serve in its
+/// other core too.
+pub fn load_file_of(code: &Warrior, category: Category, name: &str, author: &str) -> String {
+    // Code that '88 cannot express keeps its modifiers, and so is refused rather than changed.
+    let lines = match category {
+        Category::Icws88 if code.is_icws88() => code.icws88_load_lines(),
+        _ => code.load_lines() + "END\n",
+    };
+    format!("{};assert CORESIZE == {}\n{lines}", heading(category, name, author), code.core_size)
+}
+
+fn heading(category: Category, name: &str, author: &str) -> String {
+    redcode::heading(&format!(";redcode-{category}"), name, author)
 }
 
 impl Entry {
@@ -60,6 +69,10 @@ pub fn is_load_file(check: &Check) -> bool {
 
 /// Whether the tag of `source` asks for `category` or its sibling.
 pub fn is_tagged(source: &str, category: Category) -> bool {
-    let asked = Section::of(source).tag.and_then(|tag| Tag::read(tag.value).request.category());
-    asked.is_some_and(|asked| asked.sibling(false) == category.sibling(false))
+    tagged_category(source).is_some_and(|asked| asked.sibling(false) == category.sibling(false))
+}
+
+/// The category that the tag of `source` asks for, if it has one that the hill knows.
+pub fn tagged_category(source: &str) -> Option<Category> {
+    Section::of(source).tag.and_then(|tag| Tag::read(tag.value).request.category())
 }

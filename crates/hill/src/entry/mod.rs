@@ -22,7 +22,7 @@ mod types;
 pub use redcode::{Diagnostic as Problem, Severity};
 
 pub use self::draft::{assertions_hold, draft, origins};
-pub use self::load_file::{is_load_file, is_tagged};
+pub use self::load_file::{is_load_file, is_tagged, load_file_of, tagged_category};
 pub use self::secret::{account_key, is_key, is_password, is_secret, key_in, without_address};
 pub use self::side::{
     HillLine, hill_lines, is_dynahill_tag, side_check, side_draft, side_import, tag_of,

@@ -2,7 +2,7 @@
 
 use std::{collections::HashMap, fmt, str::FromStr};
 
-use mars::{Battle, MAX_WARRIORS};
+use mars::{Battle, MAX_WARRIORS, Results};
 use redcode::Warrior;
 
 use super::Rules;
@@ -37,7 +37,9 @@ pub type Matches = HashMap<Lineup, Match>;
 pub struct Playing {
     battle: Battle,
     rounds_left: u32,
-    so_far: Match,
+    position_seed: u32,
+    warriors: usize,
+    so_far: Results,
 }
 
 impl Lineup {
@@ -83,9 +85,8 @@ impl Playing {
         position_seed: u32,
     ) -> Result<Self, mars::Error> {
         let battle = Battle::new(rules.settings(), warriors, rules.placement(position_seed))?;
-        let [wins, losses, points] = [(); 3].map(|()| vec![0; warriors.len()]);
-        let so_far = Match { position_seed, wins, losses, points };
-        Ok(Self { battle, rounds_left: rules.rounds, so_far })
+        let (warriors, so_far) = (warriors.len(), Results::new(warriors.len()));
+        Ok(Self { battle, rounds_left: rules.rounds, position_seed, warriors, so_far })
     }
 
     /// Whether no round is left.
@@ -97,18 +98,7 @@ impl Playing {
     pub fn play_round(&mut self) {
         let Some(left) = self.rounds_left.checked_sub(1) else { return };
         self.rounds_left = left;
-        let survivors = self.battle.play_round();
-        let Match { wins, losses, points, .. } = &mut self.so_far;
-        let warriors = wins.len();
-        for warrior in 0..warriors {
-            if survivors.contains(warrior) {
-                wins[warrior] += u32::from(survivors.count() == 1);
-                // This is pMARS's formula, which gives a duel's 3 and 1.
-                points[warrior] += ((warriors * warriors - 1) / survivors.count()) as u32;
-            } else {
-                losses[warrior] += 1;
-            }
-        }
+        self.so_far.count(self.battle.play_round());
     }
 
     /// Plays the rounds that are left.
@@ -116,6 +106,14 @@ impl Playing {
         while !self.is_done() {
             self.play_round();
         }
-        self.so_far
+        let each = |figure: fn(&Results, usize) -> u32| {
+            (0..self.warriors).map(|warrior| figure(&self.so_far, warrior)).collect()
+        };
+        Match {
+            position_seed: self.position_seed,
+            wins: each(Results::wins),
+            losses: each(Results::losses),
+            points: each(|results, warrior| results.points(warrior) as u32),
+        }
     }
 }

@@ -220,10 +220,7 @@ impl Rules {
 
     /// How the load positions of a match follow from its seed.
     pub fn placement(&self, position_seed: u32) -> Placement {
-        match self.plays_all_openings() {
-            true => Placement::PermutedSeed(position_seed),
-            false => Placement::Seed(position_seed),
-        }
+        Placement::new(Some(position_seed), self.plays_all_openings())
     }
 
     /// Whether a match takes every position with each warrior opening, as `pmars -P` does.
@@ -260,7 +257,7 @@ impl Rules {
     }
 
     fn openings(&self) -> u32 {
-        2 * (self.core_size - 2 * self.distance + 1)
+        self.settings().openings()
     }
 
     fn turns_of_round(&self) -> u64 {

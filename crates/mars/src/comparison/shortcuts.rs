@@ -55,7 +55,15 @@ pub enum Call {
 impl Case {
     /// Plays a round for each call, with all the shortcuts that a battle takes.
     pub fn check_calls(&self, calls: &[Call]) {
-        let mut battle = Battle::new(self.settings, &self.entrants(), self.placement).unwrap();
+        // The rounds that it expects decide which engines play.
+        for expected in [0, 1, calls.len() as u32, 1000] {
+            let mut battle = Battle::new(self.settings, &self.entrants(), self.placement).unwrap();
+            battle.expect_rounds(expected);
+            self.check_battle(battle, calls);
+        }
+    }
+
+    fn check_battle(&self, mut battle: Battle, calls: &[Call]) {
         let mut placer = self.placer();
         let mut reference = Reference::new(self.settings, &self.warriors);
         for call in calls {

@@ -44,6 +44,9 @@ impl Queue {
     fn make_room(&mut self) {
         self.entries.copy_within(self.head..self.tail, 0);
         (self.head, self.tail) = (0, self.len());
-        self.entries.resize(self.entries.len().max(3 * self.tail), 0);
+        // No more than that is reserved, since `memory` counts on it.
+        let length = self.entries.len().max(3 * self.tail);
+        self.entries.reserve_exact(length - self.entries.len());
+        self.entries.resize(length, 0);
     }
 }

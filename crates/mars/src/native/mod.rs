@@ -307,11 +307,15 @@ impl Engine for Native {
         false
     }
 
+    /// A turn ends one process at most.
+    fn safe_turns(&self, living: usize) -> u64 {
+        let fewest = (0..living).map(|place| self.others(self.seat(place, living))).min();
+        (fewest.unwrap_or(0) * living) as u64
+    }
+
     fn is_settled(&mut self, living: usize, left: u64) -> bool {
-        // A turn ends one process at most.
-        let outlasts =
-            |place| self.others(self.seat(place, living)) as u64 >= left.div_ceil(living as u64);
-        if (0..living).all(outlasts) && self.forms.iter().all(|form| form.opcode != Opcode::Stp) {
+        let stores = || self.forms.iter().any(|form| form.opcode == Opcode::Stp);
+        if left <= self.safe_turns(living) && !stores() {
             return true;
         }
         // Imps can wipe out every cell that could kill, and no instruction can make a new one.

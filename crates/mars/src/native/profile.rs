@@ -6,9 +6,9 @@ use std::cmp::Reverse;
 use super::recipe::{Guess, Handler};
 use crate::semantics::Field;
 
-const SAMPLES_PER_FITTING: usize = 256;
+const SAMPLES_PER_FITTING: usize = 128;
 /// In cycles. The first fitting comes after a few rounds, and the second after about a hundred.
-const FIRST_INTERVAL: u64 = 384;
+const FIRST_INTERVAL: u64 = 768;
 const MAX_HOT_HANDLERS: usize = 12;
 
 /// The instruction that a warrior was about to execute.

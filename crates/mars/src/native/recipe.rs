@@ -152,10 +152,11 @@ struct Recorder {
 impl Recorder {
     /// Adds a step, unless an earlier one already holds its result.
     fn add(&mut self, step: Step) -> Value {
-        let mut fresh =
-            self.steps.iter().enumerate().rev().take_while(|(_, later)| !later.outdates(step));
-        let known = fresh.find(|(_, earlier)| **earlier == step && !step.has_effect());
-        known.map(|(place, _)| place).unwrap_or_else(|| {
+        let same = self.steps.iter().rposition(|earlier| *earlier == step);
+        let is_fresh = |place: &usize| {
+            !step.has_effect() && !self.steps[*place..].iter().any(|later| later.outdates(step))
+        };
+        same.filter(is_fresh).unwrap_or_else(|| {
             self.steps.push(step);
             self.steps.len() - 1
         }) as Value

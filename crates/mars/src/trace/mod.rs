@@ -80,7 +80,7 @@ impl Trace {
         }
         Self {
             core,
-            positions: opening.positions,
+            positions: opening.positions.into_vec(),
             queues,
             max_processes: settings.max_processes as usize,
             pspace,

@@ -1,72 +1,95 @@
 //! `dynahill benchmark` under the hill's rules: a whole bout against each opponent.
 
-use std::fmt::Write as _;
+use std::{fmt::Write as _, path::Path};
 
 use anyhow::{Context, Result};
 use forge::benchmark::Tally;
 use hill::{
-    Rules,
+    CORE_SIZE, NANO_CORE_SIZE, Rules,
     challenge::{Challenge, Decider},
 };
+use indicatif::ProgressBar;
 use rayon::prelude::*;
+use redcode::Options;
 use serde_json::{Value, json};
 
-use super::Args;
+use super::{Args, Report, Scorer};
 use crate::{
     commands::{
-        arena, bout,
-        opponents::{Opponent, files::IfBad},
+        bout,
+        opponents::{Opponent, files::File},
     },
     terminal::plain,
 };
+
+pub struct Verdicts {
+    opponents: Vec<Opponent>,
+    rounds: u32,
+    first_seed: u64,
+}
 
 struct Row<'a> {
     opponent: &'a Opponent,
     fought: Challenge,
 }
 
-pub fn report(args: &Args, if_bad: IfBad) -> Result<String> {
-    let rounds = args.rounds.map(Rules::check_rounds).transpose();
-    let rounds = rounds.context("-r does not suit the hill's rules")?;
-    let own = bout::load(&args.warrior)?;
-    let field = args.choice.field(args.folder.as_deref(), if_bad)?;
-    let (rounds, first_seed) = (rounds.unwrap_or(field.rounds), args.seed.unwrap_or(1));
+impl Verdicts {
+    pub fn new(args: &Args, folder: Option<&Path>) -> Result<Self> {
+        let rounds = args.rounds.map(Rules::check_rounds).transpose();
+        let rounds = rounds.context("-r does not suit the hill's rules")?;
+        let field = args.choice.field(folder, args.if_bad())?;
+        let (rounds, first_seed) = (rounds.unwrap_or(field.rounds), args.seed.unwrap_or(1));
+        Ok(Self { opponents: field.opponents, rounds, first_seed })
+    }
+}
 
-    let bar = arena::progress_bar(u64::from(rounds) * field.opponents.len() as u64)?;
-    // With one seed for all, every bout would have the same bonus and the same coin.
-    let rows = field.opponents.par_iter().with_max_len(1).enumerate().map(|(index, opponent)| {
-        let seed = first_seed.wrapping_add(index as u64);
-        let fought = Challenge::fight([&own.fighter, &opponent.fighter], seed, rounds)?;
-        bar.inc(rounds.into());
-        Ok(Row { opponent, fought })
-    });
-    let rows = rows.collect::<Result<Vec<_>>>()?;
-    bar.finish_and_clear();
+impl Scorer for Verdicts {
+    fn rounds(&self) -> u64 {
+        u64::from(self.rounds) * self.opponents.len() as u64
+    }
 
-    let victories = rows.iter().filter(|row| row.fought.is_won()).count();
-    let (defeats, score) = (rows.len() - victories, 100.0 * victories as f64 / rows.len() as f64);
-    let Tally { wins, ties, losses } = rows.iter().map(Row::tally).sum();
-    if args.json {
-        let report = json!({
-            "file": args.warrior.display().to_string(), "name": own.name,
+    fn assembled_for(&self) -> Vec<Options> {
+        [CORE_SIZE, NANO_CORE_SIZE]
+            .map(|core_size| Options { core_size, ..Options::default() })
+            .into()
+    }
+
+    fn score(&self, candidate: &File, bar: &ProgressBar) -> Result<Report> {
+        let &Self { rounds, first_seed, .. } = self;
+        let own = bout::read_with_note(&candidate.bytes, &candidate.path)?;
+        // With one seed for all, every bout would have the same bonus and the same coin.
+        let rows =
+            self.opponents.par_iter().with_max_len(1).enumerate().map(|(index, opponent)| {
+                let seed = first_seed.wrapping_add(index as u64);
+                let fought = Challenge::fight([&own.fighter, &opponent.fighter], seed, rounds)?;
+                bar.inc(rounds.into());
+                Ok(Row { opponent, fought })
+            });
+        let rows = rows.collect::<Result<Vec<_>>>()?;
+
+        let victories = rows.iter().filter(|row| row.fought.is_won()).count();
+        let (defeats, score) =
+            (rows.len() - victories, 100.0 * victories as f64 / rows.len() as f64);
+        let Tally { wins, ties, losses } = rows.iter().map(Row::tally).sum();
+        let json = json!({
+            "file": candidate.path.display().to_string(), "name": own.name,
             "category": own.fighter.category, "seed": first_seed, "rounds": rounds,
             "victories": victories, "defeats": defeats, "score": score,
             "wins": wins, "ties": ties, "losses": losses,
             "opponents": rows.iter().map(Row::as_json).collect::<Value>(),
         });
-        return Ok(format!("{report}\n"));
+        let mut table = format!(
+            "{} ({}) under the hill's rules, {rounds} rounds a bout\n",
+            plain(&own.name),
+            own.fighter.category
+        );
+        table += &line(["Opponent", "Tag", "Seed", "Wins", "Ties", "Losses", "Verdict"]);
+        table.extend(rows.iter().map(Row::as_line));
+        let [wins, ties, losses] = [wins, ties, losses].map(|count| count.to_string());
+        table += &line(["Total", "", "", &wins, &ties, &losses, ""]);
+        writeln!(table, "Victories {victories}, defeats {defeats}, score {score:.1}")?;
+        Ok(Report { json, table })
     }
-    let mut text = format!(
-        "{} ({}) under the hill's rules, {rounds} rounds a bout\n",
-        plain(&own.name),
-        own.fighter.category
-    );
-    text += &line(["Opponent", "Tag", "Seed", "Wins", "Ties", "Losses", "Verdict"]);
-    text.extend(rows.iter().map(Row::as_line));
-    let [wins, ties, losses] = [wins, ties, losses].map(|count| count.to_string());
-    text += &line(["Total", "", "", &wins, &ties, &losses, ""]);
-    writeln!(text, "Victories {victories}, defeats {defeats}, score {score:.1}")?;
-    Ok(text)
 }
 
 fn line([name, tag, seed, wins, ties, losses, verdict]: [&str; 7]) -> String {

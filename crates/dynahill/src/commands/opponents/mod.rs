@@ -25,16 +25,16 @@ pub struct HillChoice {
     #[arg(long, conflicts_with = "Arena")]
     hill_rules: bool,
     /// Fight warriors of the hill or side hill at this address, under its rules; they are kept for the next call
-    #[arg(long, value_name = "URL", value_parser = remote::parse_address, conflicts_with_all = ["Arena", "folder"])]
+    #[arg(long, value_name = "URL", value_parser = remote::parse_address, conflicts_with = "Arena")]
     hill: Option<Url>,
     /// That hill's best N [default: 20; of a side hill, 100]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..), requires = "hill", conflicts_with_all = ["folder", "segment", "around"])]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..), requires = "hill", conflicts_with_all = ["segment", "around"])]
     top: Option<u32>,
     /// A whole segment of that hill, such as Juryo
-    #[arg(long, value_name = "NAME", value_parser = parse_segment, requires = "hill", conflicts_with_all = ["folder", "around"])]
+    #[arg(long, value_name = "NAME", value_parser = parse_segment, requires = "hill", conflicts_with = "around")]
     segment: Option<Segment>,
     /// The 20 warriors nearest to this rank of that hill
-    #[arg(long, value_name = "RANK", value_parser = value_parser!(u32).range(1..), requires = "hill", conflicts_with = "folder")]
+    #[arg(long, value_name = "RANK", value_parser = value_parser!(u32).range(1..), requires = "hill")]
     around: Option<u32>,
 }
 
@@ -69,6 +69,18 @@ pub struct Place {
 }
 
 impl HillChoice {
+    /// Whether the opponents come from a hill, and not from files.
+    pub fn names_a_hill(&self) -> bool {
+        self.hill.is_some()
+    }
+
+    /// clap does not ask for `--hill` while an argument that excludes it is given.
+    fn check(&self) -> Result<()> {
+        let chooses = self.top.is_some() || self.segment.is_some() || self.around.is_some();
+        ensure!(self.hill.is_some() || !chooses, "--top, --segment and --around need --hill");
+        Ok(())
+    }
+
     pub fn has_hill_rules(&self) -> bool {
         let is_dynahill = |hill| remote::side_hill_in(hill).is_none();
         self.hill.as_ref().map_or(self.hill_rules, is_dynahill)
@@ -76,6 +88,7 @@ impl HillChoice {
 
     /// The members of the side hill that `--hill` names. It is asked only without the hill's rules.
     pub fn members(&self) -> Result<Option<Members>> {
+        self.check()?;
         let Some(hill) = &self.hill else { return Ok(None) };
         let is_plain = self.segment.is_none() && self.around.is_none() && !self.hill_rules;
         ensure!(
@@ -95,6 +108,7 @@ impl HillChoice {
 
     /// The hill's warriors, or else those at `path`.
     pub fn field(&self, path: Option<&Path>, if_bad: IfBad) -> Result<Field> {
+        self.check()?;
         let Some(hill) = &self.hill else {
             let opponents = Opponent::all_at(path.context("name the opponents")?, if_bad)?;
             return Ok(Field { opponents, rounds: Rules::default().rounds, side_rules: None });

@@ -234,7 +234,8 @@ impl Assembler {
         if rex != 0 {
             self.bytes.push(0x40 | rex);
         }
-        self.bytes.extend(opcode);
+        // Single bytes and fixed lengths need no call of `memcpy`.
+        opcode.iter().for_each(|byte| self.bytes.push(*byte));
         let pack = |high: u8, middle: u8, low: u8| high << 6 | (middle & 7) << 3 | low & 7;
         let Some(displacement) = displacement else {
             return self.bytes.push(pack(3, reg, base));
@@ -249,6 +250,7 @@ impl Assembler {
         } else {
             self.bytes.extend([pack(mode, reg, RSP), pack(scale.ilog2() as u8, index, base)]);
         }
-        self.bytes.extend(&displacement.to_le_bytes()[..length]);
+        self.bytes.extend_from_slice(&displacement.to_le_bytes());
+        self.bytes.truncate(self.bytes.len() - (4 - length));
     }
 }

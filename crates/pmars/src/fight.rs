@@ -5,27 +5,28 @@ use std::time::{Duration, Instant};
 use std::{panic, thread};
 
 use indicatif::{ProgressBar, ProgressStyle};
-use mars::{Battle, Error};
+use mars::{Battle, Error, Results};
 use redcode::Warrior;
 
-use super::options::Options;
-use super::score::Tally;
+use crate::options::Options;
 
 /// A battle that ends within this time gets neither more threads nor a progress bar.
 const SHORT_BATTLE: Duration = Duration::from_millis(50);
 /// Threads take about this much work at a time, so that none idles long at the end.
 const CHUNK_TIME: Duration = Duration::from_millis(1);
 
-pub fn fight(options: &Options, warriors: &[&Warrior]) -> Result<Tally, Error> {
-    let set_up = || Battle::new(options.settings, warriors, options.placement);
-    let (mut battle, mut tally, start) = (set_up()?, Tally::new(warriors.len()), Instant::now());
+pub fn fight(options: &Options, warriors: &[&Warrior]) -> Result<Results, Error> {
+    let set_up = || Battle::new(options.arena.settings, warriors, options.placement);
+    let (mut battle, mut results, start) =
+        (set_up()?, Results::new(warriors.len()), Instant::now());
+    battle.expect_rounds(options.rounds);
     let mut played = 0;
     while played < options.rounds && start.elapsed() < SHORT_BATTLE {
-        tally.count(battle.play_round());
+        results.count(battle.play_round());
         played += 1;
     }
     if played == options.rounds {
-        return Ok(tally);
+        return Ok(results);
     }
 
     let queue = RoundQueue {
@@ -38,18 +39,20 @@ pub fn fight(options: &Options, warriors: &[&Warrior]) -> Result<Tally, Error> {
     let cores = || thread::available_parallelism().map_or(1, usize::from);
     let threads =
         if battle.rounds_are_independent() { options.threads.unwrap_or_else(cores) } else { 1 };
+    // Each thread has a battle of its own.
+    let threads = threads.min((options.rounds - played) as usize);
+    let threads = (2..=threads).rfind(|count| battle.check_memory(*count).is_ok()).unwrap_or(1);
     let work = || Ok(queue.play(set_up()?, 0, warriors.len()));
     thread::scope(|scope| {
         // If the system grants fewer threads, those that it does grant play all rounds.
         let spawn = |_| thread::Builder::new().spawn_scoped(scope, work).ok();
-        let workers: Vec<_> =
-            (1..threads.min((options.rounds - played) as usize)).map_while(spawn).collect();
-        tally.add(&queue.play(battle, played, warriors.len()));
+        let workers: Vec<_> = (1..threads).map_while(spawn).collect();
+        results.add(&queue.play(battle, played, warriors.len()));
         for worker in workers {
-            tally.add(&worker.join().unwrap_or_else(|cause| panic::resume_unwind(cause))?);
+            results.add(&worker.join().unwrap_or_else(|cause| panic::resume_unwind(cause))?);
         }
         queue.progress.finish_and_clear();
-        Ok(tally)
+        Ok(results)
     })
 }
 
@@ -63,17 +66,17 @@ struct RoundQueue {
 
 impl RoundQueue {
     /// Plays chunks until none is left, with a battle that has got as far as round `reached`.
-    fn play(&self, mut battle: Battle, mut reached: u32, warriors: usize) -> Tally {
-        let mut tally = Tally::new(warriors);
+    fn play(&self, mut battle: Battle, mut reached: u32, warriors: usize) -> Results {
+        let mut results = Results::new(warriors);
         loop {
             let first = self.next.fetch_add(self.chunk_size.into(), Ordering::Relaxed);
             let Some(first) = u32::try_from(first).ok().filter(|first| *first < self.total) else {
-                return tally;
+                return results;
             };
             battle.skip_rounds(first - reached);
             reached = first.saturating_add(self.chunk_size).min(self.total);
             for _ in first..reached {
-                tally.count(battle.play_round());
+                results.count(battle.play_round());
             }
             self.progress.inc((reached - first).into());
         }

@@ -4,29 +4,28 @@ use std::collections::VecDeque;
 use std::hash::{BuildHasher, RandomState};
 use std::ops::RangeInclusive;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
+use forge::arena::{Arena, Choices, MAX_LENGTH};
 use hill::side::Preset;
 use mars::{MAX_WARRIORS, Placement, Settings};
 use redcode::quote;
 
-use super::formula;
-use super::input::{StandardInput, read_file};
-use crate::{commands::arena, settings::parse};
+use crate::formula;
+use crate::input::{StandardInput, read_file};
 
-const MAX_LENGTH: u32 = 1000;
-const MAX_SEED: u32 = 1 << 30;
+const MAX_SEED: u32 = Placement::MAX_SEED;
+/// The most that `DYNAHILL_THREADS` may be.
+pub const MAX_THREADS: usize = 1024;
 /// Stops an option file that names itself.
 const MAX_OPTION_FILES: usize = 100;
 
 /// A command line that has been checked.
 pub struct Options {
     pub files: Vec<String>,
-    pub settings: Settings,
+    pub arena: Arena,
     pub placement: Placement,
     pub rounds: u32,
-    pub max_length: u32,
-    pub icws88: bool,
-    pub preset: Option<&'static Preset>,
+    pub assemble_only: bool,
     pub brief: bool,
     pub koth: bool,
     pub sorted: bool,
@@ -41,18 +40,13 @@ pub struct Options {
 struct RawOptions {
     files: Vec<String>,
     rounds: Option<u32>,
-    core_size: Option<u32>,
-    cycles: Option<u32>,
-    max_processes: Option<u32>,
-    max_length: Option<u32>,
-    min_distance: Option<u32>,
-    pspace_size: Option<u32>,
+    choices: Choices,
     seed: Option<u32>,
     formula: Option<String>,
-    preset: Option<&'static Preset>,
     checksum: bool,
     permuted: bool,
     icws88: bool,
+    assemble_only: bool,
     brief: bool,
     koth: bool,
     sorted: bool,
@@ -68,10 +62,10 @@ impl Options {
                 _ if word == "$" => break,
                 (Some("-preset"), _) => {
                     let name = words.pop_front().context("--preset needs a value")?;
-                    raw.preset = Some(Preset::named(&name)?);
+                    raw.choices.preset = Some(Preset::named(&name)?);
                 }
                 _ if word.starts_with("--preset=") => {
-                    raw.preset = Some(Preset::named(&word["--preset=".len()..])?);
+                    raw.choices.preset = Some(Preset::named(&word["--preset=".len()..])?);
                 }
                 (_, Some(count)) => raw.files.extend((0..count).map(|_| "-".to_owned())),
                 (None | Some(""), _) => raw.files.push(word),
@@ -82,14 +76,7 @@ impl Options {
     }
 
     pub fn for_assembler(&self, first_file: bool) -> redcode::Options {
-        redcode::Options {
-            max_length: self.max_length,
-            warriors: self.files.len() as u32,
-            rounds: self.rounds,
-            icws88: self.icws88,
-            first_file,
-            ..arena::assembled_for(self.settings)
-        }
+        redcode::Options { first_file, ..self.arena.options(self.files.len(), self.rounds) }
     }
 }
 
@@ -115,12 +102,12 @@ impl RawOptions {
             let mut number = |range| number(letter, &value()?, range).map(Some);
             match letter {
                 'r' => self.rounds = number(0..=u32::MAX)?,
-                's' => self.core_size = number(1..=Settings::MAX_CORE_SIZE)?,
-                'c' => self.cycles = number(1..=u32::MAX)?,
-                'p' => self.max_processes = number(1..=u32::MAX)?,
-                'l' => self.max_length = number(1..=MAX_LENGTH)?,
-                'd' => self.min_distance = number(1..=Settings::MAX_CORE_SIZE)?,
-                'S' => self.pspace_size = number(1..=Settings::MAX_CORE_SIZE)?,
+                's' => self.choices.core_size = number(1..=Settings::MAX_CORE_SIZE)?,
+                'c' => self.choices.cycles = number(1..=u32::MAX)?,
+                'p' => self.choices.processes = number(1..=u32::MAX)?,
+                'l' => self.choices.length = number(1..=MAX_LENGTH)?,
+                'd' => self.choices.distance = number(1..=Settings::MAX_CORE_SIZE)?,
+                'S' => self.choices.pspace_size = number(1..=Settings::MAX_CORE_SIZE)?,
                 'F' => self.seed = number(0..=MAX_SEED)?.filter(|seed| *seed != 0),
                 '=' => self.formula = Some(value()?),
                 '@' => {
@@ -133,9 +120,13 @@ impl RawOptions {
                 'b' => self.brief ^= true,
                 'k' => self.koth ^= true,
                 'o' => self.sorted ^= true,
-                'e' | 'v' | 'V' | 'Q' => bail!(
-                    "pMARS's option -{letter} is not offered: there is no debugger, display, verbose assembly or query"
-                ),
+                'A' => self.assemble_only ^= true,
+                // These choose what the display and the assembler show, and change no result.
+                'v' => _ = number(0..=u32::MAX)?,
+                'V' => {}
+                'e' | 'Q' => {
+                    bail!("pMARS's option -{letter} is not offered: there is no debugger or query")
+                }
                 _ => bail!("unknown option {}", quote(&format!("-{letter}"))),
             }
         }
@@ -158,35 +149,16 @@ impl RawOptions {
             warriors <= MAX_WARRIORS,
             "{warriors} warriors are named, but at most {MAX_WARRIORS} can fight"
         );
-        let standard = self.preset.unwrap_or(arena::STANDARD);
-        let core_size = self.core_size.unwrap_or(standard.core_size);
-        let max_length = self.max_length.unwrap_or(standard.length);
-        let min_distance = self.min_distance.unwrap_or(max_length);
-        ensure!(
-            min_distance >= max_length,
-            "the distance (-d {min_distance}) is below the length limit (-l {max_length})"
-        );
-        ensure!(
-            u64::from(core_size) >= warriors as u64 * u64::from(min_distance),
-            "the core (-s {core_size}) is smaller than {warriors} times the distance between warriors (-d {min_distance}, by default the same as -l)"
-        );
-        let settings = Settings {
-            core_size,
-            cycles: self.cycles.unwrap_or(standard.cycles),
-            max_processes: self.max_processes.unwrap_or(standard.processes),
-            min_distance,
-            pspace_size: self.pspace_size.unwrap_or(Settings::default_pspace_size(core_size)),
-        };
-        settings.check(warriors)?;
+        let mut choices = self.choices;
+        choices.icws88 = self.icws88.then_some(true);
+        let arena = Arena::new(&choices, warriors)?;
         ensure!(!self.permuted || warriors == 2, "-P needs two warriors, not {warriors}");
-        let openings = || 2 * (core_size - 2 * min_distance + 1);
+        let usual_rounds = if self.permuted { arena.settings.openings() } else { 1 };
         Ok(Options {
-            settings,
-            placement: self.placement(min_distance)?,
-            rounds: self.rounds.unwrap_or_else(|| if self.permuted { openings() } else { 1 }),
-            max_length,
-            icws88: self.icws88 || standard.icws88,
-            preset: self.preset,
+            arena,
+            placement: Placement::new(self.seed(arena.settings.min_distance)?, self.permuted),
+            rounds: self.rounds.unwrap_or(usual_rounds),
+            assemble_only: self.assemble_only,
             brief: self.brief,
             koth: self.koth,
             sorted: self.sorted,
@@ -196,14 +168,11 @@ impl RawOptions {
         })
     }
 
-    fn placement(&self, min_distance: u32) -> Result<Placement> {
+    /// None stands for `-f`.
+    fn seed(&self, min_distance: u32) -> Result<Option<u32>> {
         if self.checksum {
             ensure!(self.seed.is_none(), "-f and -F exclude each other");
-            return Ok(if self.permuted {
-                Placement::PermutedChecksum
-            } else {
-                Placement::Checksum
-            });
+            return Ok(None);
         }
         // A seed equal to the distance would never change the position.
         let random =
@@ -213,7 +182,7 @@ impl RawOptions {
             seed >= min_distance,
             "the position (-F {seed}) is below the distance (-d {min_distance})"
         );
-        Ok(if self.permuted { Placement::PermutedSeed(seed) } else { Placement::Seed(seed) })
+        Ok(Some(seed))
     }
 }
 
@@ -231,10 +200,16 @@ fn number(letter: char, word: &str, range: RangeInclusive<u32>) -> Result<u32> {
 
 fn threads() -> Result<Option<usize>> {
     let value = std::env::var("DYNAHILL_THREADS").unwrap_or_default();
-    let threads = Some(value.trim()).filter(|value| !value.is_empty()).map(parse::threads);
-    threads
-        .transpose()
-        .map_err(|rule| anyhow!("DYNAHILL_THREADS cannot be {}: {rule}", quote(&value)))
+    if value.trim().is_empty() {
+        return Ok(None);
+    }
+    let threads = value.trim().parse().ok().filter(|count| (1..=MAX_THREADS).contains(count));
+    threads.map(Some).with_context(|| {
+        let value = quote(&value);
+        format!(
+            "DYNAHILL_THREADS cannot be {value}: it must be a whole number from 1 to {MAX_THREADS}"
+        )
+    })
 }
 
 /// Takes an option file's words off its text, up to the end or through the word `$`.
