@@ -71,7 +71,8 @@ class Exhaust:
     def wins(self, first: Warrior, second: Warrior) -> list[int]:
         clear, load, fight = lib.sim_clear_core, lib.sim_load_warrior, lib.sim_mw
         one, other = self.loaded[first].code_ptr, self.loaded[second].code_ptr
-        length, other_length, start, other_start = len(first), len(second), first.start, second.start
+        length, other_length = len(first), len(second)
+        start, other_start = first.start, second.start
         starts, dead, wins, opener = ffi.new("field_t[2]"), ffi.new("unsigned[2]"), [0, 0], 0
         for position in self.positions:
             clear()

@@ -17,10 +17,11 @@ POPULATION, PARENTS, OPPONENTS = 120, 15, 20
 
 def best_nanos(hill: str) -> list[Warrior]:
     with urlopen(f"{hill}/api/v1/opponents.tar.gz?top=400", timeout=60) as reply:
-        archive = tarfile.open(fileobj=io.BytesIO(reply.read()))
-    # Each file's name begins with its rank.
-    files = [archive.extractfile(name) for name in sorted(archive.getnames())]
-    sources = [file.read() for file in files if file]
+        packed = io.BytesIO(reply.read())
+    with tarfile.open(fileobj=packed) as archive:
+        # Each file's name begins with its rank.
+        files = [archive.extractfile(name) for name in sorted(archive.getnames())]
+        sources = [file.read() for file in files if file]
     return [assemble(it, preset="nano") for it in sources if it.startswith(b";redcode-NW")]
 
 

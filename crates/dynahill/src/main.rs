@@ -2,9 +2,9 @@
 
 mod allocator;
 mod commands;
-#[cfg(all(target_os = "linux", target_env = "gnu", not(test)))]
-mod early_start;
 mod logging;
+#[cfg(all(target_os = "linux", target_env = "gnu", not(test)))]
+mod quick_start;
 mod runtime;
 mod settings;
 mod source;

@@ -94,6 +94,7 @@ fn a_bad_command_line_exits_with_2_and_says_why() {
         ("-x", "unknown option `-x`"),
         ("--rounds 5", "unknown option `--rounds`"),
         ("-e", "no debugger"),
+        ("-v none", "-v needs a number"),
         ("-l 1001", "from 1 to 1000"),
         ("-d 50", "the distance (-d 50) is below the length limit (-l 100)"),
         ("-s 80", "the core (-s 80) is smaller than 2 times the distance"),
@@ -124,6 +125,7 @@ fn a_bad_warrior_exits_with_3_and_says_why() {
         let ran = mars_with(line, input, "");
         assert_eq!((ran.code, ran.output.as_str()), (3, ""), "{line}");
         assert!(ran.errors.contains(cause), "{line}: {}", ran.errors);
+        assert!(ran.errors.lines().any(|it| it.starts_with("Error")), "{line}: {}", ran.errors);
     }
 }
 

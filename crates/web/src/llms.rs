@@ -41,15 +41,15 @@ const PARTS: [Part; 5] = [
     ),
     ("The rules of side hills", false, &[(SIDE_HILLS, &["Presets", "Matches and scores"])]),
     (
-        "Trying a warrior on the DynaHill",
+        "Trying and entering a warrior on the DynaHill",
         true,
-        &[(API, &["Challenges and forecasts"]), (FORECAST, &["Forecasts"])],
+        &[
+            (API, &["Checking a warrior", "Challenges and forecasts"]),
+            (FORECAST, &["Forecasts"]),
+            (API, &["Entering a warrior"]),
+        ],
     ),
-    (
-        "The API",
-        false,
-        &[(API, &["Checking a warrior", "Entering a warrior", "Side hills", "Errors"])],
-    ),
+    ("Side hills and errors in the API", false, &[(API, &["Side hills", "Errors"])]),
 ];
 
 static WITH_DYNAHILL: LazyLock<String> = LazyLock::new(|| manual(true));

@@ -1,6 +1,7 @@
 //! `bout`, `benchmark` and `tune` on files and on made-up hills, run as their users run them.
 
 mod bad_hills;
+mod candidates;
 mod sets;
 mod verdicts;
 

@@ -263,3 +263,23 @@ fn the_default_pspace_size_is_that_of_pmars() {
         [500, 889, 8191, 5, 3465]
     );
 }
+
+#[test]
+fn results_count_a_melee_as_pmars_does() {
+    let warriors = ["jmp 0", "dat 0", "jmp 0"].map(|source| assemble(source, 8000));
+    let mut results = mars::Results::new(3);
+    for warriors in [[0, 1, 2], [0, 1, 1], [0, 0, 0]].map(|it| it.map(|index| &warriors[index])) {
+        let settings = Settings { cycles: 9, ..Settings::STANDARD };
+        results.count(Battle::new(settings, &warriors, Placement::Checksum).unwrap().play_round());
+    }
+    assert_eq!([0, 1, 2].map(|it| results.of(it)), [[1, 1, 1, 0], [0, 0, 1, 2], [0, 1, 1, 1]]);
+    assert_eq!(([0, 1, 2].map(|it| results.points(it)), results.ties()), ([14, 2, 6], 2));
+}
+
+#[test]
+fn battles_that_no_machine_has_the_memory_for_are_refused() {
+    let imp = assemble("mov 0, 1", 8000);
+    let battle = Battle::new(Settings::STANDARD, &[&imp, &imp], Placement::Checksum).unwrap();
+    assert_eq!(battle.check_memory(2), Ok(()));
+    assert!(matches!(battle.check_memory(1 << 40), Err(mars::Error::OutOfMemory { .. })));
+}

@@ -12,6 +12,7 @@ mod form;
 mod guards;
 mod honours;
 mod limits;
+mod llms;
 mod opponents;
 mod rankings;
 mod relatives;
