@@ -120,6 +120,21 @@ fn every_form_in_a_duel_and_in_a_melee() {
     }
 }
 
+/// A thread keeps its handlers for later battles with the same settings, which then mix programs.
+#[test]
+fn battles_that_share_their_handlers() {
+    let mut runner = TestRunner::new(config(1));
+    for count in [2, 3] {
+        let strategy = case(Just(count), Just(40), Just(60));
+        let mut draw = || strategy.new_tree(&mut runner).unwrap().current();
+        let first = draw();
+        // So many that the library fills up, and begins anew.
+        for _ in 0..700 {
+            Case { warriors: draw().warriors, ..first.clone() }.check_engines(2);
+        }
+    }
+}
+
 fn calls() -> impl Strategy<Value = Vec<Call>> {
     let call =
         prop_oneof![5 => Just(Call::ForFirst), 1 => select(&[Call::Play, Call::Skip, Call::Watch])];

@@ -88,11 +88,12 @@ pub(super) fn seat_word(seat: usize, word: SeatWord) -> usize {
 }
 
 /// The sizes that one battle's code is made for.
+#[derive(Clone, PartialEq, Eq)]
 pub(super) struct Layout {
     pub core_size: i32,
     pub max_processes: usize,
     pub seats: usize,
-    /// One for each recipe, then one that wraps and one that stops.
+    /// The places in a jump table. The last two are for a handler that wraps and one that stops.
     pub handlers: usize,
     /// The most cycles between two moves of the queues back to their beginning.
     pub max_head: usize,
@@ -102,19 +103,20 @@ pub(super) struct Layout {
 
 impl Layout {
     /// Returns nothing for a battle that the interpreter should have.
-    pub fn new(settings: &Settings, seats: usize, recipes: usize) -> Option<Self> {
+    pub fn new(settings: &Settings, seats: usize, forms: usize) -> Option<Self> {
         // A warrior gains at most one process a turn.
         let reachable = (settings.cycles as usize + 1).min(settings.max_processes as usize);
         let suits = seats >= 2
             && settings.core_size <= 1 << 16
             && reachable * seats <= 1 << 21
-            && recipes * seats <= 1 << 14;
-        let max_head = (2 * reachable).max(4096);
+            && forms * seats <= 1 << 14;
+        let max_head = (2 * reachable).max(4096).min(settings.cycles as usize + 1);
         suits.then_some(Self {
             core_size: settings.core_size as i32,
             max_processes: reachable,
             seats,
-            handlers: recipes + 2,
+            // Battles of many sizes then have the same layout, and can share their code.
+            handlers: (forms + 2).next_power_of_two().max(128),
             max_head,
             // An odd number of cache lines, so that the heads do not compete for one cache set.
             stride: (max_head + reachable + 4).next_multiple_of(1024)

@@ -5,21 +5,24 @@
 #[cfg(any(test, feature = "comparison"))]
 mod inspect;
 mod layout;
+mod library;
 mod processor;
 mod profile;
 mod recipe;
 mod x86_64;
 
 use std::mem;
+use std::sync::Arc;
 
 use redcode::{Opcode, Warrior};
 
 use self::layout::{
     Cell, ENTRY_BYTES, Entry, Global, Layout, STOP_CELL, SeatWord, WRAP_CELLS, seat_word,
 };
+use self::library::Written;
 pub(crate) use self::processor::Dispatch;
 use self::profile::{HotHandlers, Profile, Sample};
-use self::recipe::{Guess, Handler, Recipe};
+use self::recipe::Handler;
 use self::x86_64::{Function, Program, compile};
 use crate::Settings;
 use crate::form_table::{FormTable, Image};
@@ -36,7 +39,10 @@ pub(crate) struct Native {
     profile: Profile,
     hot_handlers: HotHandlers,
     dispatch: Dispatch,
-    program: Program,
+    /// The code that a round enters and leaves by.
+    program: Arc<Program>,
+    /// Keeps alive the code that the jump tables point into until the first fitting.
+    _unfitted: Vec<Arc<Written>>,
     /// The core, then the frame.
     words: Vec<u64>,
     /// Where the round's address 0 lies. Away from the core's ends, more guesses hold.
@@ -52,16 +58,16 @@ impl Native {
     /// Returns nothing if the battle does not suit, or the system forbids executable memory.
     pub fn new(settings: &Settings, warriors: &[Warrior], dispatch: Dispatch) -> Option<Self> {
         let table = FormTable::new(warriors);
-        let mut handlers: Vec<Handler> = Vec::new();
-        let number = |&form: &Form| {
-            let recipe = Recipe::new(form, Guess::Nothing, settings.core_size as i32);
-            handlers.iter().position(|known| known.recipe == recipe).unwrap_or_else(|| {
-                handlers.push(Handler { form, recipe });
-                handlers.len() - 1
+        let layout = Layout::new(settings, warriors.len(), table.forms.len())?;
+        let mut unfitted: Vec<Arc<Written>> = Vec::new();
+        let number = |written: Arc<Written>| {
+            unfitted.iter().position(|known| Arc::ptr_eq(known, &written)).unwrap_or_else(|| {
+                unfitted.push(written);
+                unfitted.len() - 1
             })
         };
-        let numbers: Vec<usize> = table.forms.iter().map(number).collect();
-        let layout = Layout::new(settings, warriors.len(), handlers.len())?;
+        let numbers: Vec<_> =
+            library::handlers(&layout, &table.forms)?.into_iter().map(number).collect();
 
         let mut words = vec![0; settings.core_size as usize + layout.frame_words()];
         let frame = &mut words[settings.core_size as usize..];
@@ -76,8 +82,13 @@ impl Native {
             let form = usize::from(form);
             Cell { fields: [a as u16, b as u16], handler: numbers[form], form }.pack()
         };
+        let program = Arc::clone(&unfitted[0].program);
+        let places = unfitted.iter().map(|written| (&*written.program, written.place));
+        fill_jump_tables(&layout, frame, &program, places);
         Some(Self {
-            program: compile(&layout, &handlers, &HotHandlers::default(), dispatch, frame)?,
+            program,
+            handlers: unfitted.iter().map(|written| written.handler.clone()).collect(),
+            _unfitted: unfitted,
             images: table.encode(warriors, cell),
             forms: table.forms,
             profile: Profile::new(),
@@ -88,7 +99,6 @@ impl Native {
             hazard: 0,
             layout,
             dispatch,
-            handlers,
             words,
         })
     }
@@ -277,9 +287,27 @@ impl Native {
             return;
         }
         let frame = &mut self.words[self.layout.core_size as usize..];
-        if let Some(program) = compile(&self.layout, &self.handlers, &hot, self.dispatch, frame) {
-            (self.program, self.hot_handlers) = (program, hot);
+        if let Some(program) = compile(&self.layout, &self.handlers, &hot, self.dispatch) {
+            let places = (0..self.handlers.len()).map(|place| (&program, place));
+            fill_jump_tables(&self.layout, frame, &program, places);
+            (self.program, self.hot_handlers) = (Arc::new(program), hot);
         }
+    }
+}
+
+/// `handlers` gives each handler's program and its place there. `main` wraps and stops.
+fn fill_jump_tables<'a>(
+    layout: &Layout,
+    frame: &mut [u64],
+    main: &Program,
+    handlers: impl Iterator<Item = (&'a Program, usize)> + Clone,
+) {
+    for (seat, own) in main.handlers.iter().enumerate() {
+        let table = &mut frame[layout.jump_table(seat)..][..layout.handlers];
+        for (entry, (program, place)) in table.iter_mut().zip(handlers.clone()) {
+            *entry = program.handlers[seat][place];
+        }
+        table[layout.wrap_handler()..].copy_from_slice(&own[own.len() - 2..]);
     }
 }
 

@@ -19,11 +19,12 @@ pub(super) struct Sample {
     pub lone: bool,
 }
 
-/// How many processes a warrior nearly always has when it runs some handler.
+/// How many processes a handler is quickest with. It is right for any number.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Processes {
     One,
     Several,
+    /// For a handler of which there are no samples.
     Unknown,
 }
 
@@ -116,12 +117,8 @@ fn hot_handler(samples: &[Sample], handler: &Handler) -> HotHandler {
         (None, Some(b)) => Some(Guess::One(Field::B, b)),
         (None, None) => None,
     };
-    let processes = if nearly_all(&|sample| sample.lone) {
-        Processes::One
-    } else if nearly_all(&|sample| !sample.lone) {
-        Processes::Several
-    } else {
-        Processes::Unknown
-    };
+    let lone = samples.iter().filter(|sample| sample.lone).count();
+    let processes =
+        if lone * 100 >= samples.len() * 85 { Processes::One } else { Processes::Several };
     HotHandler { handler: samples[0].handler, guess, processes }
 }

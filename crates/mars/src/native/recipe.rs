@@ -48,6 +48,7 @@ pub(super) enum Step {
 pub(super) struct Recipe(pub Vec<Step>);
 
 /// What one handler does, and one of the forms that it serves.
+#[derive(Clone)]
 pub(super) struct Handler {
     pub form: Form,
     pub recipe: Recipe,

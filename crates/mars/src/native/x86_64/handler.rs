@@ -33,7 +33,6 @@ pub(super) struct ColdPath {
 #[derive(Clone, Copy)]
 enum Fixup {
     Move { to: Register, from: Register },
-    Clear(Register),
     LoadOwnPc,
     LoadFollowingHandler,
 }
@@ -67,7 +66,6 @@ impl Fixup {
     fn write(self, code: &mut Assembler, Site { layout, seat, .. }: Site) {
         match self {
             Self::Move { to, from } => code.mov(to, from),
-            Self::Clear(register) => code.mov_constant(register, 0),
             Self::LoadOwnPc if !layout.is_duel() => {}
             Self::LoadOwnPc => code.load_signed(layout.pc(seat), HEAD.plus(layout.queue(seat, 1))),
             Self::LoadFollowingHandler => code.load(
@@ -156,7 +154,8 @@ impl Writer<'_> {
         result
     }
 
-    /// A jump beats a conditional move here: the processor can guess it, and need not wait.
+    /// A lone process needs the address at once, and the processor can guess a jump. One of several
+    /// has time to wait for a conditional move, which is never guessed wrongly.
     fn choose(&mut self, test: Test<Value, Value>, yes: Value, no: Value) -> Register {
         let of = |value| self.registers.of(value);
         match test {
@@ -166,8 +165,11 @@ impl Writer<'_> {
             }
         }
         let (from, to) = (of(no), self.changeable(yes));
-        let otherwise = Fixup::Move { to, from };
+        let (otherwise, is_lone) =
+            (Fixup::Move { to, from }, self.site.processes == Processes::One);
         match test {
+            Test::Less(..) if !is_lone => self.code.mov_if(NotBelow, to, from),
+            _ if !is_lone => self.code.mov_if(NotEqual, to, from),
             Test::Less(..) => self.unless(Below, otherwise),
             // DJN seldom reaches zero, whereas a scanner mostly sees empty cells.
             Test::Zero(value)
@@ -184,7 +186,8 @@ impl Writer<'_> {
         let result = self.registers.vacant_after();
         self.code.address_of(result, self.registers.of(value).plus(1));
         self.code.operate_constant(Compare, result, self.site.layout.core_size);
-        self.rarely_if(Equal, Fixup::Clear(result));
+        self.code.mov_constant(Rax, 0);
+        self.code.mov_if(Equal, result, Rax);
         result
     }
 

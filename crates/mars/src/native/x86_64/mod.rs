@@ -31,19 +31,22 @@ pub(super) struct Program {
     pub code: Mmap,
     /// For each seat, the address at which its turn begins.
     pub entrances: Vec<u64>,
+    /// For each seat, the addresses of its handlers, and last of those that wrap and stop.
+    pub handlers: Vec<Vec<u64>>,
 }
 
-/// Writes the code, and its jump tables into `frame`. Fails if memory cannot be made executable.
+/// Fails if memory cannot be made executable.
+///
+/// All programs for one layout use the registers and the stack alike, so one may jump into another.
 pub(super) fn compile(
     layout: &Layout,
     handlers: &[Handler],
     hot_handlers: &HotHandlers,
     strategy: Dispatch,
-    frame: &mut [u64],
 ) -> Option<Program> {
     let mut code = Assembler::new();
     let seat = |seat: usize| Seat {
-        handlers: (0..layout.handlers).map(|_| code.label()).collect(),
+        handlers: (0..handlers.len() + 2).map(|_| code.label()).collect(),
         hot_handlers: &hot_handlers[seat.min(1)],
         entrance: code.label(),
         death: code.label(),
@@ -61,13 +64,10 @@ pub(super) fn compile(
     memory.copy_from_slice(bytes);
     let memory = memory.make_exec().ok()?;
     let address = |label| (memory.as_ptr() as usize + code.offset_of(label)) as u64;
-    for (number, seat) in seats.iter().enumerate() {
-        for (entry, handler) in frame[layout.jump_table(number)..].iter_mut().zip(&seat.handlers) {
-            *entry = address(*handler);
-        }
-    }
+    let addresses = |seat: &Seat| seat.handlers.iter().copied().map(address).collect();
+    let handlers = seats.iter().map(addresses).collect();
     let entrances = seats.iter().map(|seat| address(seat.entrance)).collect();
-    Some(Program { code: memory, entrances })
+    Some(Program { code: memory, entrances, handlers })
 }
 
 struct Seat<'a> {
@@ -137,10 +137,10 @@ impl Compiler<'_> {
             }
         }
 
-        self.code.bind(labels[layout.stop_handler()]);
+        self.code.bind(labels[handlers.len() + 1]);
         self.code.jump(self.pause);
 
-        self.code.bind(labels[layout.wrap_handler()]);
+        self.code.bind(labels[handlers.len()]);
         self.code.operate_constant(Subtract, pc, layout.core_size);
         self.code.load(Bits16, layout.handler(seat), handler_at(pc));
         self.dispatch(seat);
