@@ -82,7 +82,8 @@ impl Prepared {
 pub fn play(py: Python, mut rounds: impl Iterator<Item = ()> + Send) -> PyResult<()> {
     loop {
         let start = Instant::now();
-        if py.detach(|| rounds.all(|()| start.elapsed() < PATIENCE)) {
+        let some_rounds = || rounds.all(|()| start.elapsed() < PATIENCE);
+        if py.detach(|| mars::within_memory(some_rounds)).map_err(refusal)? {
             return Ok(());
         }
         py.check_signals()?;

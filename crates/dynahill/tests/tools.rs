@@ -125,7 +125,7 @@ fn benchmark_scores_each_opponent_and_the_set() {
 
     fs::write(folder.join("set/bad.red"), "jmp nowhere").unwrap();
     fails(folder, battle, "bad.red:1:5");
-    fails(folder, "benchmark dwarf.red set -d 50", "at least -l");
+    fails(folder, "benchmark dwarf.red set -d 50", "below the length limit (-l 100)");
 }
 
 #[test]

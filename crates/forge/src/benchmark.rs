@@ -8,7 +8,7 @@ use std::{
 
 use mars::{Battle, Outcome, Placement, Settings};
 use rayon::prelude::*;
-use redcode::{Opcode, Warrior};
+use redcode::Warrior;
 
 /// A long battle is cut into shares for the threads, of at least so many rounds.
 const LEAST_SHARE: u32 = 500;
@@ -114,14 +114,9 @@ impl Benchmark {
         Ok(rows.collect::<Result<Option<_>, _>>()?.filter(|_| goes_on()))
     }
 
-    /// Each thread has a battle of its own, and those with SPL need the most.
+    /// Each thread has a battle of its own.
     fn check_memory(&self, own: &[&Warrior], others: &[&Warrior]) -> Result<(), mars::Error> {
-        let splits = |it: &&&Warrior| it.code.iter().any(|cell| cell.opcode == Opcode::Spl);
-        let [Some(&first), Some(&second)] =
-            [own, others].map(|side| side.iter().find(splits).or(side.first()))
-        else {
-            return Ok(());
-        };
+        let ([first, ..], [second, ..]) = (own, others) else { return Ok(()) };
         let shares = self.rounds.div_ceil(LEAST_SHARE) as usize;
         let battles = own.len().saturating_mul(others.len()).saturating_mul(shares);
         let battle = Battle::new(self.settings, &[first, second], self.placement)?;
@@ -158,7 +153,7 @@ impl Benchmark {
             (0..index * share).take_while(goes_on).for_each(|_| battle.skip_rounds(1));
             let rounds = share.min(self.rounds - index * share);
             battle.expect_rounds(rounds);
-            let tally = Tally::play_until(&mut battle, rounds, stop);
+            let tally = mars::within_memory(|| Tally::play_until(&mut battle, rounds, stop))?;
             progress(rounds);
             Ok(tally)
         };

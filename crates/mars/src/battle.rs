@@ -25,7 +25,7 @@ pub struct Battle {
     /// Present while the other warriors' p-space is out of date.
     cut: Option<CutRounds>,
     instructions: u64,
-    /// The most bytes that it can need.
+    /// The bytes that it needs, apart from its queues.
     memory: u64,
 }
 

@@ -68,12 +68,12 @@ pub enum Error {
     },
     /// The core, the p-space and the processes would not fit into memory.
     #[error(
-        "these settings need up to {} MiB of memory, which is more than there is; lower the core \
+        "these settings need {} MiB of memory, which is more than there is; lower the core \
          size, the p-space size or the process limit",
         bytes.div_ceil(1 << 20)
     )]
     OutOfMemory {
-        /// The most that they can need.
+        /// How much was asked for.
         bytes: u64,
     },
 }

@@ -128,7 +128,7 @@ fn simulate(words: Vec<OsString>, output: &mut impl Write) -> Result<(), Failure
         return Ok(());
     }
     let warriors: Vec<&Warrior> = entrants.iter().map(|entrant| &entrant.warrior).collect();
-    let results = fight::fight(&options, &warriors);
+    let results = mars::within_memory(|| fight::fight(&options, &warriors)).flatten();
     let results = results.map_err(|error| Failure::CommandLine(error.into()))?;
     print(score::report(&results, &options, &entrants))
 }

@@ -150,8 +150,9 @@ mod under_a_cap_of_1_gb {
     }
 
     #[test]
-    fn a_process_limit_that_cannot_be_reached_costs_nothing() {
-        let battle = "pmars -bk -p 4000000000 -F 4000 tapper.red tapper.red";
-        assert_eq!(output(&format!("{CAP} {battle}")).lines().count(), 2);
+    fn a_process_limit_that_is_not_reached_costs_nothing() {
+        let warrior = "printf ';assert 1\\nspl 1\\ndat 0\\n'";
+        let battle = "pmars -bk -c 4000000000 -p 4000000000 - tapper.red";
+        assert_eq!(output(&format!("{CAP} {warrior} | {battle}")), "0 0\n1 0\n");
     }
 }

@@ -1,5 +1,7 @@
 //! One warrior's processes.
 
+use crate::memory;
+
 /// Where a turn writes the addresses that it asks to queue.
 pub(super) type Successors = [u32; 2];
 
@@ -44,9 +46,8 @@ impl Queue {
     fn make_room(&mut self) {
         self.entries.copy_within(self.head..self.tail, 0);
         (self.head, self.tail) = (0, self.len());
-        // No more than that is reserved, since `memory` counts on it.
-        let length = self.entries.len().max(3 * self.tail);
-        self.entries.reserve_exact(length - self.entries.len());
-        self.entries.resize(length, 0);
+        if 3 * self.tail > self.entries.len() {
+            memory::grow(&mut self.entries, 3 * self.tail);
+        }
     }
 }

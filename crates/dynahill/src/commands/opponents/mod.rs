@@ -74,13 +74,6 @@ impl HillChoice {
         self.hill.is_some()
     }
 
-    /// clap does not ask for `--hill` while an argument that excludes it is given.
-    fn check(&self) -> Result<()> {
-        let chooses = self.top.is_some() || self.segment.is_some() || self.around.is_some();
-        ensure!(self.hill.is_some() || !chooses, "--top, --segment and --around need --hill");
-        Ok(())
-    }
-
     pub fn has_hill_rules(&self) -> bool {
         let is_dynahill = |hill| remote::side_hill_in(hill).is_none();
         self.hill.as_ref().map_or(self.hill_rules, is_dynahill)
@@ -88,7 +81,6 @@ impl HillChoice {
 
     /// The members of the side hill that `--hill` names. It is asked only without the hill's rules.
     pub fn members(&self) -> Result<Option<Members>> {
-        self.check()?;
         let Some(hill) = &self.hill else { return Ok(None) };
         let is_plain = self.segment.is_none() && self.around.is_none() && !self.hill_rules;
         ensure!(
@@ -108,7 +100,6 @@ impl HillChoice {
 
     /// The hill's warriors, or else those at `path`.
     pub fn field(&self, path: Option<&Path>, if_bad: IfBad) -> Result<Field> {
-        self.check()?;
         let Some(hill) = &self.hill else {
             let opponents = Opponent::all_at(path.context("name the opponents")?, if_bad)?;
             return Ok(Field { opponents, rounds: Rules::default().rounds, side_rules: None });
