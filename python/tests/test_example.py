@@ -66,5 +66,5 @@ def test_the_example_evolves_a_nano_and_enters_it(hill, project):
     number = re.search(r"Entered as .*/(\d+)", printed)[1]
     entered = get(f"{hill}/api/v1/warriors/{number}")
     assert (entered["category"], entered["author"]) == ("NW", "Test Author")
-    assert ";evolver evolve_nano.py" in entered["source"]
-    assert assemble(entered["source"], preset="nano") == assemble(printed, preset="nano")
+    assert entered["texts"]["evolver"] == "evolve_nano.py"
+    assert assemble(entered["texts"]["source"], preset="nano") == assemble(printed, preset="nano")
