@@ -9,6 +9,11 @@ use pyo3::{
 };
 use redcode::quote;
 
+use crate::settings::refusal;
+
+/// More bytes than a thousand of the longest warriors take.
+const ROOM_FOR_A_THOUSAND: u64 = 32 << 20;
+
 pub type Any<'py> = Bound<'py, PyAny>;
 pub type Keywords<'py> = Bound<'py, PyDict>;
 
@@ -108,6 +113,10 @@ impl Items<'_, '_> {
         let Self(name, list) = self;
         let read = |(index, item): (usize, Any)| {
             list.py().check_signals()?;
+            // Python's list may hold one long source many times, and each gets code of its own.
+            if index % 1000 == 999 {
+                mars::check_memory(ROOM_FOR_A_THOUSAND).map_err(refusal)?;
+            }
             read(index, Argument(&format!("{name}[{index}]"), &item))
         };
         list.iter().enumerate().map(read).collect()
@@ -132,7 +141,9 @@ pub fn each_keyword(
         let name = Argument("a keyword", &name).text()?;
         if !names.contains(&&*name) {
             let (name, names) = (quote(&name), names.join(", "));
-            let message = format!("there is no keyword {name}; did you mean one of {names}?");
+            let message = format!(
+                "there is no keyword {name}; beside those in the signature, there are {names}"
+            );
             return Err(PyTypeError::new_err(message));
         }
         take(Argument(&name, &value))?;

@@ -68,7 +68,7 @@ pub fn bout<'py>(
 #[pyo3(signature = (warrior, **settings))]
 pub fn behaviour<'py>(warrior: &Any<'py>, settings: Option<&Keywords>) -> PyResult<Any<'py>> {
     let (py, warrior) = (warrior.py(), Argument("warrior", warrior));
-    let found = if settings.is_some_and(|settings| !settings.is_empty()) {
+    let found = if settings.into_iter().flatten().any(|(_, value)| !value.is_none()) {
         let arena = settings::arena(settings, 2)?;
         let candidate = entrant(warrior, &arena, &arena.options(2, Rules::default().rounds))?;
         py.detach(|| Behaviour::in_arena(&candidate.warrior, &arena))

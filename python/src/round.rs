@@ -69,7 +69,7 @@ impl Round {
     }
 
     fn __next__<'py>(&mut self, py: Python<'py>) -> PyResult<Option<Any<'py>>> {
-        if !self.trace.step() {
+        if !mars::within_memory(|| self.trace.step()).map_err(refusal)? {
             return Ok(None);
         }
         let (turn, shown) = (self.trace.turn(), |cell| Instruction::of(cell, self.core_size));

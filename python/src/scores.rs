@@ -33,7 +33,7 @@ const MAX_WARRIORS: usize = 1_000_000;
 ///
 /// Each duel is battle([candidate, opponent], ...) with the same keywords, but `rounds` is by
 /// default 100. All cores fight, or so many `threads`, with the same results on any number. Other
-/// Python threads run meanwhile, and Ctrl-C ends it at once.
+/// Python threads run meanwhile, and it returns at once on Ctrl-C.
 #[pyfunction]
 #[pyo3(signature = (
     candidates, opponents, rounds=None, *, position_seed=None, all_openings=None, threads=None, **settings

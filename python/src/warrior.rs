@@ -50,24 +50,30 @@ pub fn assemble(
     let warriors = optional("warriors", warriors, 1..=MAX_WARRIORS)?.unwrap_or(2);
     let rounds = optional("rounds", rounds, 0..=u32::MAX)?.unwrap_or(Rules::default().rounds);
     let (arena, text) = (settings::arena(settings, warriors)?, Argument("text", text));
-    if text.source().is_none() {
-        return Err(text.wrong_type("a str or bytes"));
-    }
-    entrant(text, &arena, &arena.options(warriors, rounds)).map(Warrior)
+    let candidate = read_source(text, "a str or bytes", &arena.options(warriors, rounds))?;
+    admit(text, &arena, Arc::new(candidate)).map(Warrior)
 }
 
 /// A warrior or a source that may fight in the arena.
 pub fn entrant(given: Argument, arena: &Arena, options: &Options) -> PyResult<Arc<Candidate>> {
-    let (Argument(name, value), py) = (given, given.1.py());
-    let candidate = match value.cast::<Warrior>() {
-        Ok(warrior) => Arc::clone(&warrior.get().0),
-        Err(_) => {
-            let source = given.source().ok_or_else(|| given.wrong_type(WARRIOR_OR_SOURCE))?;
-            let assembled = Candidate::assemble(&source, options);
-            Arc::new(assembled.map_err(|refused| assembly_error(py, name, &refused))?)
-        }
-    };
-    arena.admit(&candidate.warrior).map_err(|refusal| invalid(format!("`{name}` {refusal}")))?;
+    if let Ok(warrior) = given.1.cast::<Warrior>() {
+        return admit(given, arena, Arc::clone(&warrior.get().0));
+    }
+    let mut candidate = read_source(given, WARRIOR_OR_SOURCE, options)?;
+    // Only its code will fight, and a population's texts could take far more memory.
+    (candidate.name, candidate.author, candidate.source) = Default::default();
+    admit(given, arena, Arc::new(candidate))
+}
+
+fn read_source(given: Argument, wanted: &str, options: &Options) -> PyResult<Candidate> {
+    let source = given.source().ok_or_else(|| given.wrong_type(wanted))?;
+    let assembled = Candidate::assemble(&source, options);
+    assembled.map_err(|refused| assembly_error(given.1.py(), given.0, &refused))
+}
+
+fn admit(given: Argument, arena: &Arena, candidate: Arc<Candidate>) -> PyResult<Arc<Candidate>> {
+    let admitted = arena.admit(&candidate.warrior);
+    admitted.map_err(|refusal| invalid(format!("`{}` {refusal}", given.0)))?;
     Ok(candidate)
 }
 
@@ -172,7 +178,8 @@ impl Warrior {
         &self.0.author
     }
 
-    /// What it fights as under the hill's rules: NW in core 80, else what its tag says, else 94.
+    /// What it fights as under the hill's rules: NW in core 80, 88 if it was assembled as that, else
+    /// what its tag says, else 94.
     #[getter]
     fn category(&self) -> &'static str {
         self.0.category.code()

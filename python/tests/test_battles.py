@@ -129,3 +129,25 @@ def test_a_turn_tells_what_it_read_and_queued():
         (2, "b", "test"),
     }
     assert (turn.warrior, turn.cycle, turn.queued) == (0, 1, [3])
+
+
+def test_a_bout_fights_the_code_that_the_warrior_holds():
+    warrior = assemble("for MAXPROCESSES == 8\njmp 0\nrof\ndat 0\n", preset="lp")
+    assert bout(warrior, "jmp 1\ndat 0", rounds=2).wins == 2
+
+
+def test_a_nano_prints_as_it_fights_in_both_cores():
+    text = "spl #0, <-9\nmov 2, >45\njmp -1, <50"
+    nano = assemble(text, preset="nano")
+    assert assemble(str(nano)) == assemble(text)
+    assert ">-35" in str(nano.replace(start=1))
+    assert assemble(str(nano), preset="nano") == nano
+
+
+def test_what_was_assembled_as_88_gets_the_bonus():
+    assert bout(assemble("jmp 0", preset="88"), "jmp 0", rounds=2).bonus
+
+
+def test_a_setting_of_none_is_not_given():
+    nano = assemble("mov 0, 1", preset="nano")
+    assert behaviour(nano, preset=None) == behaviour(nano)

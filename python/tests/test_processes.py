@@ -72,6 +72,7 @@ with multiprocessing.get_context('fork').Pool(2) as pool:
         "battle(['jmp 0'] * 36, core_size=2**24, pspace_size=2**24)",
         "battle(['spl 0\\njmp -1'] * 2, cycles=2**31, processes=2**31)",
         "score(['jmp 0'] * 4, ['jmp 0'] * 4, core_size=2**24, threads=8)",
+        "score([assemble('jmp 0')] * 10**5, [assemble('jmp 0')] * 10**5)",
         "turns(['jmp 0'] * 8, core_size=2**24, pspace_size=2**24)",
     ],
 )

@@ -39,7 +39,9 @@ pub enum Error {
     #[error(transparent)]
     Setting(#[from] BadSetting),
     /// The core has no room for it and the partners.
-    #[error("the warrior cannot be watched in this core: {0}")]
+    #[error(
+        "the `core_size` is too small for the warrior and the partners that it is watched against"
+    )]
     Core(#[from] mars::Error),
 }
 
@@ -49,7 +51,7 @@ impl Behaviour {
         Ok(Self::new(style::Behaviour::of(fighter)?))
     }
 
-    /// What a side hill with these settings finds.
+    /// What a side hill with these settings finds. The distance plays no part in that.
     pub fn in_arena(code: &Warrior, arena: &Arena) -> Result<Self, Error> {
         let chosen = [
             ("core_size", arena.settings.core_size),

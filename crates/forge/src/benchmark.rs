@@ -118,7 +118,9 @@ impl Benchmark {
     fn check_memory(&self, own: &[&Warrior], others: &[&Warrior]) -> Result<(), mars::Error> {
         let ([first, ..], [second, ..]) = (own, others) else { return Ok(()) };
         let shares = self.rounds.div_ceil(LEAST_SHARE) as usize;
-        let battles = own.len().saturating_mul(others.len()).saturating_mul(shares);
+        let pairs = own.len().saturating_mul(others.len());
+        mars::check_memory(pairs.saturating_mul(size_of::<Tally>()) as u64)?;
+        let battles = pairs.saturating_mul(shares);
         let battle = Battle::new(self.settings, &[first, second], self.placement)?;
         battle.check_memory(battles.min(rayon::current_num_threads()))
     }

@@ -55,8 +55,9 @@ impl Candidate {
         let Some(warrior) = assembly.warrior.filter(|warrior| !warrior.code.is_empty()) else {
             return Err(Refused::new(assembly.diagnostics, &text));
         };
+        let asked = options.icws88.then_some(Category::Icws88).or(entry::tagged_category(&text));
         Ok(Self {
-            category: category_of(&warrior, entry::tagged_category(&text)),
+            category: category_of(&warrior, asked),
             warrior,
             name: assembly.metadata.name().trim().to_owned(),
             author: assembly.metadata.author().trim().to_owned(),
@@ -85,8 +86,23 @@ impl Candidate {
                  {NANO_CORE_SIZE} for the category NW"
             )));
         }
-        let text = self.source.clone().unwrap_or_else(|| self.to_string());
+        self.fighter_of_source().map_or_else(|| self.read(&self.own_load_file()), Ok)
+    }
+
+    /// Nothing if the hill assembles the source to other code, as its predefined variables may cause.
+    fn fighter_of_source(&self) -> Option<Fighter> {
+        let fighter = self.read(self.source.as_ref()?).ok()?;
+        (fighter.warrior == self.warrior || fighter.nano.as_ref() == Some(&self.warrior))
+            .then_some(fighter)
+    }
+
+    fn read(&self, text: &str) -> Result<Fighter, Refused> {
         fighter_of(entry::import(text.as_bytes(), "", Some(self.category)))
+    }
+
+    fn own_load_file(&self) -> String {
+        let category = self.category.sibling(self.warrior.uses_pspace());
+        entry::load_file_of(&self.warrior, category, &self.name, &self.author)
     }
 }
 
@@ -108,17 +124,19 @@ fn fighter_of(check: entry::Check) -> Result<Fighter, Refused> {
     check.entry.as_ref().map(Fighter::from).ok_or_else(|| Refused::new(check.problems, &check.text))
 }
 
-fn category_of(warrior: &Warrior, tagged: Option<Category>) -> Category {
+fn category_of(warrior: &Warrior, asked: Option<Category>) -> Category {
     match warrior.core_size {
         NANO_CORE_SIZE => Category::Nano,
-        _ => tagged.unwrap_or(Category::Draft94).sibling(warrior.uses_pspace()),
+        _ => asked.unwrap_or(Category::Draft94).sibling(warrior.uses_pspace()),
     }
 }
 
 impl fmt::Display for Candidate {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let category = self.category.sibling(self.warrior.uses_pspace());
-        f.write_str(&entry::load_file_of(&self.warrior, category, &self.name, &self.author))
+        // A nano's file must also hold what its source means in the other core.
+        let nano = (self.category == Category::Nano).then(|| self.fighter_of_source()).flatten();
+        let file = nano.map(|nano| nano.load_file(&self.name, &self.author));
+        f.write_str(&file.unwrap_or_else(|| self.own_load_file()))
     }
 }
 

@@ -46,7 +46,7 @@ impl Battle {
     ) -> Result<Self, Error> {
         settings.check_warriors(warriors)?;
         let memory = memory::needed(&settings, warriors, placement);
-        memory::check(memory)?;
+        memory::check_memory(memory)?;
         let repeats = warriors.len() == 2 && !warriors.iter().any(|it| it.uses_pspace());
         let mut code = warriors.iter().flat_map(|warrior| &warrior.code);
         Ok(Self {
@@ -79,7 +79,7 @@ impl Battle {
     /// Checks that the system has the memory to play so many such battles at once. A trace takes
     /// the room of two. [`Battle::new`] has checked for one.
     pub fn check_memory(&self, battles: usize) -> Result<(), Error> {
-        memory::check(self.memory.saturating_mul(battles as u64))
+        memory::check_memory(self.memory.saturating_mul(battles as u64))
     }
 
     /// Whether no round can depend on an earlier one, so that skipping rounds costs nothing.

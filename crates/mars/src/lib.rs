@@ -32,7 +32,7 @@ mod settings;
 mod trace;
 
 pub use battle::Battle;
-pub use memory::within_memory;
+pub use memory::{check_memory, within_memory};
 pub use observer::Observer;
 pub use outcome::{Outcome, Survivors};
 pub use placement::Placement;

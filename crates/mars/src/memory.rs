@@ -1,5 +1,6 @@
 //! How much memory a battle can come to need, and whether the system has it.
 
+use std::collections::TryReserveError;
 use std::hint::black_box;
 use std::panic::{self, AssertUnwindSafe};
 
@@ -25,14 +26,14 @@ pub fn within_memory<T>(work: impl FnOnce() -> T) -> Result<T, Error> {
         .map_err(|cause| *cause.downcast().unwrap_or_else(|other| panic::resume_unwind(other)))
 }
 
-/// Lengthens a queue, or unwinds to [`within_memory`].
-pub(crate) fn grow(queue: &mut Vec<u32>, length: usize) {
+/// Has `reserve` make room for a queue of this length, or unwinds to [`within_memory`].
+#[cold]
+pub(crate) fn grow_queue(length: usize, reserve: impl FnOnce() -> Result<(), TryReserveError>) {
     // The opponent's queue is likely to grow as much.
     let bytes = 2 * size_of::<u32>() as u64 * length as u64;
-    if check(bytes).is_err() || queue.try_reserve_exact(length - queue.len()).is_err() {
+    if check_memory(bytes).is_err() || reserve().is_err() {
         panic::resume_unwind(Box::new(Error::OutOfMemory { bytes }));
     }
-    queue.resize(length, 0);
 }
 
 /// The bytes that a battle needs, apart from its queues.
@@ -46,8 +47,9 @@ pub(crate) fn needed(settings: &Settings, warriors: &[&Warrior], placement: Plac
     u64::from(settings.core_size) * cell + u64::from(settings.pspace_size) * pspaces * 4
 }
 
-/// Asks for the memory and gives it back untouched, because a later refusal would end the program.
-pub(crate) fn check(bytes: u64) -> Result<(), Error> {
+/// Asks the system for so many bytes and gives them back untouched, because a later refusal would
+/// end the program. Under 32 MiB it does not ask.
+pub fn check_memory(bytes: u64) -> Result<(), Error> {
     let is_granted = |bytes| {
         let mut block = Vec::<u8>::new();
         let result = block.try_reserve_exact(bytes);

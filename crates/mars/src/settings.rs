@@ -68,8 +68,8 @@ pub enum Error {
     },
     /// The core, the p-space and the processes would not fit into memory.
     #[error(
-        "these settings need {} MiB of memory, which is more than there is; lower the core \
-         size, the p-space size or the process limit",
+        "this needs {} MiB of memory, which is more than there is; lower the core size, the \
+         p-space size, the process limit or the number of warriors",
         bytes.div_ceil(1 << 20)
     )]
     OutOfMemory {

@@ -3,6 +3,14 @@
 //! Scripts start it once for each battle, so most of a short battle's time goes into mapping the
 //! pages of code that it runs. As a crate of its own, that code lies together in the program.
 
+/// As `eprintln!`, which would panic once a script has found its word and closed the pipe.
+macro_rules! complain {
+    ($($words:tt)*) => {{
+        use std::io::Write;
+        let _ = writeln!(std::io::stderr(), $($words)*);
+    }};
+}
+
 mod fight;
 mod formula;
 mod input;
@@ -89,13 +97,13 @@ pub fn run(words: Vec<OsString>) -> u8 {
     match simulate(words, &mut io::stdout().lock()) {
         Ok(()) => 0,
         Err(Failure::CommandLine(error)) => {
-            eprintln!("error: {error:#}\n\nUsage: {USAGE}\n\nFor more information, try '--help'.");
+            complain!("error: {error:#}\n\nUsage: {USAGE}\n\nFor more information, try '--help'.");
             2
         }
         Err(Failure::Warrior) => 3,
         Err(Failure::Output(error)) if error.kind() == ErrorKind::BrokenPipe => 0,
         Err(Failure::Output(error)) => {
-            eprintln!("error: cannot write to standard output: {error}");
+            complain!("error: cannot write to standard output: {error}");
             1
         }
     }

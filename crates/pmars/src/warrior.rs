@@ -27,18 +27,18 @@ impl Entrant {
         let text = text.inspect_err(refuse).ok()?;
         let assembly = redcode::assemble(&text, &options.for_assembler(first_file));
         if !assembly.diagnostics.is_empty() {
-            eprint!("{}", assembly.render(&text, name));
+            complain!("{}", assembly.render(&text, name).trim_end_matches('\n'));
         }
         if assembly.diagnostics.iter().any(|problem| problem.topic == Topic::Empty) {
-            eprintln!("Warning:\n        No instructions");
+            complain!("Warning:\n        No instructions");
         }
         let Some(warrior) = assembly.warrior else {
             let errors = || assembly.diagnostics.iter().filter(|problem| problem.is_error());
             for error in errors() {
                 let place = error.line.map(|line| format!(" in line {line}")).unwrap_or_default();
-                eprintln!("Error{place}: {}", error.message);
+                complain!("Error{place}: {}", error.message);
             }
-            eprintln!("Number of errors: {}", errors().count());
+            complain!("Number of errors: {}", errors().count());
             return None;
         };
         if !options.arena.pspace && warrior.uses_pspace() {
@@ -50,5 +50,5 @@ impl Entrant {
 }
 
 fn refuse(error: &anyhow::Error) {
-    eprintln!("Error: {error:#}");
+    complain!("Error: {error:#}");
 }

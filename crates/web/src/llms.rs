@@ -7,7 +7,7 @@ use axum::routing::get;
 use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag};
 use utoipa_axum::router::OpenApiRouter;
 
-use crate::{app::App, http::Error};
+use crate::{Limits, app::App, http::Error};
 
 const RULES: &str = include_str!("../../../docs/rules.md");
 const ENTERING: &str = include_str!("../../../docs/entering.md");
@@ -61,6 +61,7 @@ struct Guide<'a> {
     url: &'a str,
     has_dynahill: bool,
     rules: hill::Rules,
+    limits: &'a Limits,
     interval: Option<String>,
     manual: String,
 }
@@ -75,7 +76,8 @@ async fn guide(app: App) -> Result<String, Error> {
     let manual = if has_dynahill { &WITH_DYNAHILL } else { &SIDE_HILLS_ONLY };
     let (rules, interval) = (settings.rules, settings.interval.map(tournament::in_words));
     let manual = manual.replace(EXAMPLE_URL, url);
-    Guide { url, has_dynahill, rules, interval, manual }.render().map_err(Error::fault)
+    let limits = &app.settings.limits;
+    Guide { url, has_dynahill, rules, limits, interval, manual }.render().map_err(Error::fault)
 }
 
 fn manual(has_dynahill: bool) -> String {

@@ -89,6 +89,23 @@ fn a_program_can_wait_for_each_answer() {
 }
 
 #[test]
+fn json_has_the_same_form_for_a_population_of_one() {
+    let folder = folder();
+    assert_eq!(folder.json("benchmark new/1.red set -r 2")["candidate"], 1);
+    let (code, printed, _) = folder.run("benchmark new/2.red set --json");
+    assert!(code == 1 && lines(&printed)[0]["error"].is_string(), "{printed}");
+}
+
+#[test]
+fn warriors_that_nothing_parts_draw_a_warning() {
+    let folder = folder();
+    folder.write("input", "mov 0, 1\nend\ndat 0\nend\n");
+    let (code, printed, complaint) = folder.run("benchmark - set -r 2 --json");
+    assert_eq!((code, lines(&printed).len()), (0, 1));
+    assert!(complaint.contains("only the first of 2 warriors"), "{complaint}");
+}
+
+#[test]
 fn a_fault_of_the_settings_is_told_once() {
     let folder = folder();
     assert_eq!(folder.run("benchmark new set -F 5").1, "");

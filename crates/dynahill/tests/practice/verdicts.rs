@@ -68,6 +68,7 @@ fn options_of_other_rules_are_refused() {
         ("--hill-rules -P", "cannot be used with"),
         ("--hill-rules -r 3", "even"),
         ("--seed 3", "--seed needs --hill-rules"),
+        ("--top 3 -c 100", "--top, --segment and --around need --hill"),
         ("--top 3", "not provided:\n  --hill"),
     ] {
         folder.fails(&format!("benchmark dwarf.red imp.red {options}"), words);

@@ -121,6 +121,15 @@ fn a_reader_that_has_left_is_no_failure() {
     assert_eq!(pmars.status().unwrap().code(), Some(0));
 }
 
+#[test]
+fn a_reader_of_the_errors_that_has_left_changes_no_exit_code() {
+    let (links, (reader, writer)) = (Links::new(), std::io::pipe().unwrap());
+    drop(reader);
+    let mut pmars = Command::new(links.0.path().join("pmars"));
+    pmars.arg("undefined-label.red").current_dir(HERE).stderr(writer);
+    assert_eq!(pmars.status().unwrap().code(), Some(3));
+}
+
 #[cfg(target_os = "linux")]
 mod under_a_cap_of_1_gb {
     use super::*;
@@ -129,10 +138,10 @@ mod under_a_cap_of_1_gb {
 
     #[test]
     fn settings_that_need_more_are_refused() {
-        let splitter = "printf ';redcode\\n;assert 1\\nspl 0\\njmp -1\\n' |";
+        let splitters = "printf ';redcode\\n;assert 1\\nspl 0\\njmp -1\\n%.0s' 1 2 |";
         for battle in [
             format!("pmars -b -s 16777216 -S 16777216 {}", "tapper.red ".repeat(36)),
-            format!("{splitter} pmars -b -c 2000000000 -p 2000000000 - tapper.red"),
+            format!("{splitters} pmars -b -c 2000000000 -p 2000000000 - -"),
         ] {
             let (code, printed, complaint) = Links::new().run(&format!("{CAP} {battle}"));
             assert_eq!((code, &*printed), (2, ""), "{complaint}");

@@ -46,8 +46,10 @@ impl Queue {
     fn make_room(&mut self) {
         self.entries.copy_within(self.head..self.tail, 0);
         (self.head, self.tail) = (0, self.len());
-        if 3 * self.tail > self.entries.len() {
-            memory::grow(&mut self.entries, 3 * self.tail);
+        let length = 3 * self.tail;
+        if let Some(more) = length.checked_sub(self.entries.len()) {
+            memory::grow_queue(length, || self.entries.try_reserve_exact(more));
+            self.entries.resize(length, 0);
         }
     }
 }

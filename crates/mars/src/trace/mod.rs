@@ -10,7 +10,7 @@ use redcode::{Instruction, Warrior};
 pub use self::turn::{Change, Part, Purpose, Read, Turn, Write};
 use crate::placement::Opening;
 use crate::pspace::PSpace;
-use crate::{Settings, Survivors, round};
+use crate::{Settings, Survivors, memory, round};
 
 /// The instruction of a loaded warrior that a cell is, or is a copy of. Its fields may have changed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -99,6 +99,9 @@ impl Trace {
         }
         let warrior = self.living[self.next];
         let queue = &mut self.queues[warrior];
+        if queue.len() == queue.capacity() {
+            memory::grow_queue(2 * queue.len(), || queue.try_reserve(1));
+        }
         let address = queue.pop_front().expect("a living warrior has a process");
         self.cycles[warrior] += 1;
         self.turn.begin(warrior, self.cycles[warrior], address, self.core[address as usize]);

@@ -34,7 +34,7 @@ use super::{
 /// that of `dynahill mars -f WARRIOR OPPONENT`, so a result can be repeated. All processor cores
 /// are used.
 ///
-/// With several warriors, a line of JSON is printed for each as soon as it is scored. One that
+/// With --json or several warriors, a line of JSON is printed for each as soon as it is scored. One that
 /// cannot fight gets a line with an `error`, and the exit code is 1 only if none could.
 ///
 /// The hill's rules can give quite another result. With --hill-rules or --hill, each opponent is met
@@ -117,12 +117,11 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let is_live = is_stream && args.json;
     let candidates = candidates::read(files, is_live.then(|| scorer.assembled_for()));
     let first = candidates.recv().context("there is no warrior to score")?;
-    let second = (is_lone_path && !is_live).then(|| candidates.recv().ok());
+    let second = (is_lone_path && !args.json).then(|| candidates.recv().ok());
     if let Some(None) = second {
-        let Report { json, table } = scorer.score(&first.file?, &bar)?;
+        let Report { table, .. } = scorer.score(&first.file?, &bar)?;
         bar.finish_and_clear();
-        let text = if args.json { format!("{json}\n") } else { table };
-        io::stdout().write_all(text.as_bytes())?;
+        io::stdout().write_all(table.as_bytes())?;
         return Ok(ExitCode::SUCCESS);
     }
     // A stream's length is not known, and its lines show how far it is.

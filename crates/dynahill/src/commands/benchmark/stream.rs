@@ -7,7 +7,10 @@ use std::{
 };
 
 use hill::entry::MAX_SOURCE_BYTES;
-use redcode::Options;
+use redcode::{Options, Section, Topic};
+
+/// A line that ends a warrior, whatever came before it.
+const TERMINATOR: &str = ";end-of-candidate";
 
 pub struct Stream<'a, R> {
     /// Gone at its end, and after a fault.
@@ -24,6 +27,8 @@ enum Place {
     BeforeFirstTag,
     InWarrior,
     AfterEnd,
+    /// Only blank lines have followed it.
+    AfterTerminator,
 }
 
 impl<'a, R: BufRead> Stream<'a, R> {
@@ -39,9 +44,19 @@ impl<'a, R: BufRead> Stream<'a, R> {
         // In UTF-16, a line's bytes cannot be read alone. Such input is cut once it is whole.
         let text = String::from_utf8_lossy(&line);
         let text = text.trim_start_matches('\u{feff}');
+        if text.trim() == TERMINATOR {
+            if self.place != Place::AfterEnd {
+                self.finish();
+            }
+            (self.place, self.bytes) = (Place::AfterTerminator, Vec::new());
+            return Ok(true);
+        }
+        if self.place == Place::AfterTerminator && !text.trim().is_empty() {
+            self.place = Place::BeforeFirstTag;
+        }
         if redcode::directives(text).any(|directive| directive.is_tag()) {
             match self.place {
-                Place::BeforeFirstTag => {}
+                Place::BeforeFirstTag | Place::AfterTerminator => {}
                 Place::InWarrior => self.finish(),
                 Place::AfterEnd => self.bytes.clear(),
             }
@@ -53,7 +68,7 @@ impl<'a, R: BufRead> Stream<'a, R> {
             self.complete.push_back(mem::take(&mut self.bytes));
             return Ok(false);
         }
-        if line.is_empty() && self.place != Place::AfterEnd {
+        if line.is_empty() && matches!(self.place, Place::BeforeFirstTag | Place::InWarrior) {
             self.finish();
         } else if self.place == Place::InWarrior && self.has_ended(text) {
             self.finish();
@@ -64,27 +79,42 @@ impl<'a, R: BufRead> Stream<'a, R> {
 
     /// Only the assembler knows whether the word ends the warrior, or stands in a skipped block.
     fn has_ended(&self, line: &str) -> bool {
-        let code = line.split(';').next().unwrap_or_default();
-        let has_word =
-            || code.split([' ', '\t', '\r', '\n', ':']).any(|it| it.eq_ignore_ascii_case("end"));
-        self.live.filter(|_| has_word() && !line.trim_end().ends_with('\\')).is_some_and(
-            |settings| {
-                let text = redcode::decode(&self.bytes);
-                let longer = format!("{text}\n;\n");
-                let ends = |options| redcode::assemble(&longer, options).extent.end < longer.len();
-                settings.iter().all(ends)
-            },
-        )
+        let Some(settings) =
+            self.live.filter(|_| has_end(line) && !line.trim_end().ends_with('\\'))
+        else {
+            return false;
+        };
+        let longer = format!("{}\n;\n", redcode::decode(&self.bytes));
+        settings.iter().all(|options| {
+            let assembly = redcode::assemble(&longer, options);
+            // Past a limit, the assembler would read no further line either.
+            let gave_up = assembly.diagnostics.iter().any(|it| it.topic == Topic::Limit);
+            gave_up || assembly.extent.end < longer.len()
+        })
     }
 
     fn finish(&mut self) {
         let bytes = mem::take(&mut self.bytes);
         let text = redcode::decode(&bytes);
+        let count = |is_mark: fn(&str) -> bool| text.lines().filter(|line| is_mark(line)).count();
+        let warriors = count(has_end).max(count(|line| line.starts_with("Program \"")));
+        if warriors > 1 && Section::of(&text).tag.is_none() {
+            eprintln!(
+                "warning: only the first of {warriors} warriors is read; begin each with a \
+                 `;redcode` line, or follow it with `{TERMINATOR}`"
+            );
+        }
         match &redcode::split(&text)[..] {
             [_] => self.complete.push_back(bytes),
             parts => self.complete.extend(parts.iter().map(|part| part.as_bytes().to_vec())),
         }
     }
+}
+
+fn has_end(line: &str) -> bool {
+    let code = line.split(';').next().unwrap_or_default();
+    let mut words = code.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
+    words.any(|word| word.eq_ignore_ascii_case("end"))
 }
 
 impl<R: BufRead> Iterator for Stream<'_, R> {
@@ -130,6 +160,22 @@ mod tests {
         let source =
             "the end\n;redcode\nfor 0\nthe end\nrof\nstop equ end\nmov 0, 1 ; end\nnop 0\n";
         assert_eq!(cut(source.as_bytes(), true), [source]);
+    }
+
+    #[test]
+    fn a_live_warrior_that_the_assembler_gives_up_on_is_complete_at_its_end() {
+        for source in [";redcode\nx equ x\nx\nend\n", ";redcode\nmov 0, 1\nend(0)\n"] {
+            assert_eq!(cut(format!("{source}bye\n").as_bytes(), true), [source]);
+        }
+    }
+
+    #[test]
+    fn the_terminator_ends_any_warrior_once() {
+        let parts = ["mov 0, 1\nend\n", ";redcode\nfor 0\nend\n", "", ";redcode\nnop 0\nend\n"];
+        let input = parts.map(|part| format!("{part}{TERMINATOR}\n")).concat() + "\n";
+        for live in [false, true] {
+            assert_eq!(cut(input.as_bytes(), live), parts);
+        }
     }
 
     #[test]

@@ -81,7 +81,12 @@ impl HillChoice {
 
     /// The members of the side hill that `--hill` names. It is asked only without the hill's rules.
     pub fn members(&self) -> Result<Option<Members>> {
-        let Some(hill) = &self.hill else { return Ok(None) };
+        let Some(hill) = &self.hill else {
+            // clap does not ask for `--hill` beside a battle setting, which excludes it.
+            let chooses = self.top.is_some() || self.segment.is_some() || self.around.is_some();
+            ensure!(!chooses, "--top, --segment and --around need --hill");
+            return Ok(None);
+        };
         let is_plain = self.segment.is_none() && self.around.is_none() && !self.hill_rules;
         ensure!(
             is_plain,
