@@ -120,7 +120,7 @@ fn text_of(bytes: &[u8]) -> Result<String, Refused> {
     Ok(redcode::from_listing(&text).unwrap_or(text))
 }
 
-fn fighter_of(check: entry::Check) -> Result<Fighter, Refused> {
+pub(crate) fn fighter_of(check: entry::Check) -> Result<Fighter, Refused> {
     check.entry.as_ref().map(Fighter::from).ok_or_else(|| Refused::new(check.problems, &check.text))
 }
 

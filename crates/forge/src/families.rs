@@ -1,67 +1,94 @@
 //! The families of the pool: a template from `pool/`, its tuned constants, and a head count.
 
+use hill::Category;
+
 pub(crate) struct Family {
-    /// The name of its two files, without their endings.
+    /// The name of its template's file, without the ending.
     pub file: &'static str,
     pub template: &'static str,
-    /// What `dynahill tune` printed.
+    /// Each line has a score, and the constants that `dynahill evolve` found.
     pub tuned: &'static str,
     pub members: usize,
     /// Whether its members stand behind a Q^4 scan.
     pub quickscan: bool,
+    /// The category that they fight in, where that is not the template's.
+    pub category: Option<Category>,
 }
 
 macro_rules! family {
     ($file:literal, $members:literal) => {
+        family!($file, $file, None, $members)
+    };
+    ($file:literal as $category:ident from $tuned:literal, $members:literal) => {
+        family!($file, $tuned, Some(Category::$category), $members)
+    };
+    ($file:literal, $tuned:literal, $category:expr, $members:literal) => {
         Family {
             file: $file,
             template: include_str!(concat!("../../../pool/", $file, ".red")),
-            tuned: include_str!(concat!("../../../pool/tuned/", $file, ".txt")),
+            tuned: include_str!(concat!("../../../pool/tuned/", $tuned, ".txt")),
             members: $members,
             quickscan: false,
+            category: $category,
         }
     };
-    ($file:literal, $members:literal, quickscan) => {
-        Family { quickscan: true, ..family!($file, $members) }
-    };
+}
+
+impl Family {
+    const fn behind_quickscan(self) -> Self {
+        Self { quickscan: true, ..self }
+    }
 }
 
 /// The first eight are of the eight categories, so that even a tiny hill has them all.
 pub(crate) const FAMILIES: &[Family] = &[
-    family!("one-shot", 180),
-    family!("switcher", 130),
-    family!("scanner-88", 130),
-    family!("ln-paper", 110),
-    family!("lp-switcher", 130),
-    family!("icpc-paper", 150),
-    family!("icpc-switcher", 130),
-    family!("nano-clear", 100),
+    family!("one-shot", 130),
+    family!("scan-switcher", 110),
+    family!("scanner-88", 90),
+    family!("bombing-paper", 70),
+    family!("stone-switcher", 90),
+    family!("icpc-paper", 80),
+    family!("stone-switcher" as IcpcPspace from "stone-switcher-DN", 90),
+    family!("nano-clear", 70),
     family!("imp", 60),
     family!("spiral", 60),
     family!("dwarf", 90),
     family!("stone", 110),
-    family!("bomber", 110),
+    family!("bomber", 90),
     family!("clear", 70),
     family!("vampire", 130),
-    family!("b-scanner", 140),
-    family!("carpet-scanner", 140),
-    family!("hop-scanner", 130),
-    family!("creeper", 170),
-    family!("paper", 100),
-    family!("imp-paper", 60),
-    family!("stone-imp", 90),
-    family!("stone-paper", 70),
-    family!("three-way", 130),
+    family!("b-scanner", 120),
+    family!("carpet-scanner", 110),
+    family!("hop-scanner", 100),
+    family!("creeper", 140),
+    family!("paper", 80),
+    family!("imp-paper", 50),
+    family!("stone-imp", 70),
+    family!("stone-paper", 60),
+    family!("switcher", 70),
+    family!("three-way", 70),
+    family!("swarm-paper", 70),
     family!("stone-88", 90),
-    family!("stone-imp-88", 110),
-    family!("paper-88", 90),
-    family!("ln-scanner", 60),
-    family!("ln-bomber", 90),
-    family!("icpc-shot", 140),
-    family!("nano-paper", 100),
-    family!("nano-stone", 80),
-    family!("paper", 200, quickscan),
-    family!("imp-paper", 70, quickscan),
-    family!("stone-imp", 130, quickscan),
-    family!("stone-paper", 120, quickscan),
+    family!("stone-imp-88", 60),
+    family!("quick-stone-88", 90),
+    family!("paper-88", 50),
+    family!("paper-imp-88", 60),
+    family!("ln-paper", 70),
+    family!("ln-scanner", 50),
+    family!("ln-bomber", 70),
+    family!("lp-switcher", 70),
+    family!("icpc-shot", 100),
+    family!("icpc-switcher", 70),
+    family!("nano-paper", 60),
+    family!("nano-stone", 60),
+    family!("paper" as Icpc from "paper-DS", 50),
+    family!("scan-switcher" as LimitedPspace from "scan-switcher-lp", 60),
+    family!("scan-switcher" as IcpcPspace from "scan-switcher-DN", 70),
+    family!("paper", 200).behind_quickscan(),
+    family!("imp-paper", 60).behind_quickscan(),
+    family!("stone-imp", 120).behind_quickscan(),
+    family!("stone-paper", 100).behind_quickscan(),
+    family!("paper" as Limited from "paper-ln", 40).behind_quickscan(),
+    family!("paper" as Icpc from "paper-DS", 40).behind_quickscan(),
+    family!("scan-switcher", 80).behind_quickscan(),
 ];

@@ -11,6 +11,8 @@ pub mod arena;
 pub mod behaviour;
 pub mod benchmark;
 pub mod candidate;
+pub mod evolve;
+pub mod house;
 pub mod optima;
 pub mod quickscan;
 pub mod template;

@@ -67,14 +67,16 @@ impl<'a> MemberBuilder<'a> {
         let read = |line: &str| {
             let constants =
                 line.split_once(' ').and_then(|(_score, rest)| template.read_constants(rest));
-            constants
-                .unwrap_or_else(|| panic!("pool/tuned/{}.txt: cannot read {line}", family.file))
+            constants.unwrap_or_else(|| {
+                panic!("the tuned constants of {}: cannot read {line}", family.file)
+            })
         };
         let mut tuned: Vec<_> = family.tuned.lines().map(read).collect();
         if tuned.is_empty() {
             tuned.push(template.written());
         }
-        let dice = SEED.dice(family.file, family.quickscan.into());
+        let category = family.category.map_or(0, |category| category as u64);
+        let dice = SEED.dice(family.file, u64::from(family.quickscan) + 2 * category);
         Self { family, template, tuned, quickscans, dice }
     }
 
@@ -117,7 +119,8 @@ impl<'a> MemberBuilder<'a> {
 
     /// In the heading, which ends at the first empty line, the family's name becomes a strategy.
     fn source(&mut self, name: &str, constants: &Constants, origin: &str) -> String {
-        let source = self.template.source(constants);
+        // The `;tune` comments stay, so that the House and any author can breed from a member.
+        let source = self.template.text_with(constants);
         let (heading, body) = source.split_once("\n\n").unwrap_or(("", &source));
         let scan = if self.family.quickscan { " behind a Q^4 scan" } else { "" };
         let line = |line: &str| match line.strip_prefix(";name ") {
@@ -125,6 +128,11 @@ impl<'a> MemberBuilder<'a> {
                 format!(";name {name}\n;author {HOUSE}\n;strategy {family}{scan}, with {origin}.\n")
             }
             None if line.starts_with(";author ") => String::new(),
+            None if line.starts_with(";redcode")
+                && let Some(category) = self.family.category =>
+            {
+                format!(";redcode-{category}\n")
+            }
             None => format!("{line}\n"),
         };
         let heading: String = heading.lines().map(line).collect();

@@ -18,14 +18,17 @@ pub struct Sample {
 
 /// A sample of each family, in the order of their short names.
 pub fn samples() -> Vec<Sample> {
-    let plain = FAMILIES.iter().filter(|family| !family.quickscan).map(|family| {
-        let template = Template::parse(family.template, CORE_SIZE)
-            .unwrap_or_else(|error| panic!("pool/{}.red: {error}", family.file));
-        let source = template.source(&template.written());
-        let name = redcode::directives(&source).find(|line| line.is("name"));
-        let name = name.map_or(family.file, |line| line.text()).to_owned();
-        Sample { family: family.file, name, source }
-    });
+    let plain = FAMILIES
+        .iter()
+        .filter(|family| !family.quickscan && family.category.is_none())
+        .map(|family| {
+            let template = Template::parse(family.template, CORE_SIZE)
+                .unwrap_or_else(|error| panic!("pool/{}.red: {error}", family.file));
+            let source = template.source(&template.written());
+            let name = redcode::directives(&source).find(|line| line.is("name"));
+            let name = name.map_or(family.file, |line| line.text()).to_owned();
+            Sample { family: family.file, name, source }
+        });
     let mut samples: Vec<_> = plain.collect();
     samples.sort_by_key(|sample| sample.family);
     samples

@@ -65,6 +65,19 @@ impl Template {
         Ok(Self { text: text.to_owned(), constants })
     }
 
+    /// The same, but a text without any `;tune` comment has each EQU of a plain number as a constant.
+    pub(crate) fn parse_or_infer(text: &str, core_size: u32) -> Result<Self, Error> {
+        let mut template = Self::parse(text, core_size)?;
+        if template.is_fixed() {
+            let mut start = 0;
+            for line in text.split('\n') {
+                template.constants.extend(Constant::infer(line, start, core_size));
+                start += line.len() + 1;
+            }
+        }
+        Ok(template)
+    }
+
     /// Whether it declares no constant.
     pub fn is_fixed(&self) -> bool {
         self.constants.is_empty()
@@ -101,6 +114,13 @@ impl Template {
             }
         }
         child
+    }
+
+    /// Takes each constant from one of two sets.
+    pub(crate) fn cross(&self, pair: [&Constants; 2], dice: &mut Dice) -> Constants {
+        Constants(
+            (0..self.constants.len()).map(|index| pick(&pair, dice).0[index].clone()).collect(),
+        )
     }
 
     /// The warrior with these constants, and without the `;tune` comments.
@@ -144,22 +164,50 @@ impl Constant {
         let (["tune", domain @ ..], true) = (&words[..], comment.starts_with("tune")) else {
             return Ok(None);
         };
-        match code.split_whitespace().collect::<Vec<_>>()[..] {
-            [name, equ, value] if equ.eq_ignore_ascii_case("equ") => {
-                let end = start + code.trim_end().len();
-                Ok(Some(Self {
-                    name: name.trim_end_matches(':').to_owned(),
-                    value: end - value.len()..end,
-                    comment_end: start + code.len() + 1 + declaration.trim_end().len(),
-                    domain: Domain::parse(domain, core_size)?,
-                }))
-            }
-            _ => Err("`;tune` must follow `NAME equ VALUE`, with no blank in the value".to_owned()),
-        }
+        let (name, value) = equate(code, start)
+            .ok_or("`;tune` must follow `NAME equ VALUE`, with no blank in the value")?;
+        let comment_end = start + code.len() + 1 + declaration.trim_end().len();
+        Ok(Some(Self { name, value, comment_end, domain: Domain::parse(domain, core_size)? }))
+    }
+
+    /// The same for a line without a declaration, which must equate a name with a number.
+    fn infer(line: &str, start: usize, core_size: u32) -> Option<Self> {
+        let (name, value) = equate(line.split(';').next()?, start)?;
+        let number = line[value.start - start..value.end - start].parse().ok()?;
+        Some(Self {
+            name,
+            comment_end: value.end,
+            value,
+            domain: Domain::around(number, core_size),
+        })
     }
 }
 
+/// The name in `NAME equ VALUE`, and the bytes of the value in a text where `code` begins at `start`.
+fn equate(code: &str, start: usize) -> Option<(String, Range<usize>)> {
+    let [name, equ, value] = code.split_whitespace().collect::<Vec<_>>()[..] else { return None };
+    let end = start + code.trim_end().len();
+    let name = name.trim_end_matches(':').to_owned();
+    equ.eq_ignore_ascii_case("equ").then_some((name, end - value.len()..end))
+}
+
 impl Domain {
+    /// A small number is taken for a count or a gap, and stays small. A large one may be a step,
+    /// which keeps its mod, or else any place in the core.
+    fn around(number: i32, core_size: u32) -> Self {
+        const SMALL: u32 = 40;
+        if number.unsigned_abs() <= SMALL {
+            let reach = number.abs() / 2 + 2;
+            return Self::Between(number - reach, number + reach);
+        }
+        let modulus = optima::Step::new(core_size, number.into()).map_or(1, |step| step.modulus);
+        match (2..=10).contains(&modulus).then(|| good_steps(core_size, modulus)) {
+            Some(Ok(steps)) => Self::Lists(vec![steps]),
+            _ if number < 0 => Self::Between(1 - core_size as i32, -1),
+            _ => Self::Between(1, core_size as i32 - 1),
+        }
+    }
+
     fn parse(words: &[&str], core_size: u32) -> Result<Self, String> {
         let unreadable = || format!("cannot read {}; {FORMS}", quote(&words.join(" ")));
         match words {

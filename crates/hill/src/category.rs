@@ -100,6 +100,17 @@ impl Category {
         }
     }
 
+    /// The category without p-space whose home hill has the most similar limits.
+    pub const fn nearest(icws88: bool, length: u32, processes: u32) -> Self {
+        match (icws88, length, processes) {
+            (true, _, _) => Self::Icws88,
+            (_, ..10, _) => Self::Nano,
+            (_, _, ..=16) => Self::Limited,
+            (_, ..=20, _) => Self::Icpc,
+            _ => Self::Draft94,
+        }
+    }
+
     /// The range that a bout against `other` draws its process limit from.
     pub const fn processes_against(self, other: Self) -> RangeInclusive<u32> {
         const HIGH: (u32, u32) = (2000, 8000);

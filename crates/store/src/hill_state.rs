@@ -21,7 +21,7 @@ pub struct HillState {
     pub founding_done: i32,
     /// How many must, or 0 if no founding has begun.
     pub founding_total: i32,
-    /// Whether a run has been asked for that waits for the founding.
+    /// Whether a run has been asked for that waits for the founding or for a brood.
     pub run_wanted: bool,
     pub timer_paused: bool,
     /// When the last run began or was cancelled.
@@ -69,7 +69,7 @@ impl HillTx {
         self.run(query!("UPDATE hill SET behaviour_version = $1", version)).await
     }
 
-    /// Asks for a run to start when the founding is done, or takes that back.
+    /// Asks for a run to start when the founding or the breeding is done, or takes that back.
     pub async fn set_run_wanted(&mut self, wanted: bool) -> Result<()> {
         self.run(query!("UPDATE hill SET run_wanted = $1", wanted)).await
     }

@@ -46,6 +46,8 @@ pub struct Settings {
     pub threads: usize,
     /// How many of the house's warriors a new hill is stocked with.
     pub builtin_pool: usize,
+    /// Whether the House breeds the newcomers that the reserve lacks.
+    pub breeding: bool,
     /// Whether there is no DynaHill: no founding, no runs, and no entries but the side hills'.
     pub side_hills_only: bool,
 }
@@ -60,6 +62,7 @@ impl Default for Settings {
             seed: None,
             threads: 1,
             builtin_pool: 0,
+            breeding: false,
             side_hills_only: false,
         }
     }

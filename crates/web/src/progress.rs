@@ -18,6 +18,8 @@ pub struct Activity {
     /// When that is due; null if the timer is off or paused.
     #[schema(value_type = Option<String>, format = DateTime)]
     next_run_at: Option<Time>,
+    /// Whether the House is breeding newcomers, which that run waits for.
+    breeding: bool,
     /// The run that is being fought or rerun.
     run: Option<i32>,
     /// Its day, from 1 to 15.
@@ -63,6 +65,7 @@ impl From<&Status> for Activity {
             latest_run: status.latest.as_ref().map(|latest| latest.plan.id.run()),
             next_run: status.next_run,
             next_run_at: if let Timer::On { due, .. } = status.timer { Some(due) } else { None },
+            breeding: status.is_breeding,
             run: progress.map(|progress| progress.id().run()),
             day: progress.map(|progress| progress.day),
             done,

@@ -1,4 +1,4 @@
-//! What `benchmark` and `tune` share: pMARS's settings as flags, and warriors assembled for them.
+//! What `benchmark`, `tune` and `evolve` share: pMARS's settings as flags, and warriors assembled for them.
 
 use std::{
     fs,
@@ -20,7 +20,7 @@ use super::{
     opponents::files::{self, File, IfBad},
 };
 
-#[derive(Clone, clap::Args)]
+#[derive(Clone, Default, PartialEq, clap::Args)]
 #[command(next_help_heading = "Battle settings, as in pMARS")]
 pub struct Arena {
     /// Take the other defaults from a side hill's preset, such as 94nop, tiny or nano
@@ -75,6 +75,11 @@ impl Arena {
         }
     }
 
+    /// Whether a preset or any other setting was given.
+    pub fn is_chosen(&self) -> bool {
+        *self != Self::default()
+    }
+
     pub fn settings(&self) -> anyhow::Result<Settings> {
         Ok(self.checked()?.settings)
     }
@@ -108,7 +113,7 @@ impl Arena {
         files::load_all(path, if_bad, |file| self.load(file, &options))
     }
 
-    fn checked(&self) -> anyhow::Result<forge::arena::Arena> {
+    pub fn checked(&self) -> anyhow::Result<forge::arena::Arena> {
         let mut choices = Choices::default();
         choices.preset = self.preset;
         choices.core_size = self.core_size;
@@ -129,7 +134,7 @@ pub fn read_text(file: &Path) -> anyhow::Result<String> {
 }
 
 /// A pMARS listing becomes the source that it lists.
-fn text_of(bytes: &[u8], file: &Path) -> anyhow::Result<String> {
+pub fn text_of(bytes: &[u8], file: &Path) -> anyhow::Result<String> {
     let (name, limit) = (display_name(file), MAX_SOURCE_BYTES / 1024);
     ensure!(bytes.len() <= MAX_SOURCE_BYTES, "{name} is over the limit of {limit} KiB");
     let text = redcode::decode(bytes);

@@ -8,6 +8,7 @@ mod benchmark;
 mod bout;
 mod check;
 mod completions;
+mod evolve;
 mod export;
 mod hills;
 mod import_files;
@@ -44,6 +45,7 @@ pub enum Command {
     Mars(mars::Args),
     Benchmark(benchmark::Args),
     Tune(tune::Args),
+    Evolve(evolve::Args),
     Optima(optima::Args),
     Quickscan(quickscan::Args),
     #[command(subcommand)]
@@ -91,6 +93,7 @@ impl Command {
             Self::Pool(Pool::Export(args)) => pool_export::run(args),
             Self::Benchmark(args) => benchmark::run(args),
             Self::Tune(args) => tune::run(args),
+            Self::Evolve(args) => evolve::run(args),
             Self::Optima(args) => optima::run(args),
             Self::Quickscan(args) => quickscan::run(args),
             Self::Admin(command) => admin::run(command),

@@ -21,6 +21,9 @@ pub async fn describe(hill: &Tournament) -> Result<String> {
         Phase::Founding { done, total } => {
             format!("Founding: {done} of {total} warriors measured.")
         }
+        Phase::Idle if status.is_breeding => {
+            format!("The House is breeding newcomers for run {}.", status.next_run)
+        }
         Phase::Idle => format!("Waiting for run {}.", status.next_run),
         Phase::Running(progress) => {
             let (run, day) = (progress.id().run(), progress.day);

@@ -74,6 +74,7 @@ impl Settings {
                 seed: values.seed,
                 threads: values.threads.unwrap_or(cores),
                 builtin_pool: values.builtin_pool,
+                breeding: values.breeding,
                 side_hills_only: values.side_hills_only,
             },
             starter_hill: values.starter_hill,

@@ -67,6 +67,9 @@ pub struct Values {
     #[arg(value_name = "N", value_parser = parse::number(0..=forge::POOL_SIZE))]
     #[arg(default_value = "4000", default_value_if("demo", "true", "400"))]
     pub builtin_pool: usize,
+    /// Let the House breed the newcomers that its reserve lacks, and retire as many of its own
+    #[arg(value_name = "BOOL", default_value = "true", value_parser = parse::boolean, action = Set)]
+    pub breeding: bool,
     /// Run side hills alone, without a DynaHill
     #[arg(value_name = "BOOL", default_value = "false", value_parser = parse::boolean, action = Set)]
     pub side_hills_only: bool,

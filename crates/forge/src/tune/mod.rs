@@ -3,7 +3,7 @@
 //! Rounds are the cost, and most candidates are poor. So a candidate meets the opponents one
 //! round each at a time, and is dropped as soon as it is unlikely to catch up with the best.
 
-mod sparring;
+pub(crate) mod sparring;
 mod verdicts;
 
 use std::collections::HashSet;

@@ -43,6 +43,12 @@ impl Sparring {
         })
     }
 
+    /// Spares a bout that is to be broken off the writing of machine code, where that does not pay.
+    pub fn expect_rounds(&mut self, rounds: u32) {
+        let each = rounds / self.battles.len() as u32;
+        self.battles.iter_mut().for_each(|battle| battle.expect_rounds(each));
+    }
+
     pub fn step(&mut self) {
         for _ in 0..ROUNDS_A_STEP {
             let series = self.played as usize % self.battles.len();

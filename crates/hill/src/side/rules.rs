@@ -246,14 +246,7 @@ impl Rules {
 
     /// The category of the DynaHill whose warriors were written for the most similar settings.
     pub fn nearest_category(&self) -> Category {
-        let category = match self {
-            Self { icws88: true, .. } => Category::Icws88,
-            Self { length: ..10, .. } => Category::Nano,
-            Self { processes: ..=16, .. } => Category::Limited,
-            Self { length: ..=20, .. } => Category::Icpc,
-            _ => Category::Draft94,
-        };
-        category.sibling(self.pspace)
+        Category::nearest(self.icws88, self.length, self.processes).sibling(self.pspace)
     }
 
     fn openings(&self) -> u32 {

@@ -22,6 +22,12 @@ impl ReadTx {
         Ok(front.fetch_one(self.db()).await?.unwrap_or(0).min(0))
     }
 
+    /// The highest, or 0.
+    pub async fn reserve_end(&mut self) -> Result<i32> {
+        let end = query_scalar!("SELECT max(reserve_place) FROM warriors");
+        Ok(end.fetch_one(self.db()).await?.unwrap_or(0).max(0))
+    }
+
     /// Imports that wait for a seat, each with its gauntlet score, the best first.
     pub async fn awaiting_seats(&mut self) -> Result<Vec<(WarriorId, i32)>> {
         let select = query!(

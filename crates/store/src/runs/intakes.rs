@@ -107,8 +107,10 @@ impl HillTx {
         self.end_turns(&joiners).await
     }
 
-    /// Sends a cancelled run's joiners back to where they came from. Its leavers leave next time.
+    /// Sends a cancelled run's joiners back to where they came from. Its leavers leave next time,
+    /// except those that only made room for bred warriors.
     pub async fn reopen_intake(&mut self, run: i32) -> Result<()> {
+        self.undo_room_made(run).await?;
         let undo = query!(
             "WITH joined AS (DELETE FROM intakes WHERE run = $1 RETURNING warrior, came_from),
              stayed AS (DELETE FROM leavers WHERE run = $1)

@@ -1,6 +1,6 @@
 //! The job queue, which hands batches to workers.
 //!
-//! The tables `batches` and `side_batches` are the truth; jobs only point into them. So a lost job
+//! The tables `batches`, `side_batches` and `broods` are the truth; jobs only point into them. So a lost job
 //! is simply queued again, and backups leave the queue's schema out. graphile_worker makes that
 //! schema at run time, so these queries are checked by the tests, and not at compile time.
 
@@ -19,6 +19,9 @@ pub const FIGHT_BATCH: &str = "fight_batch";
 
 /// The task that fights one batch of a side hill. Its payload is `{"batch"}`.
 pub const FIGHT_MATCHES: &str = "fight_matches";
+
+/// The task that breeds the House's newcomers. Its payload is `{"run"}`.
+pub const BREED: &str = "breed";
 
 /// A worker that is silent for this long counts as dead, and loses its batches and its locks.
 pub const DEAD_AFTER: Duration = Duration::from_secs(8);
@@ -85,6 +88,18 @@ impl WriteTx {
             " WHERE NOT EXISTS (SELECT FROM graphile_worker.jobs WHERE jobs.key = next.key)"
         ));
         self.run(add.bind(FIGHT_BATCH).bind(MAX_ATTEMPTS)).await
+    }
+
+    /// Queues a job for the brood under way, unless it has one with attempts left.
+    pub async fn queue_brood(&mut self) -> Result<()> {
+        self.drop_jobs_except(BREED, "SELECT 'brood/' || run FROM broods WHERE rounds IS NULL")
+            .await?;
+        let add = query(
+            "SELECT count(graphile_worker.add_job($1, json_build_object('run', run), job_key => 'brood/' || run))
+             FROM broods WHERE rounds IS NULL AND NOT EXISTS (SELECT FROM graphile_worker.jobs
+                WHERE key = 'brood/' || run AND (attempts < $2 OR locked_at IS NOT NULL))",
+        );
+        self.run(add.bind(BREED).bind(MAX_ATTEMPTS)).await
     }
 
     /// Drops a task's jobs whose keys the query `wanted` does not give.

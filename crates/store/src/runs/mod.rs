@@ -2,6 +2,7 @@
 
 mod batches;
 mod bouts;
+mod broods;
 mod forms;
 mod founding;
 mod intakes;
@@ -13,6 +14,6 @@ mod sums;
 mod workers;
 
 pub use self::{
-    batches::*, bouts::*, founding::*, intakes::*, reruns::*, revisions::*, standings::*,
-    workers::*,
+    batches::*, bouts::*, broods::*, founding::*, intakes::*, reruns::*, revisions::*,
+    standings::*, workers::*,
 };

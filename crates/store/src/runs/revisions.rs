@@ -205,7 +205,8 @@ impl HillTx {
              c AS (DELETE FROM standings WHERE revision_id = $1),
              d AS (DELETE FROM category_results WHERE revision_id = $1),
              e AS (DELETE FROM segment_shares WHERE revision_id = $1),
-             f AS (DELETE FROM honours WHERE revision_id = $1)
+             f AS (DELETE FROM honours WHERE revision_id = $1),
+             g AS (DELETE FROM best_ranks WHERE revision_id = $1)
              UPDATE revisions SET state = 'cancelled', king = NULL WHERE id = $1",
             id.0, first, last,
         };

@@ -40,6 +40,13 @@ impl HillTx {
             id.0
         );
         self.run(shares).await?;
+        let best = query!(
+            "INSERT INTO best_ranks (revision_id, category, rank)
+             SELECT $1, category, min(next_rank) FROM standings JOIN warriors ON id = warrior
+             WHERE revision_id = $1 GROUP BY 2",
+            id.0
+        );
+        self.run(best).await?;
         self.run(query!("SELECT FROM award_honours($1)", id.0)).await
     }
 

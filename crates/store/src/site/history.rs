@@ -51,6 +51,17 @@ pub struct StyleShare {
     pub warriors: i32,
 }
 
+/// The rank of one category's best warrior after one run.
+#[derive(Clone, Copy, Debug, Serialize, ToSchema)]
+pub struct BestRank {
+    /// After which run.
+    pub run: i32,
+    /// Of which category.
+    pub category: Category,
+    /// Its place in that run's new ranking.
+    pub rank: i32,
+}
+
 /// How one category fared against another.
 #[derive(Clone, Copy, Debug, Serialize, ToSchema)]
 pub struct CategoryResult {
@@ -103,6 +114,33 @@ impl ReadTx {
         let mut shares = select.fetch_all(self.db()).await?;
         shares.sort_by_key(|share| (share.run, share.segment, share.style));
         Ok(shares)
+    }
+
+    /// The categories' best ranks after these runs, the oldest first.
+    pub async fn best_ranks(&mut self, runs: &[i32]) -> Result<Vec<BestRank>> {
+        let select = query_as!(
+            BestRank,
+            r#"SELECT revision_id / 1000 AS "run!", category, rank FROM best_ranks
+             WHERE revision_id = ANY(ARRAY(SELECT revision_id FROM runs WHERE number = ANY($1)))"#,
+            runs
+        );
+        let mut ranks = select.fetch_all(self.db()).await?;
+        ranks.sort_by_key(|best| (best.run, best.category));
+        Ok(ranks)
+    }
+
+    /// The warriors that had those ranks after one run, the highest first.
+    pub async fn champions(&mut self, run: i32) -> Result<Vec<Card>> {
+        let select = select_cards!(
+            |card, row| card,
+            " FROM standings JOIN warriors ON id = warrior
+             WHERE revision_id = (SELECT revision_id FROM runs WHERE number = $1)
+                AND next_rank = ANY(ARRAY(SELECT rank FROM best_ranks JOIN runs USING (revision_id)
+                    WHERE number = $1))
+             ORDER BY next_rank",
+            run
+        );
+        Ok(select.fetch_all(self.db()).await?)
     }
 
     /// The categories' results against each other, summed over a few runs.

@@ -6,7 +6,7 @@ use super::{act, log_and_commit};
 use crate::{Error, Phase, Reason, Result, Tournament};
 
 impl Tournament {
-    /// Starts the next run, or on a new hill asks for it to follow the founding. Returns its number.
+    /// Starts the next run, or asks for it to follow the founding or the breeding. Returns its number.
     pub async fn start_run(&self, reason: &Reason) -> Result<i32> {
         self.refuse_without_dynahill()?;
         let mut tx = self.store.lock_hill().await?;
@@ -14,7 +14,9 @@ impl Tournament {
         status.refuse_if_busy()?;
         match status.phase {
             Phase::TooFewWarriors(warriors) => return Err(Error::TooFewWarriors(warriors)),
-            Phase::Idle => self.plan_run(&mut tx).await?,
+            Phase::Idle if !self.waits_for_brood(&mut tx, &status).await? => {
+                self.plan_run(&mut tx).await?
+            }
             _ => tx.set_run_wanted(true).await?,
         }
         tx.log(&act("start", format!("Started run {}", status.next_run), reason)).await?;
@@ -65,7 +67,7 @@ impl Tournament {
             }
             None if hill.run_wanted => {
                 tx.set_run_wanted(false).await?;
-                "Cancelled run 1 before it began".to_owned()
+                format!("Cancelled run {} before it began", self.status_in(&mut tx).await?.next_run)
             }
             None => return Err(Error::Conflict("no run is under way".to_owned())),
         };

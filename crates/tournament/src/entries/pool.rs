@@ -143,7 +143,7 @@ impl Tournament {
         let pool = self.threads.map(vec![wanted], |count| Ok(forge::pool(count))).await?.concat();
         let mut tx = tx.lock_hill().await?;
         for (place, entry) in (0..).zip(&pool) {
-            add(&mut tx, entry, Origin::BuiltIn, place, None).await?;
+            add_to_reserve(&mut tx, entry, Origin::BuiltIn, place, None).await?;
         }
         Ok(tx.commit().await?)
     }
@@ -172,7 +172,7 @@ impl Tournament {
         for (place, ImportFile { path, entry }) in (front..).zip(files) {
             let (cause, twin) = match entry {
                 Err(cause) => (cause, None),
-                Ok(entry) if add(&mut tx, &entry, Origin::Import, place, scores.next()).await? => {
+                Ok(entry) if add_import(&mut tx, &entry, place, scores.next()).await? => {
                     added += 1;
                     continue;
                 }
@@ -212,23 +212,28 @@ impl Tournament {
 }
 
 /// Whether it was added. A twin is not, but one that waits in the reserve can still be seated.
-async fn add(
+async fn add_import(
+    tx: &mut HillTx,
+    entry: &Entry,
+    place: i32,
+    seat_score: Option<i32>,
+) -> Result<bool> {
+    Ok(match (add_to_reserve(tx, entry, Origin::Import, place, seat_score).await?, seat_score) {
+        (None, Some(score)) => tx.seat_from_reserve(&entry.md5, score).await?,
+        (added, _) => added.is_some(),
+    })
+}
+
+/// Nothing, if it is a twin.
+pub(crate) async fn add_to_reserve(
     tx: &mut HillTx,
     entry: &Entry,
     origin: Origin,
     place: i32,
     seat_score: Option<i32>,
-) -> Result<bool> {
-    let new = NewWarrior {
-        entry,
-        origin,
-        reserve_place: Some(place),
-        seat_score,
-        submitter: None,
-        predecessor: None,
-    };
-    Ok(match (tx.add_warrior(new).await?, seat_score) {
-        (None, Some(score)) => tx.seat_from_reserve(&entry.md5, score).await?,
-        (added, _) => added.is_some(),
-    })
+) -> Result<Option<WarriorId>> {
+    let reserve_place = Some(place);
+    let new =
+        NewWarrior { entry, origin, reserve_place, seat_score, submitter: None, predecessor: None };
+    Ok(tx.add_warrior(new).await?)
 }

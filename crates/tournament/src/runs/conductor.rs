@@ -33,7 +33,7 @@ impl Tournament {
         last.is_some_and(|last| last.elapsed() > STUCK_AFTER)
     }
 
-    /// Founds the hill, starts and fights runs, decides the side hills, and mends what a crash
+    /// Founds the hill, breeds, starts and fights runs, decides the side hills, and mends what a crash
     /// left, until `stop`. Any number of processes may do so at once. Troubles are logged once, and
     /// waited out.
     pub async fn conduct(&self, stop: CancellationToken) {
@@ -71,13 +71,17 @@ impl Tournament {
 
     async fn step(&self) -> Result<()> {
         let status = self.status().await?;
+        if self.settings.side_hills_only {
+            return Ok(());
+        }
+        self.see_to_breeding(&status).await?;
         let revision = match &status.phase {
-            _ if self.settings.side_hills_only => return Ok(()),
             Phase::TooFewWarriors(warriors) => return Err(Error::TooFewWarriors(*warriors)),
             Phase::Founding { .. } => {
                 self.found().await?;
                 return self.start_if_due().await;
             }
+            Phase::Idle if status.is_breeding => return Ok(()),
             Phase::Idle if is_due(&status) || has_clock_gone_back(&status) => {
                 return self.start_if_due().await;
             }
@@ -101,6 +105,7 @@ impl Tournament {
         let mut tx = self.store.lock_hill().await?;
         let status = self.status_in(&mut tx).await?;
         match status.phase {
+            Phase::Idle if self.waits_for_brood(&mut tx, &status).await? => {}
             Phase::Idle if is_due(&status) => self.plan_run(&mut tx).await?,
             Phase::Idle if has_clock_gone_back(&status) => tx.mark_timer().await?,
             _ => return Ok(()),

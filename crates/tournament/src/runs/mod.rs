@@ -4,6 +4,7 @@
 //! store the batches, and the last one brings the new ranking. The conductor starts runs, and
 //! picks up whatever a crash left undone.
 
+mod breeding;
 mod conductor;
 mod finishing;
 mod founding;

@@ -20,7 +20,8 @@ impl Tournament {
         let parent = tx.latest_revision().await?.map(|latest| latest.plan.id);
         let run = parent.map_or(1, |parent| parent.run() + 1);
         let previous = tx.order_after(parent).await?;
-        let intake = take_in(tx, &previous).await?;
+        let mut intake = take_in(tx, &previous).await?;
+        super::breeding::make_room(tx, run, &previous, &mut intake).await?;
         let order = line_up(&previous, &intake, &intake.disqualified)?;
         tx.close_intake(run, &intake).await?;
 

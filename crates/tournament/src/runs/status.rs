@@ -17,8 +17,10 @@ pub struct Status {
     /// The database's clock.
     pub now: Time,
     pub phase: Phase,
-    /// Whether a run has been asked for that waits for the founding.
+    /// Whether a run has been asked for that waits for the founding or for a brood.
     pub run_wanted: bool,
+    /// Whether the House is breeding newcomers, which the next run waits for.
+    pub is_breeding: bool,
     /// Whether the pool is too small to found the hill, so that all waiting entries will.
     pub entries_are_founders: bool,
     /// The current revision of the last finished run.
@@ -114,7 +116,12 @@ impl Status {
                 format!("a rerun from run {} is under way", rerun.first_run)
             }
             Some(progress) => format!("run {} is under way", progress.id().run()),
-            None if self.run_wanted => "run 1 starts as soon as the hill is founded".to_owned(),
+            None if self.run_wanted && self.latest.is_none() => {
+                "run 1 starts as soon as the hill is founded".to_owned()
+            }
+            None if self.run_wanted => {
+                format!("run {} starts as soon as the House has bred its newcomers", self.next_run)
+            }
             None => return Ok(()),
         }))
     }
@@ -178,11 +185,13 @@ impl Tournament {
                 interval_seconds: interval.as_secs(),
             },
         };
+        let is_breeding = tx.brood(next_run).await?.is_some_and(|brood| brood.rounds.is_none());
         let HillState { now, run_wanted, behaviour_version, .. } = hill;
         Ok(Status {
             now,
             phase,
             run_wanted,
+            is_breeding,
             entries_are_founders,
             latest,
             next_run,

@@ -39,6 +39,11 @@ struct FightMatches {
     batch: i64,
 }
 
+#[derive(Clone, Copy, Serialize, Deserialize)]
+struct Breed {
+    run: i32,
+}
+
 /// One process's part in the fighting.
 #[derive(Clone)]
 struct Worker {
@@ -66,7 +71,7 @@ impl Tournament {
             stop.cancel();
             refusal.map_or(Ok(()), Err)
         };
-        // Each kind of job has its own places, so that neither waits for the other.
+        // The DynaHill and the side hills have their own places, so that neither waits for the other.
         let runs = async {
             if !self.settings.side_hills_only {
                 worker.take_jobs::<FightBatch>(&stop).await;
@@ -115,6 +120,8 @@ impl Worker {
                 .shutdown_signal(stop.clone().cancelled_owned())
                 .shutdown_grace_period(Duration::from_millis(200))
                 .shutdown_interrupted_job_retry_delay(Duration::ZERO);
+            let is_dynahill = Job::IDENTIFIER == jobs::FIGHT_BATCH;
+            let options = if is_dynahill { options.define_job::<Breed>() } else { options };
             // The queue gives up when the database drops, and is then set up anew.
             let trouble = match options.init().await {
                 Ok(queue) => queue.run().await.err().map(|error| error.to_string()),
@@ -123,7 +130,7 @@ impl Worker {
             if let Some(trouble) = trouble {
                 tracing::debug!("the job queue stopped: {trouble}");
                 stop.run_until_cancelled(sleep(RETRY_DELAY)).await;
-                if Job::IDENTIFIER == jobs::FIGHT_BATCH {
+                if is_dynahill {
                     stop.run_until_cancelled(retry_while_away(|| self.give_batches_back())).await;
                 }
             }
@@ -205,9 +212,11 @@ impl Worker {
     }
 }
 
-/// Waits out a database that is away or full, which is no fault of the batch and must not
+/// Waits out a database that is away or full, which is no fault of the job and must not
 /// park it.
-async fn retry_while_away<T, F: Future<Output = Result<T>>>(attempt: impl Fn() -> F) -> Result<T> {
+pub(super) async fn retry_while_away<T, F: Future<Output = Result<T>>>(
+    attempt: impl Fn() -> F,
+) -> Result<T> {
     let mut trouble = Trouble::default();
     loop {
         let outcome = attempt().await;
@@ -247,6 +256,18 @@ impl TaskHandler for FightMatches {
         let worker = context.get_ext::<Worker>().expect("the queue was set up with its worker");
         retry_while_away(|| worker.tournament.fight_side_batch(self.batch)).await.map_err(|error| {
             tracing::error!(batch = self.batch, "a side hill's batch failed: {error}");
+            error.to_string()
+        })
+    }
+}
+
+impl TaskHandler for Breed {
+    const IDENTIFIER: &'static str = jobs::BREED;
+
+    async fn run(self, context: WorkerContext) -> impl IntoTaskHandlerResult {
+        let worker = context.get_ext::<Worker>().expect("the queue was set up with its worker");
+        retry_while_away(|| worker.tournament.breed(self.run)).await.map_err(|error| {
+            tracing::error!(run = self.run, "a brood cannot be stored: {error}");
             error.to_string()
         })
     }

@@ -1,5 +1,7 @@
 //! How evenly the categories fare, where the styles stand, and who has been King.
 
+mod best_ranks;
+mod span;
 mod styles;
 
 use std::borrow::Borrow;
@@ -12,7 +14,10 @@ use store::site::{Card, CategoryResult, FinishedRun, Share};
 use utoipa::ToSchema;
 use utoipa_axum::{router::OpenApiRouter, routes};
 
-use self::styles::{Chart, StyleHistory};
+use self::{
+    best_ranks::BestRanks,
+    styles::{Chart, StyleHistory},
+};
 use crate::{
     app::{App, Snapshot},
     http::{Page, Paging, Rendered, Result, render},
@@ -37,6 +42,7 @@ struct Statistics {
 #[template(path = "statistics.html")]
 struct StatisticsPage {
     statistics: Statistics,
+    best_ranks: Vec<best_ranks::Chart>,
     charts: Vec<Chart>,
     reigns: Vec<Reign>,
     kings: Page<FinishedRun>,
@@ -57,6 +63,7 @@ pub fn routes() -> OpenApiRouter<App> {
     OpenApiRouter::new()
         .route("/statistics", get(page))
         .routes(routes!(statistics))
+        .merge(best_ranks::routes())
         .merge(styles::routes())
 }
 
@@ -69,7 +76,8 @@ async fn page(mut snapshot: Snapshot, paging: Paging) -> Rendered {
     let reigns = runs.items.chunk_by(|a, b| a.king.id == b.king.id).map(reign).collect();
     let statistics = Statistics::load(&mut snapshot).await?;
     let charts = StyleHistory::load(&mut snapshot, Default::default()).await?.charts();
-    render(&StatisticsPage { statistics, charts, reigns, kings: runs })
+    let best_ranks = BestRanks::load(&mut snapshot, Default::default()).await?.charts();
+    render(&StatisticsPage { statistics, best_ranks, charts, reigns, kings: runs })
 }
 
 /// Each category's share of each segment, and its results against the others in the last 20 runs.

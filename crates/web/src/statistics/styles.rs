@@ -2,29 +2,17 @@
 
 use axum::Json;
 use hill::Segment;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use store::site::StyleShare;
 use style::Style;
-use utoipa::{IntoParams, ToSchema};
+use utoipa::ToSchema;
 use utoipa_axum::{router::OpenApiRouter, routes};
 
-use super::Fraction;
+use super::{Fraction, span::Span};
 use crate::{
     app::{App, Snapshot},
-    http::{Error, Query, Result},
+    http::{Query, Result},
 };
-
-/// A longer history is thinned out, so that its length costs nothing.
-const MOST_RUNS: u32 = 60;
-
-#[derive(Default, Deserialize, IntoParams)]
-#[into_params(parameter_in = Query)]
-pub struct Span {
-    /// The first run; by default run 1.
-    from: Option<u32>,
-    /// The last run; by default the latest.
-    to: Option<u32>,
-}
 
 /// Where the styles stood after each run.
 #[derive(Serialize, ToSchema)]
@@ -66,12 +54,8 @@ async fn style_shares(
 }
 
 impl StyleHistory {
-    pub async fn load(snapshot: &mut Snapshot, Span { from, to }: Span) -> Result<Self> {
-        if let Some((from, to)) = from.zip(to).filter(|(from, to)| from > to) {
-            return Err(Error::invalid(format!("`from` is {from}, which is after `to`, {to}")));
-        }
-        let last = to.unwrap_or(u32::MAX).min(snapshot.latest_run() as u32);
-        let runs = spaced_runs(from.unwrap_or(1).max(1), last);
+    pub async fn load(snapshot: &mut Snapshot, span: Span) -> Result<Self> {
+        let runs = span.runs(snapshot)?;
         Ok(Self { shares: snapshot.tx.style_shares(&runs).await? })
     }
 
@@ -110,12 +94,6 @@ impl StyleHistory {
     }
 }
 
-fn spaced_runs(first: u32, last: u32) -> Vec<i32> {
-    let Some(span) = last.checked_sub(first) else { return Vec::new() };
-    let steps = span.min(MOST_RUNS - 1);
-    (0..=steps).map(|step| (first + span * step / steps.max(1)) as i32).collect()
-}
-
 fn percent(part: i64, whole: i64) -> f64 {
     (1000.0 * part as f64 / whole as f64).round() / 10.0
 }
@@ -123,14 +101,6 @@ fn percent(part: i64, whole: i64) -> f64 {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn a_long_history_is_thinned_out_and_keeps_its_ends() {
-        assert_eq!([spaced_runs(1, 0), spaced_runs(4, 4)], [vec![], vec![4]]);
-        assert_eq!(spaced_runs(1, 60), Vec::from_iter(1..=60));
-        let runs = spaced_runs(1, 1000);
-        assert_eq!((runs.len(), runs[0], runs[1], runs[59]), (60, 1, 17, 1000));
-    }
 
     #[test]
     fn each_layer_begins_where_those_above_it_end() {

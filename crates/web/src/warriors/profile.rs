@@ -61,6 +61,10 @@ pub struct Profile {
     pub relatives: Vec<Relative>,
     /// Its line of versions with itself, the oldest first; empty if it has no others.
     pub versions: Vec<Member>,
+    /// The house warriors that it was bred from, the main one first; empty unless the House bred it.
+    pub parents: Vec<Card>,
+    /// The bred warrior for which the House retired it.
+    pub replaced_by: Option<Card>,
 }
 
 /// What was published of a warrior.
@@ -135,6 +139,7 @@ impl Profile {
         let whole = Window { skip: 0, take: VERSIONS };
         let mut versions = tx.members(latest, &line.unwrap_or_default(), whole).await?;
         versions.sort_by_key(|version| version.card.id);
+        let descent = tx.descent(id).await?;
         Ok(Self {
             card,
             entered_at,
@@ -157,6 +162,8 @@ impl Profile {
             honours: tx.honour_counts(&[id]).await?,
             relatives,
             versions,
+            parents: tx.cards(&descent.parents).await?,
+            replaced_by: tx.cards(descent.replaced_by.as_slice()).await?.pop(),
         })
     }
 }

@@ -1,4 +1,4 @@
-//! Whom `benchmark` and `tune` fight, and under whose rules.
+//! Whom `benchmark`, `tune` and `evolve` fight, and under whose rules.
 
 mod archive;
 pub mod files;

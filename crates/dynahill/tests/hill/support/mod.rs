@@ -35,7 +35,7 @@ const PROGRAM: &str = match option_env!("CARGO_BIN_EXE_dynahill") {
 /// Only a hang should reach it, however busy the machine.
 const PATIENCE: Duration = Duration::from_secs(180);
 
-/// Three segments of 16 and bouts of 4 rounds, with a fixed seed, no timer and no side hill.
+/// Three segments of 16 and bouts of 4 rounds, with a fixed seed, no timer, no breeding and no side hill.
 pub struct Hill {
     folder: TempDir,
     settings: Vec<(String, String)>,
@@ -54,6 +54,7 @@ impl Hill {
             .with("ROUNDS", "4")
             .with("SEGMENT_SIZE", "16")
             .with("BUILTIN_POOL", "48")
+            .with("BREEDING", "false")
             .with("STARTER_HILL", "false")
             .with("SEED", "tests")
             .with("ADMIN_TOKEN", ADMIN_TOKEN)
