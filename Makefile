@@ -1,7 +1,7 @@
 # `make run ARGS='--rounds 50'` passes flags on to the server.
 ARGS ?=
 
-.PHONY: run demo test lint sql fuzz store-release package wheel bench bench-python bench-site bench-shares bench-workbench bench-side-hills bench-forecast bench-relatives bench-scale
+.PHONY: run demo test lint sql fuzz store-release package wheel bench bench-python bench-site bench-shares bench-workbench bench-side-hills bench-forecast bench-house bench-relatives bench-scale
 
 run:
 	@scripts/install-packages run
@@ -80,6 +80,11 @@ bench-side-hills:
 bench-forecast:
 	@scripts/install-packages run
 	ARCHIVE="$(abspath $(ARCHIVE))" cargo bench --locked -p dynahill --bench forecast -- $(ARGS)
+
+# It takes three quarters of an hour. ARCHIVE is a folder of real warriors; `ARGS=champions`, `ARGS=breeding` or `ARGS=nano` runs one part.
+bench-house:
+	@scripts/install-packages run
+	ARCHIVE="$(abspath $(ARCHIVE))" cargo bench --locked -p dynahill --bench house -- $(ARGS)
 
 # It takes three minutes. ARCHIVE is a folder of real warriors; `ARGS=disguises`, `ARGS=flags` or `ARGS=speed` runs one part.
 bench-relatives:

@@ -39,7 +39,7 @@ found   mov     bomb, 0
         djn     volley, #volleys
 
 boot    mov     bomb, tostone+stoneat+gap-1
-        mov     stride, toimps+impsat
+        mov     stride, toimps+impsat-5
         spl     1
         spl     1                       ; four processes copy four lines each
         mov     <imps, <toimps
@@ -47,7 +47,7 @@ boot    mov     bomb, tostone+stoneat+gap-1
 tostone spl     @0, stoneat
 toimps  jmp     @0, impsat
 stone   dat     #0, #bomb
-imps    dat     #0, #stride
+imps    dat     #0, #imp+1
 
 ; The last bomb of the pattern lands on the DJN. The SPL keeps the rest going.
         spl     0, 0
@@ -57,9 +57,9 @@ last    djn     throw, <trail
 bomb    dat     <-1, <1
 
 ; Four additions come before the first jump; after that they alternate.
+stride  dat     #arms, #0
         spl     0, 0
         add     stride, launch
 launch  djn     imp-4*arms, <decoy
 imp     mov     0, arms
-stride  dat     #arms, #0
         end     start

@@ -1,11 +1,12 @@
-;redcode-lp
+;redcode-PW
 ;name Paper or stone switcher
 ;author The House
-;strategy Plays a paper or a stone with imps, and changes over after two losses without a
-;strategy win between them. A round with over two survivors means nanos, and so the paper.
+;strategy Plays a paper, which beats nanos. After a few losses it plays a stone with imps,
+;strategy and keeps to that for as long as it does not lose.
 ;assert CORESIZE == 8000
 
 slot    equ     17      ;tune 1..499
+losses  equ     4       ;tune one of 2 4 5
 step1   equ     3607    ;tune 100..7900
 step2   equ     1838    ;tune 100..7900
 step3   equ     1300    ;tune 100..7900
@@ -21,23 +22,13 @@ arms    equ     2667    ;tune one of 2667 1143
 gap     equ     6       ;tune one of 1 2 3 5 6 7 9 10 11
 
         org     start
-; An even state is a sure choice, and the odd one after it is the same after one loss.
 start   ldp.ab  #0, result
-        ldp.ab  #slot, state
-result  jmn.b   alive, #0               ; zero is a loss
-        add.ab  #1, state
-        mod.ab  #4, state
-keep    stp.b   state, #slot
-state   slt.ab  #1, #0
-        jmp     paper
+        ldp.ab  #slot, choice
+result  jmn.b   choice, #0              ; zero is a loss
+        add.ab  #CORESIZE/losses, choice
+        stp.b   choice, #slot
+choice  sne.ab  #-CORESIZE/losses, #0   ; the next loss brings it back to zero
         jmp     other
-alive   djn.b   tie, result             ; one is a win
-        div.ab  #2, state
-        mul.ab  #2, state
-        jmp     keep
-tie     djn.b   swarm, result           ; more than two survivors are nanos
-        jmp     state
-swarm   stp.ab  #0, #slot
 
 paper   spl     1
         spl     1
@@ -61,7 +52,7 @@ other   mov.i   rock, tostone+stoneat+gap-1
 tostone spl     stoneat, rock
 toimps  jmp     impsat, imp+1
 
-; The last rock of the pattern lands on the DJN. The SPL keeps the rest going.
+; The last bomb of the pattern lands on the DJN. The SPL keeps the rest going.
         spl     #0, 0
 throw   mov.i   last+gap, last+step
         add.ab  #step, throw

@@ -106,8 +106,8 @@ fn a_known_warrior_has_the_figures_of_this_version() {
 
 #[test]
 fn the_house_families_have_the_styles_that_they_were_written_in() {
-    let pool = forge::pool(36);
-    assert_eq!(pool.len(), 36);
+    let pool = forge::pool(49);
+    assert_eq!(pool.len(), 49);
     for entry in pool {
         let line = entry.strategy.lines().next().unwrap().to_lowercase();
         let family = line.split(", with").next().unwrap();

@@ -1,7 +1,8 @@
-//! `bout`, `benchmark` and `tune` on files and on made-up hills, run as their users run them.
+//! `bout`, `benchmark`, `tune` and `evolve` on files and on made-up hills, run as their users run them.
 
 mod bad_hills;
 mod candidates;
+mod evolve;
 mod sets;
 mod verdicts;
 

@@ -44,8 +44,9 @@ impl Archive {
         self.0.iter().any(|member| member.genome.fighter == *fighter)
     }
 
-    /// Adds members, and keeps the best of each niche.
-    pub fn admit(&mut self, members: impl IntoIterator<Item = Member>) {
+    /// Adds members, and keeps the best of each niche. The given parents always stay, so that no
+    /// run of luck among their children can lose what they were.
+    pub fn admit(&mut self, members: impl IntoIterator<Item = Member>, given: &[Genome]) {
         for member in members {
             if !self.has(&member.genome.fighter) {
                 self.0.push(member);
@@ -53,7 +54,9 @@ impl Archive {
         }
         self.0.sort_by(|a, b| b.record.merit().total_cmp(&a.record.merit()));
         let mut places = self.places().into_iter();
-        self.0.retain(|_| places.next().is_some_and(|place| place < NICHE_SIZE));
+        self.0.retain(|member| {
+            places.next().is_some_and(|place| place < NICHE_SIZE) || given.contains(&member.genome)
+        });
     }
 
     /// For each member, how many of its niche are better.
@@ -64,11 +67,12 @@ impl Archive {
         self.0.iter().enumerate().map(better).collect()
     }
 
-    /// The score that a candidate must be able to reach: that of the last of its parent's niche,
-    /// or without a parent that of the last of all.
+    /// The score that a candidate must be able to reach: that of the middle member of its parent's
+    /// niche, or without a parent of all.
     pub fn bar(&self, parent: Option<&Member>) -> f64 {
         let is_rival = |member: &&Member| parent.is_none_or(|parent| parent.niche == member.niche);
-        self.0.iter().rfind(is_rival).map_or(0.0, |last| last.record.mean())
+        let rivals: Vec<_> = self.0.iter().filter(is_rival).collect();
+        rivals.get(rivals.len() / 2).map_or(0.0, |middle| middle.record.mean())
     }
 
     /// The better members are the likelier, but every niche has its turns.

@@ -49,8 +49,12 @@ pub use self::{
 };
 
 /// The best members play on until they have so many times a race's bouts.
-const RETRIALS: u64 = 4;
-const RETRIED_PLACES: usize = 6;
+const RETRIALS: u64 = 6;
+const RETRIED_PLACES: usize = 8;
+/// One race in so many is a member's, which puts right a score that was only luck.
+const RACES_PER_RETRIAL: usize = 12;
+/// Given parents may be good already, and in shorter races a lucky child would seem better.
+const LEAST_BOUTS_WITH_PARENTS: u64 = 48;
 
 /// A search, which goes on for as long as it is stepped.
 pub struct Evolution {
@@ -60,6 +64,8 @@ pub struct Evolution {
     watches: bool,
     /// Whether many of the first children are drawn anew. The House has good parents, and few rounds.
     explores: bool,
+    /// The bouts of a whole race, until the search has gone on for long.
+    least_bouts: u64,
     generation: u64,
     rounds: u64,
     archive: Archive,
@@ -90,7 +96,9 @@ impl Evolution {
             return Err(Error::NoOpponents);
         }
         let (breeder, watches) = (Breeder::new(&setup)?, !setup.constants_only);
+        let least_bouts = if setup.parents.is_empty() { 0 } else { LEAST_BOUTS_WITH_PARENTS };
         Ok(Self {
+            least_bouts,
             setup,
             breeder,
             watches,
@@ -125,14 +133,18 @@ impl Evolution {
 
     /// The same, with only as many races as cannot take more than `allowance` rounds.
     fn step_within(&mut self, allowance: u64) -> Result<bool, Error> {
-        let (ground, bouts) = (&self.setup.ground, self.bouts_of_a_race());
+        let (ground, bouts) = (&self.setup.ground, self.maturity().max(self.least_bouts));
         let race = Race { ground, opponents: &self.setup.opponents, bouts };
         let affordable = allowance / (bouts * u64::from(ground.opening()));
         let given = if self.generation == 0 { &self.breeder.given[..] } else { &[] };
-        let size = bouts.clamp(8, 64).max(given.len() as u64).min(affordable);
+        let size = self
+            .maturity()
+            .clamp(RACES_PER_RETRIAL as u64, 64)
+            .max(given.len() as u64)
+            .min(affordable);
         let best = self.archive.0.iter().take(RETRIED_PLACES).enumerate();
         let unsure = best.filter(|(_, member)| member.record.bouts < RETRIALS * bouts);
-        let retried: Vec<_> = unsure.take(size as usize / 16).collect();
+        let retried: Vec<_> = unsure.take(size as usize / RACES_PER_RETRIAL).collect();
         let seed = |purpose: &str, index: u64| {
             let message = format!("generation {} {purpose} {index}", self.generation);
             Seed(hill::keyed_hash(&self.setup.seed.0, message.as_bytes()))
@@ -176,13 +188,14 @@ impl Evolution {
             self.rounds += record.rounds;
         }
         self.rounds += rounds.iter().sum::<u64>();
-        self.archive.admit(members.into_iter().flatten());
+        self.archive.admit(members.into_iter().flatten(), &self.breeder.given);
         self.generation += 1;
         Ok(true)
     }
 
-    /// Half the cube root of the rounds so far: the better the members, the less they differ.
-    fn bouts_of_a_race(&self) -> u64 {
+    /// Half the cube root of the rounds so far. Races and generations grow with it, since the
+    /// better the members are, the less they differ.
+    fn maturity(&self) -> u64 {
         (4u64..).find(|bouts| 8 * bouts.pow(3) >= self.rounds).unwrap_or(u64::MAX)
     }
 

@@ -43,9 +43,9 @@ impl Record {
         self.sum as f64 / self.bouts.max(1) as f64
     }
 
-    /// The mean less its deviation, so that luck in a few bouts does not outrank a long record.
+    /// The mean less two deviations, so that luck in a few bouts does not outrank a long record.
     pub fn merit(&self) -> f64 {
-        self.mean() - self.uncertainty()
+        self.mean() - 2.0 * self.uncertainty()
     }
 
     /// It has only operations that every machine rounds alike.

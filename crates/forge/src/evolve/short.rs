@@ -6,6 +6,8 @@ use super::{Error, Evolution, Heading, Setup, archive::Genome};
 
 /// So many children that have not been raced follow those that have.
 const UNTRIED: usize = 8;
+/// A small budget is cut into at least so many whole races.
+const LEAST_RACES: u64 = 12;
 const MAX_ATTEMPTS: usize = 1000;
 
 /// A child of the given parents.
@@ -22,6 +24,8 @@ impl Evolution {
         stop: &AtomicBool,
     ) -> Result<Self, Error> {
         let mut search = Self { watches: false, explores: false, ..Self::as_set_up(setup)? };
+        let bouts = budget / u64::from(search.setup.ground.opening());
+        search.least_bouts = search.least_bouts.min(bouts / LEAST_RACES);
         while !stop.load(Ordering::Relaxed) && search.step_within(budget - search.rounds)? {}
         Ok(search)
     }

@@ -2,6 +2,7 @@
 
 mod accounts;
 mod bouts;
+mod breeding;
 mod browser;
 mod caching;
 mod challenges;
