@@ -1,4 +1,4 @@
-;redcode-ln
+;redcode-DS
 ;name Swarm paper and imps
 ;author The House
 ;strategy An answer to fifteen nanos at once. No copy moves on: each whole one stays to

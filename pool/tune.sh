@@ -41,6 +41,8 @@ tune() {
 tune stone-switcher 250000 "$top"
 tune stone-switcher 120000 "$top" lp
 tune stone-switcher 120000 "$top" DN
+tune paper-switcher 60000 "$top"
+tune paper-switcher 60000 "$top" DN
 tune scan-switcher 60000 "$top"
 tune bombing-paper 150000 "$top"
 tune paper 80000 "$top"

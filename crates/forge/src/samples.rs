@@ -37,9 +37,9 @@ pub fn samples() -> Vec<Sample> {
 #[cfg(test)]
 mod tests {
     #[test]
-    fn each_of_the_38_families_has_a_sample_that_the_hill_would_accept() {
+    fn each_of_the_39_families_has_a_sample_that_the_hill_would_accept() {
         let samples = super::samples();
-        assert_eq!(samples.len(), 38);
+        assert_eq!(samples.len(), 39);
         for sample in samples {
             let check = hill::entry::check(sample.source.as_bytes(), &Default::default());
             assert!(check.entry.is_some(), "{}", check.render(sample.family));

@@ -7,8 +7,9 @@ use hill::{
 
 use crate::pool;
 
-/// The first stretch of the pool that is searched has this many warriors for each one wanted.
-const CANDIDATES_EACH: usize = 15;
+/// The first stretch of the pool that is searched has this many warriors for each one wanted, since
+/// only one in so many is a nano.
+const CANDIDATES_EACH: usize = 40;
 
 /// Up to `count` of the pool's warriors, assembled for a side hill, each with other code.
 ///

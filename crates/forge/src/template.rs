@@ -71,7 +71,9 @@ impl Template {
         if template.is_fixed() {
             let mut start = 0;
             for line in text.split('\n') {
-                template.constants.extend(Constant::infer(line, start, core_size));
+                let is_new =
+                    |new: &Constant| template.constants.iter().all(|it| it.name != new.name);
+                template.constants.extend(Constant::infer(line, start, core_size).filter(is_new));
                 start += line.len() + 1;
             }
         }

@@ -61,7 +61,7 @@ fn a_smaller_pool_is_a_prefix_with_every_category() {
 fn the_pool_is_the_same_everywhere() {
     let all: String = POOL.iter().flat_map(|entry| [&*entry.name, &*entry.md5]).collect();
     let digest = hill::Seed(hill::keyed_hash(b"", all.as_bytes())).to_string();
-    assert_eq!(&digest[..16], "ea72b26e8b0f89fc");
+    assert_eq!(&digest[..16], "8f9ede7595f8b79e");
 }
 
 #[test]

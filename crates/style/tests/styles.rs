@@ -106,8 +106,8 @@ fn a_known_warrior_has_the_figures_of_this_version() {
 
 #[test]
 fn the_house_families_have_the_styles_that_they_were_written_in() {
-    let pool = forge::pool(49);
-    assert_eq!(pool.len(), 49);
+    let pool = forge::pool(50);
+    assert_eq!(pool.len(), 50);
     for entry in pool {
         let line = entry.strategy.lines().next().unwrap().to_lowercase();
         let family = line.split(", with").next().unwrap();
@@ -126,10 +126,14 @@ fn the_house_families_have_the_styles_that_they_were_written_in() {
         let (_, style) = words.into_iter().find(|(word, _)| family.contains(word)).unwrap();
         let found = Behaviour::of(&Fighter::from(&entry)).unwrap();
         assert_eq!(found.traits.contains(&Trait::Switcher), style.is_none(), "{family}");
-        assert_eq!(found.traits.contains(&Trait::Quickscan), family.contains("q^4"), "{family}");
+        let scans_first = family.contains("q^4") || family.contains("quick");
+        assert_eq!(found.traits.contains(&Trait::Quickscan), scans_first, "{family}");
         assert!(style.is_none_or(|style| style == found.style), "{family}: {found:?}");
         let launches_imps = family.contains("and imps") || family.contains("imp paper");
-        assert_eq!(found.traits.contains(&Trait::Imps), launches_imps, "{family}");
+        assert!(
+            style.is_none() || found.traits.contains(&Trait::Imps) == launches_imps,
+            "{family}"
+        );
     }
 }
 

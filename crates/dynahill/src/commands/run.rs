@@ -157,7 +157,7 @@ async fn look(tournament: &Tournament, goal: Goal, bar: &Progress) -> Result<Opt
         Phase::Founding { done, total } => {
             bar.show("Founding", *done as usize, *total as usize, "warriors")
         }
-        Phase::Idle if status.is_breeding => bar.show("Breeding", 0, 1, "broods of newcomers"),
+        Phase::Idle if status.is_breeding => bar.show("Breeding", 0, 1, "brood"),
         Phase::Idle => {}
         Phase::Running(progress) => {
             check_version(&progress.revision)?;

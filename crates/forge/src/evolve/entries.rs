@@ -10,10 +10,10 @@ use super::{Evolution, archive::Genome};
 /// What stands after `;evolver`.
 pub const EVOLVER: &str = "dynahill evolve";
 
-/// The lines of a parent that are not true of its child, or are commands or secrets.
-const PARENTS_OWN: [&str; 10] = [
-    "name", "author", "strategy", "evolver", "url", "password", "kill", "test", "hill", "succeeds",
-];
+/// The lines of a parent that are not true of its child, or are secret.
+const PARENTS_OWN: [&str; 6] = ["name", "author", "strategy", "evolver", "url", "password"];
+/// With a blank after the semicolon, these words begin mere comments.
+const COMMANDS: [&str; 4] = ["kill", "test", "hill", "succeeds"];
 
 /// What an entry says of itself.
 #[derive(Clone, Copy, Debug)]
@@ -40,8 +40,8 @@ impl Evolution {
             top.clone() + &body(&self.breeder.templates[*index].text_with(constants))
         });
         let is_faithful = |source: &String| {
-            entry::check(source.as_bytes(), &Supplied::default()).entry.is_some()
-                && ground.assemble(source).as_ref() == Ok(fighter)
+            let check = entry::check(source.as_bytes(), &Supplied::default());
+            check.entry.is_some() && !check.test && ground.assemble(source).as_ref() == Ok(fighter)
         };
         readable.filter(is_faithful).unwrap_or_else(|| {
             let code = body(&fighter.load_file(name, author));
@@ -65,10 +65,8 @@ impl Evolution {
 fn body(text: &str) -> String {
     let mut body = text[redcode::Section::of(text).span].to_owned();
     let is_own = |line: &redcode::Directive| {
-        line.is_tag()
-            || PARENTS_OWN
-                .iter()
-                .any(|word| line.is(word) && (line.touching || line.is("password")))
+        let is_among = |words: &[&str]| words.iter().any(|word| line.is(word));
+        line.is_tag() || is_among(&PARENTS_OWN) || line.touching && is_among(&COMMANDS)
     };
     let own: Vec<_> = redcode::directives(&body).filter(is_own).map(|line| line.span).collect();
     for span in own.into_iter().rev() {

@@ -65,10 +65,13 @@ async fn walk(hill: &Tournament) -> BTreeMap<String, String> {
 }
 
 fn with_traces(replies: &BTreeMap<String, String>, md5: &str) -> Vec<String> {
-    // Another warrior may have one of those numbers.
+    // Another warrior may have one of those numbers, and a record's seeds may hold both.
+    let has_number = |reply: &str, number: &str| {
+        reply.split(|c: char| !c.is_ascii_alphanumeric()).any(|it| it == number)
+    };
     let is_trace = |reply: &str| {
         TRACES[..4].iter().chain([&md5]).any(|it| reply.contains(it))
-            || TRACES[4..].iter().all(|it| reply.contains(it))
+            || TRACES[4..].iter().all(|it| has_number(reply, it))
     };
     let shown =
         replies.iter().filter(|(request, reply)| !request.contains("3917") && is_trace(reply));
