@@ -1,6 +1,6 @@
 //! Why something could not be done.
 
-use std::time::Duration;
+use std::{fmt, time::Duration};
 
 use hill::{
     BEHAVIOUR_VERSION, MAX_WAITING, MAX_WAITING_FIRST_ENTRIES, MAX_WAITING_PER_SUBMITTER,
@@ -32,31 +32,24 @@ pub enum Error {
     TooManyEntries(String),
     /// The submitter has too many entries waiting. It holds the time until one joins.
     #[error(
-        "you have {MAX_WAITING_PER_SUBMITTER} entries waiting, which is the limit; try again in {}",
-        in_words(*.0)
+        "you have {MAX_WAITING_PER_SUBMITTER} entries waiting, which is the limit; try again {0}"
     )]
-    TooManyWaiting(Duration),
+    TooManyWaiting(Wait),
     /// The queue takes only first entries. It holds the time until it takes this submitter's next.
     #[error(
         "{MAX_WAITING} entries or more are waiting, and one is yours, so the queue is full for \
-         you; try again in {}",
-        in_words(*.0)
+         you; try again {0}"
     )]
-    QueueLong(Duration),
+    QueueLong(Wait),
     /// The queue is full. It holds the time until the next intake.
-    #[error(
-        "the queue is full, with {MAX_WAITING_FIRST_ENTRIES} entries; try again in {}",
-        in_words(*.0)
-    )]
-    QueueFull(Duration),
+    #[error("the queue is full, with {MAX_WAITING_FIRST_ENTRIES} entries; try again {0}")]
+    QueueFull(Wait),
     /// The accounts of one client have so many entries waiting. It holds the time until one joins.
     #[error(
-        "the accounts that were made from the same address as yours have {} entries waiting, which \
-         is the limit; try again in {}",
-        .0,
-        in_words(*.1)
+        "the accounts that were made from the same address as yours have {0} entries waiting, which \
+         is the limit; try again {1}"
     )]
-    TooManyOfClient(usize, Duration),
+    TooManyOfClient(usize, Wait),
     /// What has been done too often, and the time until the oldest of that no longer counts.
     #[error("{}, which is the limit; try again in {}", .0, in_words(*.1))]
     TooOften(String, Duration),
@@ -78,12 +71,15 @@ pub enum Error {
     /// A run would have this many warriors, which is too few.
     #[error(
         "a run needs at least {MIN_WARRIORS} warriors, and would have {0}; before the founding \
-         every entry counts, and `dynahill pool import --seat FILE…` adds others at any time"
+         every entry counts, and the admin can import and seat others at any time"
     )]
     TooFewWarriors(u32),
     /// It makes no sense as things stand, such as cancelling when nothing runs.
     #[error("{0}")]
     Conflict(String),
+    /// An act was meant for something that has changed since it was shown.
+    #[error("this was meant for {expected}, but now it would concern {now}, so nothing was done")]
+    Changed { expected: String, now: String },
     #[error("{0}")]
     Invalid(String),
     /// The client has too much waiting for its turn, or has waited too long.
@@ -106,6 +102,33 @@ pub enum Error {
     /// A failure of the database. Its words are for the log.
     #[error(transparent)]
     Store(#[from] store::Error),
+}
+
+/// How long it is until an intake.
+#[derive(Clone, Copy, Debug)]
+pub enum Wait {
+    For(Duration),
+    /// No timer says when this run begins.
+    UntilRun(i32),
+}
+
+impl Wait {
+    /// When a program should ask again.
+    pub fn retry_after(self) -> Duration {
+        match self {
+            Self::For(time) => time,
+            Self::UntilRun(_) => Duration::from_secs(3600),
+        }
+    }
+}
+
+impl fmt::Display for Wait {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::For(time) => write!(f, "in {}", in_words(time)),
+            Self::UntilRun(run) => write!(f, "once the admin has started run {run}"),
+        }
+    }
 }
 
 impl Error {

@@ -71,7 +71,7 @@ async fn a_merged_author_has_100_characters() {
     let (_data, hill) = new_hill().await;
     hill.stock_pool().await.unwrap();
     let merge = async |length| {
-        hill.merge_authors(forge::HOUSE, &"ü".repeat(length), &Reason::default()).await
+        hill.merge_authors([forge::HOUSE, &"ü".repeat(length)], None, &Reason::default()).await
     };
     assert_refused(merge(101).await, "1 to 100 characters");
     merge(100).await.unwrap();

@@ -10,6 +10,11 @@ pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
+/// Such as "7, 9, 12".
+pub fn numbers(warriors: &[WarriorId]) -> String {
+    warriors.iter().map(WarriorId::to_string).collect::<Vec<_>>().join(", ")
+}
+
 /// A waiting time, rounded up to a unit that suits it.
 pub fn in_words(time: Duration) -> String {
     let (count, unit) = match time.as_secs().max(1) {

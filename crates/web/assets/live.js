@@ -1,49 +1,45 @@
-// Keeps a page current: fetches it again, and swaps in the parts marked `data-live` that changed.
+// Keeps a page current, and says so when it cannot.
+
+import { patch } from "./patch.js";
 
 const POLL_MS = 4000;
 /** For a page that has a `data-hurry`, since its reader waits for a result. */
 const HURRY_MS = 1000;
+const PATIENCE_MS = 10_000;
 
-/** What the server last sent for each part, since the page's own copy gets countdowns. */
-const known = new Map([...parts(document)].map((part) => [part.id, part.innerHTML]));
+const sign = Object.assign(document.createElement("p"), { id: "stale", className: "notice warning", role: "status", hidden: true });
 let knownTag = "";
+let trueAt = new Date();
+let hasTyped = false;
+let isLive = true;
+/** The timer of the next look, or 0 during one. */
+let timer = 0;
 
-/** @param {Document} page */
-function parts(page) {
-  return page.querySelectorAll("[data-live]");
-}
-
+/** @returns {Promise<string>} Why the page is not current, or nothing. */
 async function refresh() {
-  const reply = await fetch(location.href);
-  // The reader's session has ended.
-  if (reply.redirected) return location.reload();
+  const reply = await fetch(location.href, { signal: AbortSignal.timeout(PATIENCE_MS) });
+  if (reply.redirected) {
+    if (!hasTyped) location.reload();
+    return "Your session has ended. Send your form, and you will be asked to sign in.";
+  }
   // A page for one reader has no tag.
   const tag = reply.headers.get("etag") ?? "";
-  if (!reply.ok || (tag && tag === knownTag)) return;
+  if (reply.ok && tag && tag === knownTag) return "";
   const page = new DOMParser().parseFromString(await reply.text(), "text/html");
-  // A reader who is selecting text keeps it until the next look.
-  if (getSelection()?.isCollapsed === false) return;
+  if (!reply.ok) return page.getElementById("cause")?.textContent ?? "The server does not answer.";
+  const [main, fresh] = [document, page].map((it) => it.querySelector("main"));
+  if (!main || !fresh) return "The server does not answer.";
   knownTag = tag;
-  for (const [id, before] of known) {
-    const fresh = page.getElementById(id);
-    if (fresh?.innerHTML === before) continue;
-    known.set(id, fresh?.innerHTML ?? "");
-    swap(document.getElementById(id), fresh);
+  isLive = page.querySelector("script[src$='/live.js']") !== null;
+  document.title = page.title;
+  const link = document.activeElement?.closest("main a")?.getAttribute("href");
+  patch(main, fresh);
+  // A warrior's link keeps the focus when its row moves.
+  if (link && document.activeElement?.getAttribute("href") !== link) {
+    [...main.querySelectorAll("a")].find((it) => it.getAttribute("href") === link)?.focus({ preventScroll: true });
   }
   countDown();
-}
-
-/**
- * Keeps the keyboard's focus on the link that had it.
- * @param {HTMLElement | null} part
- * @param {HTMLElement | null} fresh
- */
-function swap(part, fresh) {
-  if (!part) return;
-  const focused = part.contains(document.activeElement) && document.activeElement?.getAttribute("href");
-  part.replaceChildren(...(fresh?.childNodes ?? []));
-  const links = focused ? [...part.querySelectorAll("a")] : [];
-  links.find((link) => link.getAttribute("href") === focused)?.focus({ preventScroll: true });
+  return "";
 }
 
 function countDown() {
@@ -59,15 +55,26 @@ function countDown() {
 }
 
 function pollLater() {
-  setTimeout(poll, document.querySelector("[data-hurry]") ? HURRY_MS : POLL_MS);
+  if (isLive) timer = setTimeout(poll, document.querySelector("[data-hurry]") ? HURRY_MS : POLL_MS);
 }
 
 async function poll() {
-  // A server that is away now may be back for the next look.
-  if (!document.hidden) await refresh().catch(() => {});
+  clearTimeout(timer);
+  timer = 0;
+  if (!document.hidden) {
+    const trouble = await refresh().catch(() => "The server does not answer.");
+    if (!trouble) trueAt = new Date();
+    const words = trouble && `This page shows the hill as it was at ${trueAt.toLocaleTimeString()}. ${trouble}`;
+    if (sign.textContent !== words) sign.textContent = words;
+    sign.hidden = !trouble;
+  }
   pollLater();
 }
 
+document.querySelector("main")?.before(sign);
+addEventListener("input", () => (hasTyped = true));
+// A tab that comes back into view, or by Back, has not looked for a while.
+document.addEventListener("visibilitychange", () => timer && poll());
 countDown();
 setInterval(countDown, 1000);
 pollLater();

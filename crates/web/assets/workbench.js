@@ -118,6 +118,7 @@ async function followAddress(query) {
   const [hill, member, copy] = [chosenHill(), query.get("member"), query.get("copy")];
   if (hill && copy) return withPublished(copy, ({ texts }) => openOrStart(texts.source), `/hills/${hill}`);
   if (hill && member) return withPublished(member, ({ id, name }) => opponents.choose({ key: memberKey(hill, id), name }), `/hills/${hill}`);
+  if (query.has("guide") && desk.draft.step === undefined) desk.open(firstWarrior());
   if (!from && !opponent) return fights.resume();
   if (from) await startFromPublished(from);
   if (query.has("seed")) typed("seed", HTMLInputElement).value = query.get("seed") ?? "";

@@ -10,6 +10,7 @@ use tournament::{Status, Tournament};
 use crate::{
     Settings,
     accounts::Guesses,
+    admin::Outcomes,
     http::{Cache, Error, InHand, Limiter, Result},
     trials::Watched,
 };
@@ -26,6 +27,7 @@ pub struct App {
     pub in_hand: InHand,
     pub cache: Cache,
     pub watched: Watched,
+    pub outcomes: Outcomes,
 }
 
 pub struct Limiters {
@@ -66,7 +68,8 @@ impl App {
         };
         let (settings, limiters) = (Arc::new(settings), Arc::new(limiters));
         let (in_hand, watched) = Default::default();
-        Self { tournament, settings, limiters, in_hand, cache: Cache::new(), watched }
+        let (cache, outcomes) = (Cache::new(), Outcomes::new());
+        Self { tournament, settings, limiters, in_hand, cache, watched, outcomes }
     }
 
     pub async fn read(&self) -> Result<ReadTx> {

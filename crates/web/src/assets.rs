@@ -60,6 +60,7 @@ const SCRIPTS: &[(&str, &str)] = scripts![
     "once.js",
     "opponents.js",
     "panels.js",
+    "patch.js",
     "player.js",
     "redcode.js",
     "replay.js",

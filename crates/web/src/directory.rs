@@ -19,7 +19,7 @@ const PAGE_SIZE: u32 = 100;
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
 struct Search {
-    /// Part of a name or an author, in any case; or a whole number or md5.
+    /// Words of a name or an author, whatever their case, accents and punctuation; or a whole number or md5.
     q: Option<String>,
     /// Only this author's warriors.
     author: Option<String>,

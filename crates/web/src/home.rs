@@ -28,8 +28,11 @@ struct HomePage {
     layout: Layout,
     /// The last finished run.
     latest: Option<Summary>,
+    /// The first of today's ranking.
+    king: Option<Row>,
+    /// The run under way, or else the last. The top and the newcomers are its own.
+    shown_run: Option<i32>,
     top: Vec<Row>,
-    /// Those of the run under way, or else of the last.
     newcomers: Vec<Row>,
     queue: Vec<Queued>,
     /// The first few.
@@ -45,20 +48,24 @@ async fn page(app: App) -> Rendered {
         return hills::list_page(&app, true).await;
     }
     let mut snapshot = app.snapshot().await?;
-    let (latest, top) = match snapshot.status.latest.clone() {
-        Some(revision) => {
-            let mut summary = Summary::load(&mut snapshot, &revision).await?;
-            let top = std::mem::take(&mut summary.top);
-            (Some(summary), top)
-        }
-        None => {
-            let live = snapshot.live().map(|live| (Order::During(live.plan.id), live.layout()));
-            let (order, layout) = live.unwrap_or((Order::Founding, snapshot.layout));
-            (None, top(&mut snapshot.tx, order, layout).await?)
-        }
+    let (latest, live) = (snapshot.status.latest.clone(), snapshot.live().cloned());
+    let shown = live.clone().or(latest.clone());
+    let mut latest = match &latest {
+        Some(revision) => Some(Summary::load(&mut snapshot, revision).await?),
+        None => None,
     };
-    let newcomers = match snapshot.live().or(snapshot.status.latest.as_ref()).cloned() {
-        Some(revision) => newcomers(&mut snapshot.tx, &revision).await?,
+    let tx = &mut snapshot.tx;
+    let today = match &mut latest {
+        Some(summary) => std::mem::take(&mut summary.top),
+        None => top(tx, Order::Founding, snapshot.layout).await?,
+    };
+    let king = today.first().cloned();
+    let top = match &live {
+        Some(live) => top(tx, Order::During(live.plan.id), live.layout()).await?,
+        None => today,
+    };
+    let newcomers = match &shown {
+        Some(revision) => newcomers(tx, revision).await?,
         None => Vec::new(),
     };
     let (activity, layout) = (Activity::from(&snapshot.status), snapshot.layout);
@@ -68,6 +75,8 @@ async fn page(app: App) -> Rendered {
     }
     render(&HomePage {
         side_hills,
+        king,
+        shown_run: shown.map(|revision| revision.plan.id.run()),
         activity,
         layout,
         latest,

@@ -131,7 +131,7 @@ fn router(app: App) -> Router {
         .merge(rules::routes())
         .merge(llms::routes())
         .merge(assets::routes())
-        .merge(admin::routes())
+        .merge(admin::routes(&app))
         .merge(monitoring::routes());
     api::with_reference(routes)
         .fallback(async || Error::not_found("there is nothing at this address"))

@@ -1,5 +1,7 @@
 //! The optima calculator: which bombing steps leave the smallest gaps.
 
+use std::collections::HashMap;
+
 use askama::Template;
 use axum::{
     Json,
@@ -49,7 +51,10 @@ struct ScoredStep {
     step: u32,
     /// The sum of the widest gaps left after each bomb. Lower is better.
     score: u64,
-    /// From 1. Equal scores share a place.
+    /// It hits every so many cells.
+    #[serde(rename = "mod")]
+    modulus: u32,
+    /// Among the steps of its mod, from 1. Equal scores share a place.
     place: usize,
     /// The step that gives 1 when multiplied by this one.
     imp_partner: Option<u32>,
@@ -58,7 +63,8 @@ struct ScoredStep {
 #[derive(Template)]
 #[template(path = "optima.html")]
 struct OptimaPage {
-    question: OptimaQuery,
+    /// The fields as they were sent, since they may be no numbers.
+    typed: HashMap<String, String>,
     answer: Result<Optima>,
 }
 
@@ -66,8 +72,9 @@ pub fn routes() -> OpenApiRouter<App> {
     OpenApiRouter::new().route("/optima", get(page)).routes(routes!(steps))
 }
 
-async fn page(app: App, client: Client, Query(question): Query<OptimaQuery>) -> Result<Response> {
-    let page = OptimaPage { question, answer: answer(&app, client, question).await };
+async fn page(app: App, client: Client, Query(typed): Query<HashMap<String, String>>, question: Result<Query<OptimaQuery>>) -> Result<Response> {
+    let answer = async { answer(&app, client, question?.0).await }.await;
+    let page = OptimaPage { typed, answer };
     Ok(match &page.answer {
         Ok(_) => render(&page)?.into_response(),
         Err(error) => error.with(render(&page)?),
@@ -82,7 +89,8 @@ async fn steps(
     client: Client,
     Query(question): Query<OptimaQuery>,
 ) -> Result<Json<Optima>> {
-    Ok(Json(answer(&app, client, question).await?))
+    let modulus = question.modulus.filter(|_| question.step.is_none());
+    Ok(Json(answer(&app, client, OptimaQuery { modulus, ..question }).await?))
 }
 
 async fn answer(app: &App, client: Client, question: OptimaQuery) -> Result<Optima> {
@@ -95,12 +103,27 @@ fn solve(question: OptimaQuery) -> Result<Optima, optima::Error> {
     let core = question.core.unwrap_or(hill::CORE_SIZE);
     let step = question.step.map(|step| Step::new(core, step)).transpose()?;
     let usual = if core > 4 && core.is_multiple_of(4) { 4 } else { 1 };
-    let modulus = step.map(|step| step.modulus).or(question.modulus).unwrap_or(usual);
+    let modulus = question.modulus.or(step.map(|step| step.modulus)).unwrap_or(usual);
     let all = optima::best_steps(core, modulus)?;
-    let scored = |&Step { step, score, imp_partner, .. }: &Step| {
-        let place = 1 + all.partition_point(|other| other.score < score);
-        ScoredStep { step, score, place, imp_partner }
+    let best = all.iter().take(LISTED).map(|step| ScoredStep::among(&all, step)).collect();
+    let step = match step {
+        Some(step) if step.modulus != modulus => {
+            Some(ScoredStep::among(&optima::best_steps(core, step.modulus)?, &step))
+        }
+        step => step.map(|step| ScoredStep::among(&all, &step)),
     };
-    let best = all.iter().take(LISTED).map(scored).collect();
-    Ok(Optima { core, modulus, step: step.as_ref().map(scored), best })
+    Ok(Optima { core, modulus, step, best })
+}
+
+impl ScoredStep {
+    fn among(all: &[Step], &Step { step, score, modulus, imp_partner, .. }: &Step) -> Self {
+        let place = 1 + all.partition_point(|other| other.score < score);
+        Self { step, score, modulus, place, imp_partner }
+    }
+}
+
+impl OptimaPage {
+    fn typed(&self, name: &str) -> &str {
+        self.typed.get(name).map_or("", |text| text)
+    }
 }

@@ -12,9 +12,9 @@ use utoipa::ToSchema;
 pub struct Activity {
     pub phase: PhaseName,
     /// The last finished run.
-    latest_run: Option<i32>,
+    pub latest_run: Option<i32>,
     /// The next run to have an intake.
-    next_run: i32,
+    pub next_run: i32,
     /// When that is due; null if the timer is off or paused.
     #[schema(value_type = Option<String>, format = DateTime)]
     next_run_at: Option<Time>,

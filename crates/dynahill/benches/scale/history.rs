@@ -72,11 +72,11 @@ async fn grow(data: &Path, runs: i32) -> Result<String> {
             draw_results(&store).await?;
             tournament.finish_if_complete().await?;
         } else if status.next_run <= runs {
-            if tournament.start_run(&Reason::default()).await? % 50 == 0 {
+            if tournament.start_run(None, &Reason::default()).await? % 50 == 0 {
                 eprintln!("run {} after {:.0?}", status.next_run, start.elapsed());
             }
         } else if store.read().await?.rerun(RerunId(1)).await?.is_none() {
-            tournament.rerun(runs, true, &Reason::default()).await?;
+            tournament.rerun(runs, true, None, &Reason::default()).await?;
         } else {
             return sizes(&store).await;
         }

@@ -21,7 +21,13 @@ pub enum Command {
     /// Start a run now, under this command's settings, for the server's workers to fight
     Start(ReasonArgs),
     /// Cancel the run or rerun under way; a run's intake goes back to the queue
-    Cancel(ReasonArgs),
+    Cancel {
+        /// Refuse unless this is what is under way, such as "run 5" or "rerun 2"
+        #[arg(long, value_name = "WHAT")]
+        expected: Option<String>,
+        #[command(flatten)]
+        why: ReasonArgs,
+    },
     /// Pause the timer; a run under way goes on
     Pause(ReasonArgs),
     /// Resume the timer
@@ -58,6 +64,13 @@ pub enum Command {
         spelling: String,
         /// The one to keep
         author: String,
+        #[command(flatten)]
+        why: ReasonArgs,
+    },
+    /// Undo a merge: give a spelling its own warriors back
+    UnmergeAuthors {
+        /// The spelling that was given up
+        spelling: String,
         #[command(flatten)]
         why: ReasonArgs,
     },
@@ -137,11 +150,12 @@ impl Command {
         match self {
             Self::Status(flags) | Self::Log(flags) | Self::ResetPassword { flags, .. } => flags,
             Self::Start(why)
-            | Self::Cancel(why)
+            | Self::Cancel { why, .. }
             | Self::Pause(why)
             | Self::Resume(why)
             | Self::Retry(why)
             | Self::EraseAddress { why, .. }
+            | Self::UnmergeAuthors { why, .. }
             | Self::MergeAuthors { why, .. } => &why.flags,
             Self::Reject { ruling, .. }
             | Self::Disqualify(ruling)
@@ -172,28 +186,29 @@ impl Command {
                 hill.hand_over(author, &to.account, &to.why.reason).await
             }
             Self::Start(why) => {
-                hill.start_run(&why.reason).await.map(|run| format!("Started run {run}"))
+                hill.start_run(None, &why.reason).await.map(|run| format!("Started run {run}"))
             }
-            Self::Cancel(why) => hill.cancel(&why.reason).await,
+            Self::Cancel { expected, why } => hill.cancel(expected.as_deref(), &why.reason).await,
             Self::Pause(why) => hill.pause_timer(true, &why.reason).await,
             Self::Resume(why) => hill.pause_timer(false, &why.reason).await,
             Self::Retry(why) => hill.retry_parked(&why.reason).await,
             Self::Reject { all: false, ruling } => hill.reject(ruling.id, &ruling.why.reason).await,
             Self::Reject { ruling, .. } => {
-                hill.reject_submitter(ruling.id, &ruling.why.reason).await
+                hill.reject_submitter(ruling.id, None, &ruling.why.reason).await
             }
             Self::Disqualify(Ruling { id, why }) => hill.disqualify(*id, &why.reason).await,
             Self::Reinstate(Ruling { id, why }) => hill.reinstate(*id, &why.reason).await,
-            Self::Show(Ruling { id, why }) => hill.hide(*id, Hidden::default(), &why.reason).await,
+            Self::Show(Ruling { id, why }) => hill.hide(*id, Hidden::default(), None, &why.reason).await,
             Self::Hide { what, ruling: Ruling { id, why } } => {
                 let [name, author, text] =
                     [Part::Name, Part::Author, Part::Text].map(|it| what.contains(&it));
-                hill.hide(*id, Hidden { name, author, text }, &why.reason).await
+                hill.hide(*id, Hidden { name, author, text }, None, &why.reason).await
             }
             Self::EraseAddress { address, why } => hill.erase_address(address, &why.reason).await,
             Self::MergeAuthors { spelling, author, why } => {
-                hill.merge_authors(spelling, author, &why.reason).await
+                hill.merge_authors([spelling, author], None, &why.reason).await
             }
+            Self::UnmergeAuthors { spelling, why } => hill.unmerge_authors(spelling, &why.reason).await,
         };
         Ok(done? + ".")
     }

@@ -56,14 +56,14 @@ fn search(root: &Path) -> Vec<Found> {
 /// Reads a file, and has it checked with its path, its bytes and its folder's category.
 pub fn read(
     (path, of_folder): Found,
-    check: impl FnOnce(String, &[u8], Option<Category>) -> ImportFile,
-) -> ImportFile {
+    check: impl FnOnce(String, &[u8], Option<Category>) -> Vec<ImportFile>,
+) -> Vec<ImportFile> {
     let shown = path.display().to_string();
     let read = |of_folder| {
         let bytes = File::open(&path).and_then(source::read).map_err(|error| error.to_string())?;
         Ok(check(shown.clone(), &bytes, of_folder))
     };
-    of_folder.and_then(read).unwrap_or_else(|cause| ImportFile::unreadable(shown, cause))
+    of_folder.and_then(read).unwrap_or_else(|cause| vec![ImportFile::unreadable(shown, cause)])
 }
 
 /// A line for each.

@@ -15,7 +15,7 @@ use anyhow::{Result, bail};
 use hill::Category;
 use rayon::prelude::*;
 use store::IfMissing;
-use tournament::{ImportFile, Reason};
+use tournament::{Admission, ImportFile, Reason};
 
 use super::import_files::{list_skipped, read, search_all};
 use crate::{
@@ -65,7 +65,8 @@ pub fn run(args: Args) -> Result<ExitCode> {
                 ImportFile::check(path, bytes, args.category.or(of_folder))
             })
         };
-        let files = found.into_par_iter().map(check).collect();
+        let files: Vec<_> = found.into_par_iter().flat_map_iter(check).collect();
+        let total = files.len();
         done.store(0, Ordering::Relaxed);
         let reason = args.reason.unwrap_or_default();
         let mut import = std::pin::pin!(tournament.import(files, args.seat, &reason, done.clone()));
@@ -84,6 +85,11 @@ pub fn run(args: Args) -> Result<ExitCode> {
     write!(out, "{}", list_skipped(&imported.skipped))?;
     let twins = imported.skipped.iter().filter(|skipped| skipped.twin.is_some()).count();
     writeln!(out, "{imported}")?;
+    if let Admission::Reserve { first_run, last_run } = imported.admission
+        && last_run > first_run
+    {
+        writeln!(out, "The flag for that is --seat.")?;
+    }
     // Importing the same files again is harmless; a batch with nothing usable is a mistake.
-    Ok(if imported.added + twins > 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    Ok(if imported.entering() + twins > 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }

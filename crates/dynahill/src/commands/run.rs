@@ -68,7 +68,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
                 eprintln!("Resuming what is under way.");
                 return Ok(Some(goal));
             }
-            match tournament.start_run(&"Started from the command line.".parse()?).await {
+            match tournament.start_run(None, &"Started from the command line.".parse()?).await {
                 Err(Error::Busy(_)) => {}
                 started => return Ok(Some(Goal::Run(started?))),
             }
@@ -83,7 +83,7 @@ pub fn rerun(args: RerunArgs) -> Result<ExitCode> {
         if args.dry_run {
             return Ok(None);
         }
-        Ok(Some(Goal::Rerun(tournament.rerun(args.run, args.new_seed, &args.reason).await?.id)))
+        Ok(Some(Goal::Rerun(tournament.rerun(args.run, args.new_seed, None, &args.reason).await?.id)))
     })
 }
 

@@ -20,16 +20,12 @@ use crate::{
 /// Serve the site, take mail, and fight a run on every tick of the timer (the default command)
 #[derive(clap::Args)]
 pub struct Args {
-    /// A small hill in its own folder, whose runs take seconds and follow each other
-    #[arg(long)]
-    demo: bool,
-
     #[command(flatten)]
     flags: Flags,
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
-    let settings = if args.demo { args.flags.load_demo() } else { args.flags.load() }?;
+    let settings = args.flags.load()?;
     allocator::return_large_blocks();
     settings.logging.start();
     runtime::block_on(runtime::until_signal(async |stop| serve(&settings, stop).await))?;

@@ -33,12 +33,7 @@ pub struct Settings {
 impl Flags {
     /// The settings that these flags, the environment and the file give.
     pub fn load(&self) -> Result<Settings> {
-        Settings::new(self.values(false)?)
-    }
-
-    /// The same for a small hill that keeps apart from the real one.
-    pub fn load_demo(&self) -> Result<Settings> {
-        Settings::new(self.values(true)?)
+        Settings::new(self.values()?)
     }
 }
 

@@ -1,9 +1,9 @@
 //! Where settings come from: flags, then the environment, then the file.
 
-use std::{collections::HashMap, env, error::Error, iter, path::PathBuf};
+use std::{collections::HashMap, env, error::Error, path::PathBuf};
 
 use anyhow::{Result, anyhow, bail};
-use clap::{Arg, ArgMatches, Command, FromArgMatches, error::ContextKind};
+use clap::{Arg, ArgAction, ArgMatches, Command, FromArgMatches, error::ContextKind};
 
 use super::{
     file,
@@ -11,6 +11,7 @@ use super::{
 };
 
 const CONFIG: &str = "config";
+const DEMO: &str = "demo";
 const CONFIG_VARIABLE: &str = "DYNAHILL_CONFIG";
 const USUAL_FILES: [&str; 3] =
     ["dynahill.toml", "config/dynahill.toml", "/etc/dynahill/dynahill.toml"];
@@ -25,8 +26,9 @@ pub struct Flags(ArgMatches);
 impl Flags {
     /// Clap gets flags and variables as arguments, and the file's values as defaults. That puts the
     /// demo's conditional defaults between the two.
-    pub(super) fn values(&self, demo: bool) -> Result<Values> {
+    pub(super) fn values(&self) -> Result<Values> {
         refuse_unknown_variables()?;
+        let demo = self.0.get_flag(DEMO);
         let path = self.settings_file();
         let in_file = path.as_deref().map(file::read).transpose()?.unwrap_or_default();
         let path = path.unwrap_or_default();
@@ -118,7 +120,9 @@ impl clap::Args for Flags {
             USUAL_FILES.join(", ")
         );
         let config = Arg::new(CONFIG).long(CONFIG).value_name("FILE").help(help);
-        let args = iter::once(config.value_parser(clap::value_parser!(PathBuf))).chain(flags);
+        let help = "Use the demo: a small hill in its own folder, whose runs take seconds";
+        let demo = Arg::new(DEMO).long(DEMO).action(ArgAction::SetTrue).help(help);
+        let args = [config.value_parser(clap::value_parser!(PathBuf)), demo].into_iter().chain(flags);
         command.args(args.map(|arg| arg.help_heading("Settings")))
     }
 
@@ -145,17 +149,17 @@ mod tests {
 
     use super::*;
 
-    fn values(file: &str, flags: &[&str], demo: bool) -> Values {
+    fn values(file: &str, flags: &[&str]) -> Values {
         let config = tempfile::NamedTempFile::new().unwrap();
         fs::write(&config, file).unwrap();
         let words = [&["dynahill", "--config", config.path().to_str().unwrap()], flags].concat();
-        Flags(Flags::augment_args(Command::new("")).get_matches_from(words)).values(demo).unwrap()
+        Flags(Flags::augment_args(Command::new("")).get_matches_from(words)).values().unwrap()
     }
 
     #[test]
     fn the_demo_beats_the_file_but_not_a_flag() {
         let file = "rounds = 2\nsegment_size = 18\nposts_per_minute = 7";
-        let values = values(file, &["--rounds=4", "--relay-url=ignored"], true);
+        let values = values(file, &["--rounds=4", "--relay-url=ignored", "--demo"]);
         assert_eq!((values.rounds, values.segment_size, values.posts_per_minute), (4, 16, 7));
         assert!(values.mail.for_ingest().relay.is_none());
     }
@@ -177,6 +181,6 @@ mod tests {
         };
         let file: String =
             settings().filter(|it| it.get_default_values().is_empty()).map(line).collect();
-        assert_eq!(values(&file, &["--seed==-a=b"], false).seed.unwrap(), "=-a=b");
+        assert_eq!(values(&file, &["--seed==-a=b"]).seed.unwrap(), "=-a=b");
     }
 }

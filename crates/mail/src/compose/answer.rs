@@ -48,6 +48,15 @@ pub(super) fn write(context: &Context, items: &[Item], news: &[String]) -> Strin
             context.reports_link(if context.mail.gets_reports { "unsubscribe" } else { "confirm" });
         parts.push(format!("{}\n{offer}\n\n  {link}", heading("Reports")));
     }
+    // A listing may have a hundred lines, which would hide the link above.
+    for item in items {
+        if let Item::Entered { warrior, .. } = item
+            && !warrior.listing.is_empty()
+        {
+            let heading = heading(&format!("Listing: {}", warrior.name));
+            parts.push(format!("{heading}\n{}", listing(warrior)));
+        }
+    }
     parts.iter().map(|part| part.trim_end()).collect::<Vec<_>>().join("\n\n\n")
 }
 
@@ -69,7 +78,7 @@ fn tell(context: &Context, item: &Item, news: &str) -> String {
                 facts("Accepted", warrior),
                 context.site,
                 key_and_warning(&link, key, warning),
-                code(warrior),
+                warrior.problems,
             )
         }
         Item::SideEntered { hill, warrior, entered, replaces } => {
@@ -170,7 +179,11 @@ fn resemblances(context: &Context, relatives: &[Relative]) -> String {
     }
 }
 
-fn code(Compiled { problems, listing, .. }: &Compiled) -> String {
-    let listing: String = listing.lines().flat_map(|line| [line.trim_end(), "\n"]).collect();
+fn code(warrior: &Compiled) -> String {
+    let (problems, listing) = (&warrior.problems, listing(warrior));
     if problems.is_empty() { listing } else { format!("{problems}\n{listing}") }
+}
+
+fn listing(warrior: &Compiled) -> String {
+    warrior.listing.lines().flat_map(|line| [line.trim_end(), "\n"]).collect()
 }

@@ -50,6 +50,15 @@ impl ReadTx {
         Ok(select.fetch_all(self.db()).await?)
     }
 
+    /// Whether all these warriors are the account's.
+    pub async fn has_all(&mut self, account: AccountId, warriors: &[WarriorId]) -> Result<bool> {
+        let select = query_scalar! {
+            "SELECT 1 FROM warriors WHERE id = ANY($2) AND account IS DISTINCT FROM $1 LIMIT 1",
+            account.0, warriors as _,
+        };
+        Ok(select.fetch_optional(self.db()).await?.is_none())
+    }
+
     /// The waiting entries that came from the accounts of one client.
     pub async fn waiting_of_client(&mut self, client: &[u8]) -> Result<Vec<WarriorId>> {
         let select = query_scalar!(

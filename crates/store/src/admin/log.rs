@@ -1,7 +1,7 @@
 //! The public log of what the admin did.
 
 use serde::Serialize;
-use sqlx::query;
+use sqlx::{query, query_scalar};
 
 use crate::{HillTx, ReadTx, RerunId, Result, Time, WarriorId};
 
@@ -10,7 +10,7 @@ use crate::{HillTx, ReadTx, RerunId, Result, Time, WarriorId};
 pub struct Act {
     /// Its kind, as a stable word such as `disqualify`.
     pub action: String,
-    /// What happened. It names warriors by number, so that it repeats no text that gets hidden.
+    /// What happened. It names warriors by number, and leaves out an author's name while that is hidden.
     pub summary: String,
     /// Why, in the admin's words.
     pub reason: String,
@@ -56,7 +56,27 @@ impl ReadTx {
             "id <= (SELECT max(id) FROM admin_log) - $1::bigint ORDER BY id DESC LIMIT $2",
             skip, limit,
         };
-        Ok(select.fetch_all(self.db()).await?)
+        let mut acts = select.fetch_all(self.db()).await?;
+        self.leave_out_hidden_authors(&mut acts).await?;
+        Ok(acts)
+    }
+
+    /// A summary quotes nothing but authors. This is done on reading, since a name may be hidden later.
+    async fn leave_out_hidden_authors(&mut self, acts: &mut [LoggedAct]) -> Result<()> {
+        let select = query_scalar!(
+            r#"SELECT DISTINCT spelling AS "spelling!"
+             FROM warriors, unnest(ARRAY[hidden ->> 'author', signed_as, merged_from]) AS spelling
+             WHERE hidden ? 'author' AND spelling IS NOT NULL"#
+        );
+        let hidden = select.fetch_all(self.db()).await?;
+        for summary in acts.iter_mut().map(|logged| &mut logged.act.summary) {
+            if let Some((before, _)) = summary.split_once('“')
+                && hidden.iter().any(|name| summary.contains(&format!("“{name}”")))
+            {
+                *summary = format!("{before}a hidden author");
+            }
+        }
+        Ok(())
     }
 
     /// The acts on these warriors after `since`, the newest first.

@@ -2,8 +2,9 @@
 
 mod backup;
 mod log;
+mod merges;
 mod moderation;
 mod restore;
 mod sessions;
 
-pub use self::{log::*, moderation::*, restore::*};
+pub use self::{log::*, merges::*, moderation::*, restore::*};

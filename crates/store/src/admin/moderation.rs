@@ -47,28 +47,4 @@ impl HillTx {
         };
         self.run(update).await
     }
-
-    /// Credits the warriors of `old` to `new`, now and in future, and counts them.
-    /// Their sources stay as they were sent, and an account's warriors keep its name.
-    pub async fn merge_authors(&mut self, old: &str, new: &str) -> Result<u64> {
-        let mut changed = 0;
-        for step in [
-            query!("DELETE FROM author_spellings WHERE spelling IN ($1, $2)", old, new),
-            query!("UPDATE author_spellings SET author = $2 WHERE author = $1", old, new),
-            query!("INSERT INTO author_spellings (spelling, author) VALUES ($1, $2)", old, new),
-            query! {
-                "UPDATE warriors SET hidden = hidden || jsonb_build_object('author', $2::text)
-                 WHERE hidden->>'author' = $1 AND account IS NULL",
-                old, new,
-            },
-            query! {
-                "UPDATE warriors SET author = $2
-                 WHERE author = $1 AND NOT hidden ? 'author' AND account IS NULL",
-                old, new,
-            },
-        ] {
-            changed = self.count(step).await?;
-        }
-        Ok(changed)
-    }
 }

@@ -40,13 +40,13 @@ impl ReadTx {
 }
 
 impl HillTx {
-    /// Has the reserve warrior with this fingerprint wait for a seat, and says if there is one.
-    pub async fn seat_from_reserve(&mut self, md5: &str, score: i32) -> Result<bool> {
-        let update = query! {
+    /// Has the reserve warrior with this fingerprint wait for a seat, if there is one.
+    pub async fn seat_from_reserve(&mut self, md5: &str, score: i32) -> Result<Option<WarriorId>> {
+        let update = query_scalar! {
             "UPDATE warriors SET seat_score = $2
-             WHERE md5 = $1 AND holds_md5 AND state = 'reserve' AND seat_score IS NULL",
+             WHERE md5 = $1 AND holds_md5 AND state = 'reserve' AND seat_score IS NULL RETURNING id",
             md5, score,
         };
-        Ok(self.count(update).await? > 0)
+        Ok(update.fetch_optional(self.db()).await?)
     }
 }

@@ -218,10 +218,11 @@ impl HillTx {
         let insert = query_scalar! {
             "INSERT INTO warriors (id, origin, state, category, name, author, strategy, evolver,
                 url, source, code, nano_code, length, md5, predecessor, reserve_place, seat_score,
-                submitter, untagged_submitter, verbosity, account_client)
+                submitter, untagged_submitter, verbosity, account_client, merged_from)
              VALUES ((SELECT coalesce(max(id), 0) + 1 FROM warriors), $1, $2, $3, $4,
                 coalesce((SELECT author FROM author_spellings WHERE spelling = $5), $5),
-                $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20)
+                $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20,
+                (SELECT spelling FROM author_spellings WHERE spelling = $5))
              ON CONFLICT (md5) WHERE holds_md5 DO NOTHING
              RETURNING id",
             new.origin as _, state as _, entry.category.code(), entry.name, entry.author,

@@ -9,7 +9,8 @@ macro_rules! with_sides {
     ($rest:literal, $($argument:tt)*) => {
         query!(
             "WITH sides AS NOT MATERIALIZED (
-                SELECT id AS bout, warrior, opponent, (winner = side)::integer AS won
+                SELECT id AS bout, warrior, opponent, (winner = side)::integer AS won,
+                    (winner = -1)::integer AS tied
                 FROM bouts, LATERAL (VALUES (0, first, second), (1, second, first))
                     AS pair (side, warrior, opponent)
                 WHERE filler <> side
@@ -60,23 +61,25 @@ impl HillTx {
             (added.bout_range(), replaced.unwrap_or(RevisionId(0)).bout_range());
         let insert = with_sides! {
             ", changes AS (
-                SELECT warrior, opponent, sum(won * sign) AS wins, sum((1 - won) * sign) AS losses
-                FROM (SELECT warrior, opponent, won, 1 AS sign FROM sides WHERE bout BETWEEN $1 AND $2
-                    UNION ALL SELECT warrior, opponent, won, -1 FROM sides WHERE bout BETWEEN $3 AND $4
-                ) AS signed
+                SELECT warrior, opponent, sum(won * sign) AS wins,
+                    sum((1 - won - tied) * sign) AS losses, sum(tied * sign) AS both_lost
+                FROM (SELECT *, 1 AS sign FROM sides WHERE bout BETWEEN $1 AND $2
+                    UNION ALL SELECT *, -1 FROM sides WHERE bout BETWEEN $3 AND $4) AS signed
                 GROUP BY warrior, opponent
-                HAVING sum(won * sign) <> 0 OR sum((1 - won) * sign) <> 0
+                HAVING (sum(won * sign), sum(tied * sign), sum(sign)) <> (0, 0, 0)
              ), by_opponent AS (
-                INSERT INTO rivalries AS old (warrior, opponent, wins, losses)
-                SELECT warrior, opponent, wins, losses FROM changes ORDER BY warrior, opponent
+                INSERT INTO rivalries AS old (warrior, opponent, wins, losses, both_lost)
+                SELECT * FROM changes ORDER BY warrior, opponent
                 ON CONFLICT (warrior, opponent) DO UPDATE
-                SET wins = old.wins + excluded.wins, losses = old.losses + excluded.losses
+                SET wins = old.wins + excluded.wins, losses = old.losses + excluded.losses,
+                    both_lost = old.both_lost + excluded.both_lost
              )
-             INSERT INTO category_records AS old (warrior, opponent_category, wins, losses)
-             SELECT warrior, category, sum(wins), sum(losses)
+             INSERT INTO category_records AS old (warrior, opponent_category, wins, losses, both_lost)
+             SELECT warrior, category, sum(wins), sum(losses + both_lost), sum(both_lost)
              FROM changes JOIN warriors ON id = opponent GROUP BY warrior, category
              ON CONFLICT (warrior, opponent_category) DO UPDATE
-             SET wins = old.wins + excluded.wins, losses = old.losses + excluded.losses",
+             SET wins = old.wins + excluded.wins, losses = old.losses + excluded.losses,
+                both_lost = old.both_lost + excluded.both_lost",
             added.0, added.1, replaced.0, replaced.1,
         };
         self.run(insert).await
@@ -84,7 +87,7 @@ impl HillTx {
 
     /// Drops the career sums that a rerun has brought back to nothing.
     pub(super) async fn drop_empty_sums(&mut self) -> Result<()> {
-        self.run(query!("DELETE FROM rivalries WHERE wins = 0 AND losses = 0")).await?;
+        self.run(query!("DELETE FROM rivalries WHERE wins + losses + both_lost = 0")).await?;
         self.run(query!("DELETE FROM category_records WHERE wins = 0 AND losses = 0")).await
     }
 }

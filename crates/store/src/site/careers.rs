@@ -31,8 +31,10 @@ pub struct CategoryRecord {
     pub category: Category,
     /// Bouts won.
     pub wins: i32,
-    /// Bouts lost.
+    /// Bouts lost, with those that both lost.
     pub losses: i32,
+    /// Of those, the bouts in which every round was a tie.
+    pub both_lost: i32,
 }
 
 /// A warrior's bouts against one opponent.
@@ -42,16 +44,20 @@ pub struct Rival {
     pub opponent: Card,
     /// Bouts won against it.
     pub wins: i32,
-    /// Bouts lost against it.
+    /// Bouts that it won.
     pub losses: i32,
+    /// Bouts in which every round was a tie, so that both lost.
+    pub both_lost: i32,
 }
 
 macro_rules! select_rivals {
     ($rest:literal, $($argument:tt)*) => {
         select_cards!(
-            |opponent, row| Rival { opponent, wins: row.wins, losses: row.losses },
-            ", wins, losses FROM rivalries JOIN warriors ON id = opponent WHERE warrior = $1 AND "
-                + $rest,
+            |opponent, row| {
+                Rival { opponent, wins: row.wins, losses: row.losses, both_lost: row.both_lost }
+            },
+            ", wins, losses, both_lost FROM rivalries JOIN warriors ON id = opponent
+             WHERE warrior = $1 AND " + $rest,
             $($argument)*
         )
     };
@@ -80,7 +86,7 @@ impl ReadTx {
     pub async fn category_records(&mut self, id: WarriorId) -> Result<Vec<CategoryRecord>> {
         let select = query_as!(
             CategoryRecord,
-            "SELECT opponent_category AS category, wins, losses FROM category_records
+            "SELECT opponent_category AS category, wins, losses, both_lost FROM category_records
              WHERE warrior = $1",
             id.0
         );
@@ -89,8 +95,8 @@ impl ReadTx {
         Ok(records)
     }
 
-    /// A warrior's record against each style that it has met. It is summed here, so that it follows
-    /// an opponent whose style comes late or changes.
+    /// A warrior's record against each style that it has met, without the bouts that both lost. It
+    /// is summed here, so that it follows an opponent whose style comes late or changes.
     pub async fn style_records(&mut self, id: WarriorId) -> Result<Vec<StyleRecord>> {
         let select = query!(
             r#"SELECT style, sum(wins) AS "wins!", sum(losses) AS "losses!"

@@ -7,7 +7,10 @@ use sqlx::{query, query_as};
 use style::Style;
 use utoipa::ToSchema;
 
-use super::{Card, Window};
+use super::{
+    Card, Window,
+    words::{Fit, Words},
+};
 use crate::{ReadTx, Result, RevisionId, WarriorId, database::Column};
 
 /// A warrior with its place today.
@@ -65,8 +68,8 @@ impl ReadTx {
         Ok(select.fetch_optional(self.db()).await?.and_then(|row| row.rank))
     }
 
-    /// The warriors whose name or author holds `words` in any case, or whose number or
-    /// fingerprint it is. Exact matches come first, then the best.
+    /// The warriors whose name and author hold all the `words`, or whose number or fingerprint
+    /// they are. The closest matches come first, and among those the best.
     pub async fn search(
         &mut self,
         latest: Option<RevisionId>,
@@ -74,32 +77,43 @@ impl ReadTx {
         among: Option<Among<'_>>,
         window: Window,
     ) -> Result<Vec<Ranked>> {
-        // No name is longer, and folding thousands of letters for every row would take seconds.
-        if words.chars().count() > hill::entry::MAX_NAME_CHARS {
+        // No name with its author is longer.
+        if words.chars().count() > 2 * hill::entry::MAX_NAME_CHARS + 1 {
             return Ok(Vec::new());
         }
-        // In the C locale `lower` knows only ASCII, so the query's own letters are folded by hand.
-        let words = words.to_lowercase();
-        let capital = |small: char| Some((small.to_uppercase().next()?, small));
-        let foreign = words.chars().filter(|letter| !letter.is_ascii());
-        let (capitals, smalls): (String, String) = foreign.filter_map(capital).unzip();
+        let (ids, fits) = self.fitting(words).await?;
         let Among { author, style } = among.unwrap_or_default();
-        let select = from_ranked! {
-            select_cards!(
-                |card, row| Ranked { card, rank: row.rank, style: row.style.map(Style::from) },
-                r#", rank,
-                    (SELECT style FROM styles WHERE styles.warrior = id) AS "style: Column<Style>""#
-            ),
-            "($3::text IS NULL OR author = $3)
-             AND ($8::text IS NULL OR id IN (SELECT warrior FROM styles WHERE style = $8))
-             AND (strpos(translate(lower(name), $6, $7), $2) > 0
-                OR strpos(translate(lower(author), $6, $7), $2) > 0 OR $2 IN (md5, id::text))
-             ORDER BY $2 IN (translate(lower(name), $6, $7), id::text) DESC, rank, id
-             OFFSET $4 LIMIT $5",
-            latest.map(|id| id.0), words, author, window.skip, window.take, capitals, smalls,
-            style.map(Style::name),
+        let select = select_cards! {
+            |card, row| Ranked { card, rank: row.rank, style: row.style.map(Style::from) },
+            r#", rank, (SELECT style FROM styles WHERE styles.warrior = id) AS "style: Column<Style>"
+             FROM warriors LEFT JOIN unnest($6::integer[], $7::smallint[]) AS found (id, fit) USING (id)
+             LEFT JOIN (SELECT warrior, next_rank AS rank FROM standings WHERE revision_id = $1
+                UNION ALL SELECT warrior, rank FROM founding WHERE $1 IS NULL) AS today ON warrior = id
+             WHERE state NOT IN ('withdrawn', 'rejected') AND ($2 OR fit IS NOT NULL)
+                AND ($3::text IS NULL OR author = $3)
+                AND ($8::text IS NULL OR id IN (SELECT warrior FROM styles WHERE style = $8))
+             ORDER BY fit, rank, id OFFSET $4 LIMIT $5"#,
+            latest.map(|id| id.0), words.is_empty(), author, window.skip, window.take,
+            &ids as _, &fits, style.map(Style::name),
         };
         Ok(select.fetch_all(self.db()).await?)
+    }
+
+    /// The warriors that fit some words, each with its [`Fit`].
+    async fn fitting(&mut self, text: &str) -> Result<(Vec<WarriorId>, Vec<i16>)> {
+        if text.is_empty() {
+            return Ok(Default::default());
+        }
+        let select = query!(
+            r#"SELECT id, name, author, $1 IN (md5, id::text) AS "is_meant!" FROM warriors"#,
+            text.to_lowercase()
+        );
+        let words = Words::new(text);
+        let found = select.fetch_all(self.db()).await?.into_iter().filter_map(|row| {
+            let fit = if row.is_meant { Fit::Exact } else { words.fit(&row.name, &row.author)? };
+            Some((row.id, fit as i16))
+        });
+        Ok(found.unzip())
     }
 
     /// The authors, by their best warriors.

@@ -33,6 +33,7 @@ mod history;
 mod honours;
 mod sheets;
 mod stables;
+mod words;
 
 use hill::Category;
 use serde::Serialize;

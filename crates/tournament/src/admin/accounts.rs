@@ -42,13 +42,12 @@ impl Tournament {
             let author = redcode::quote(author.trim());
             return Err(Error::NotFound(format!("no imported warrior's author is spelt {author}")));
         }
+        if tx.has_all(id, &warriors).await? {
+            return Ok(format!("Changed nothing, as the account “{name}” has them already"));
+        }
         tx.give(&warriors, id).await?;
-        let is_shown = tx.cards(&warriors).await?.iter().any(|card| card.verified);
         let (warriors, author) = (counted(warriors.len(), "imported warrior"), author.trim());
-        let summary = match is_shown {
-            true => format!("Handed {warriors} of “{author}” to the account “{name}”"),
-            false => format!("Handed {warriors} of a hidden author to account {id}"),
-        };
+        let summary = format!("Handed {warriors} of “{author}” to the account “{name}”");
         log_and_commit(tx, act("hand-over", summary, reason)).await
     }
 

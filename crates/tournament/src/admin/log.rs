@@ -38,6 +38,16 @@ impl FromStr for Reason {
     }
 }
 
+/// Refuses an act that was `expected` to concern something else than it does `now`.
+pub(crate) fn confirm(expected: Option<&str>, now: String) -> Result<()> {
+    match expected {
+        Some(expected) if expected != now => {
+            Err(Error::Changed { expected: expected.to_owned(), now })
+        }
+        _ => Ok(()),
+    }
+}
+
 /// An act for the log that concerns no warrior or rerun.
 pub(crate) fn act(action: &str, summary: String, reason: &Reason) -> Act {
     Act { action: action.to_owned(), summary, reason: reason.0.clone(), warrior: None, rerun: None }

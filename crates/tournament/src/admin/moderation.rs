@@ -1,10 +1,11 @@
-//! The admin's rulings on warriors, authors and addresses. Each act is logged, and returns its summary.
+//! The admin's rulings on warriors and addresses. Each act is logged, and returns its summary.
 
-use hill::entry::MAX_NAME_CHARS;
+use std::fmt;
+
 use store::{Act, HillTx, Texts, Warrior, WarriorId, WarriorState};
 
-use super::{act, log_and_commit};
-use crate::{Error, MailAddress, Reason, Result, Tournament, secrets};
+use super::{act, confirm, log_and_commit};
+use crate::{Error, MailAddress, Reason, Result, Tournament, numbers, secrets};
 
 /// Which of a warrior's texts the public does not see. With any of them goes its source, which
 /// repeats them all; its load file takes that place.
@@ -16,6 +17,38 @@ pub struct Hidden {
     pub text: bool,
 }
 
+impl From<&Texts> for Hidden {
+    fn from(hidden: &Texts) -> Self {
+        let [name, author, text] =
+            [&hidden.name, &hidden.author, &hidden.strategy].map(Option::is_some);
+        Self { name, author, text }
+    }
+}
+
+/// Such as "name and text", or "nothing".
+impl fmt::Display for Hidden {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let parts = [("name", self.name), ("author", self.author), ("text", self.text)];
+        let hidden = Vec::from_iter(parts.iter().filter(|part| part.1).map(|part| part.0));
+        f.write_str(&if hidden.is_empty() { "nothing".to_owned() } else { hidden.join(" and ") })
+    }
+}
+
+impl Hidden {
+    /// What [`Tournament::hide`] is `expected` to find.
+    pub fn expected(self) -> String {
+        format!("a warrior with {self} hidden")
+    }
+}
+
+/// What [`Tournament::reject_submitter`] is `expected` to find.
+pub fn expected_entries(id: WarriorId, others: &[WarriorId]) -> String {
+    match others {
+        [] => format!("entry {id}"),
+        _ => format!("entries {id}, {} of one submitter", numbers(others)),
+    }
+}
+
 impl Tournament {
     /// Takes a waiting entry out of the queue, and frees its fingerprint.
     pub async fn reject(&self, id: WarriorId, reason: &Reason) -> Result<String> {
@@ -25,20 +58,17 @@ impl Tournament {
     }
 
     /// Rejects a waiting entry, and all others of its submitter.
-    pub async fn reject_submitter(&self, id: WarriorId, reason: &Reason) -> Result<String> {
+    pub async fn reject_submitter(&self, id: WarriorId, expected: Option<&str>, reason: &Reason) -> Result<String> {
         let (mut tx, warrior) = self.lock_for(id).await?;
         let others = tx.fellow_entries(id).await?;
+        let entries = expected_entries(id, &others);
+        confirm(expected, entries.clone())?;
         reject_in(&mut tx, &warrior).await?;
         for &other in &others {
             let other = tx.warrior(other).await?.ok_or_else(|| Error::no_warrior(other))?;
             reject_in(&mut tx, &other).await?;
         }
-        let numbers: Vec<_> = others.iter().map(WarriorId::to_string).collect();
-        let summary = match others.is_empty() {
-            true => format!("Rejected entry {id}"),
-            false => format!("Rejected entries {id}, {} of one submitter", numbers.join(", ")),
-        };
-        log_ruling(tx, id, act("reject", summary, reason)).await
+        log_ruling(tx, id, act("reject", format!("Rejected {entries}"), reason)).await
     }
 
     /// Bars a warrior from the next intake on, and from every later rerun.
@@ -74,9 +104,13 @@ impl Tournament {
     }
 
     /// Hides these texts of a warrior, and shows the others again.
-    pub async fn hide(&self, id: WarriorId, wanted: Hidden, reason: &Reason) -> Result<String> {
+    pub async fn hide(&self, id: WarriorId, wanted: Hidden, expected: Option<&str>, reason: &Reason) -> Result<String> {
         let (mut tx, warrior) = self.lock_for(id).await?;
         let kept = tx.hidden_texts(id).await?;
+        if wanted == Hidden::from(&kept) {
+            return Ok(format!("Changed nothing, as warrior {id} already has {wanted} hidden"));
+        }
+        confirm(expected, Hidden::from(&kept).expected())?;
         let mut public = Texts {
             name: kept.name.or(Some(warrior.name)),
             author: kept.author.or(Some(warrior.author)),
@@ -85,21 +119,18 @@ impl Tournament {
             url: kept.url.or(warrior.url),
             source: kept.source.or(Some(warrior.source)),
         };
-        let (mut hidden, mut parts) = (Texts::default(), Vec::new());
+        let mut hidden = Texts::default();
         if wanted.name {
             hidden.name = public.name.replace(format!("Warrior {id}"));
-            parts.push("name");
         }
         if wanted.author {
             hidden.author = public.author.replace("Anonymous".to_owned());
-            parts.push("author");
         }
         if wanted.text {
             hidden.strategy = public.strategy.replace(String::new());
             (hidden.evolver, hidden.url) = (public.evolver.take(), public.url.take());
-            parts.push("text");
         }
-        let act = if parts.is_empty() {
+        let act = if wanted == Hidden::default() {
             act("show", format!("Showed all texts of warrior {id} again"), reason)
         } else {
             let fighter = tx.fighters(&[id]).await?.remove(0);
@@ -107,7 +138,7 @@ impl Tournament {
                 [&public.name, &public.author].map(|text| text.as_deref().unwrap_or_default());
             let load_file = fighter.load_file(name, author);
             hidden.source = public.source.replace(load_file);
-            act("hide", format!("Hid the {} of warrior {id}", parts.join(" and ")), reason)
+            act("hide", format!("Hid the {wanted} of warrior {id}"), reason)
         };
         tx.set_texts(id, &public, &hidden).await?;
         log_ruling(tx, id, act).await
@@ -120,32 +151,6 @@ impl Tournament {
         tx.set_secrets(id, &secrets::hash_key(&key), None).await?;
         log_ruling(tx, id, act("new-key", format!("Gave warrior {id} a new key"), reason)).await?;
         Ok(key)
-    }
-
-    /// Credits the warriors of `spelling` to `author`, now and in future.
-    pub async fn merge_authors(
-        &self,
-        spelling: &str,
-        author: &str,
-        reason: &Reason,
-    ) -> Result<String> {
-        let (spelling, author) = (spelling.trim(), author.trim());
-        let is_name = |name: &str| {
-            (1..=MAX_NAME_CHARS).contains(&name.chars().count()) && !name.contains(char::is_control)
-        };
-        if !is_name(spelling) || !is_name(author) || spelling == author {
-            let rule =
-                format!("name two different spellings, each of 1 to {MAX_NAME_CHARS} characters");
-            return Err(Error::Invalid(rule));
-        }
-        let mut tx = self.store.lock_hill().await?;
-        if tx.merge_authors(spelling, author).await? == 0 {
-            return Err(Error::NotFound(format!(
-                "no warrior's author is spelt “{spelling}”, apart from any account's"
-            )));
-        }
-        let summary = format!("Credited the warriors of “{spelling}” to “{author}”");
-        log_and_commit(tx, act("merge-authors", summary, reason)).await
     }
 
     /// Removes everything stored about an address. Its warriors stay, and so do their keys.

@@ -2,16 +2,17 @@
 
 use store::{Act, HillTx, Plan, RerunId, RerunState};
 
-use super::{act, log_and_commit};
+use super::{act, confirm, log_and_commit};
 use crate::{Error, Phase, Reason, Result, Tournament};
 
 impl Tournament {
     /// Starts the next run, or asks for it to follow the founding or the breeding. Returns its number.
-    pub async fn start_run(&self, reason: &Reason) -> Result<i32> {
+    pub async fn start_run(&self, expected: Option<&str>, reason: &Reason) -> Result<i32> {
         self.refuse_without_dynahill()?;
         let mut tx = self.store.lock_hill().await?;
         let status = self.status_in(&mut tx).await?;
         status.refuse_if_busy()?;
+        confirm(expected, format!("run {}", status.next_run))?;
         match status.phase {
             Phase::TooFewWarriors(warriors) => return Err(Error::TooFewWarriors(warriors)),
             Phase::Idle if !self.waits_for_brood(&mut tx, &status).await? => {
@@ -50,10 +51,12 @@ impl Tournament {
 
     /// Gives up the run or rerun under way, and says which it was. A run's intake goes back to the
     /// queue; a rerun leaves the ranking as it was.
-    pub async fn cancel(&self, reason: &Reason) -> Result<String> {
+    pub async fn cancel(&self, expected: Option<&str>, reason: &Reason) -> Result<String> {
         let mut tx = self.store.lock_hill().await?;
-        let hill = tx.hill().await?;
         let running = tx.lock_running_revision().await?;
+        let under_way = self.status_in(&mut tx).await?.under_way();
+        let under_way = under_way.ok_or(Error::Conflict("no run is under way".to_owned()))?;
+        confirm(expected, under_way.clone())?;
         tx.allow_time_for(running.as_ref().map_or(0, |it| it.warriors as usize)).await?;
         let running = running.map(|revision| revision.plan);
         let summary = match running {
@@ -65,11 +68,10 @@ impl Tournament {
                 tx.mark_timer().await?;
                 format!("Cancelled run {}", plan.id.run())
             }
-            None if hill.run_wanted => {
+            None => {
                 tx.set_run_wanted(false).await?;
-                format!("Cancelled run {} before it began", self.status_in(&mut tx).await?.next_run)
+                format!("Cancelled {under_way} before it began")
             }
-            None => return Err(Error::Conflict("no run is under way".to_owned())),
         };
         tx.queue_batches().await?;
         let rerun = running.and_then(|plan| plan.rerun);

@@ -8,7 +8,7 @@ use std::{
 use anyhow::Context;
 use hill::{
     Category, Fighter, INTAKE, Segment,
-    entry::{self, Check, Entry, Severity},
+    entry::{self, Check, Entry, MAX_SOURCE_BYTES, Severity},
     side,
 };
 use serde::Serialize;
@@ -16,7 +16,7 @@ use store::{HillTx, NewWarrior, Origin, WarriorId};
 
 use crate::{Reason, Result, Tournament, admin::act, counted};
 
-/// A file to import, checked against the rules for imports.
+/// One warrior of a file to import, checked against the rules for imports.
 pub struct ImportFile {
     pub(crate) path: String,
     pub(crate) entry: Result<Entry, String>,
@@ -27,7 +27,13 @@ pub struct ImportFile {
 pub struct Imported {
     /// How many warriors were added.
     pub added: usize,
-    /// The files that were not, in the order given.
+    /// Their numbers, in the order given.
+    #[schema(value_type = Vec<i32>)]
+    pub warriors: Vec<WarriorId>,
+    /// The twins that were waiting in the reserve, and are now to be seated too.
+    #[schema(value_type = Vec<i32>)]
+    pub seated_twins: Vec<WarriorId>,
+    /// The other files, in the order given.
     pub skipped: Vec<Skipped>,
     /// When the added ones will enter.
     pub admission: Admission,
@@ -36,7 +42,7 @@ pub struct Imported {
 /// A file that was not imported.
 #[derive(Debug, Serialize, utoipa::ToSchema)]
 pub struct Skipped {
-    /// Its path as given.
+    /// Its path as given, and which of its warriors is meant if it has several.
     pub path: String,
     /// Why.
     pub cause: String,
@@ -69,18 +75,31 @@ pub enum Admission {
 }
 
 impl ImportFile {
-    /// Checks a file's bytes. `category` is the operator's choice, or else its folder's.
-    pub fn check(path: String, bytes: &[u8], category: Option<Category>) -> Self {
-        Self::judged(path, |file_name| entry::import(bytes, file_name, category))
+    /// Checks each warrior of a file. `category` is the operator's choice, or else its folder's.
+    pub fn check(path: String, bytes: &[u8], category: Option<Category>) -> Vec<Self> {
+        Self::each(path, bytes, |bytes, file_name| entry::import(bytes, file_name, category))
     }
 
     /// The same for a side hill.
-    pub fn for_side_hill(path: String, bytes: &[u8], rules: &side::Rules) -> Self {
-        Self::judged(path, |file_name| entry::side_import(bytes, file_name, rules))
+    pub fn for_side_hill(path: String, bytes: &[u8], rules: &side::Rules) -> Vec<Self> {
+        Self::each(path, bytes, |bytes, file_name| entry::side_import(bytes, file_name, rules))
     }
 
-    fn judged(path: String, judge: impl FnOnce(&str) -> Check) -> Self {
-        let check = judge(path.rsplit('/').next().unwrap_or_default());
+    /// Each `;redcode` line begins a warrior.
+    fn each(path: String, bytes: &[u8], judge: impl Fn(&[u8], &str) -> Check) -> Vec<Self> {
+        let file_name = path.rsplit('/').next().unwrap_or_default();
+        let is_text = bytes.len() <= MAX_SOURCE_BYTES && redcode::document_kind(bytes).is_none();
+        let text = if is_text { redcode::decode(bytes) } else { String::new() };
+        let numbered = |(number, part): (u32, &&str)| {
+            Self::judged(format!("{path}, warrior {number}"), judge(part.as_bytes(), file_name))
+        };
+        match &redcode::split(&text)[..] {
+            [_] => vec![Self::judged(path.clone(), judge(bytes, file_name))],
+            parts => (1..).zip(parts).map(numbered).collect(),
+        }
+    }
+
+    fn judged(path: String, check: Check) -> Self {
         let errors = check.problems.iter().filter(|problem| problem.severity == Severity::Error);
         let causes = errors.take(3).map(|problem| match problem.line {
             Some(line) => format!("line {line}: {}", problem.message),
@@ -103,7 +122,18 @@ impl fmt::Display for Imported {
         let (added, bad) =
             (counted(self.added, "warrior"), counted(self.skipped.len() - twins, "bad file"));
         write!(f, "Imported {added}; skipped {} and {bad}.", counted(twins, "twin"))?;
-        if self.added > 0 { write!(f, "\n{}", self.admission) } else { Ok(()) }
+        if !self.seated_twins.is_empty() {
+            let twins = counted(self.seated_twins.len(), "twin");
+            write!(f, " Found {twins} in the reserve to seat.")?;
+        }
+        if self.entering() > 0 { write!(f, "\n{}", self.admission) } else { Ok(()) }
+    }
+}
+
+impl Imported {
+    /// How many warriors the admission is about.
+    pub fn entering(&self) -> usize {
+        self.added + self.seated_twins.len()
     }
 }
 
@@ -125,7 +155,7 @@ impl fmt::Display for Admission {
                 f,
                 "They wait at the front of the reserve, and join at the bottom, up to {INTAKE} a run \
                  after the waiting entries: from run {first_run} until run {last_run} at the \
-                 earliest. Importing them again with --seat places them at once."
+                 earliest. To place them at once, import them again and have them seated."
             ),
         }
     }
@@ -168,23 +198,30 @@ impl Tournament {
 
         let mut tx = self.store.lock_hill().await?;
         let front = tx.reserve_front().await? - files.len() as i32;
-        let (mut added, mut skipped) = (0, Vec::new());
+        let (mut warriors, mut seated_twins, mut skipped) = (Vec::new(), Vec::new(), Vec::new());
         for (place, ImportFile { path, entry }) in (front..).zip(files) {
-            let (cause, twin) = match entry {
-                Err(cause) => (cause, None),
-                Ok(entry) if add_import(&mut tx, &entry, place, scores.next()).await? => {
-                    added += 1;
+            let entry = match entry {
+                Ok(entry) => entry,
+                Err(cause) => {
+                    skipped.push(Skipped { path, cause, twin: None });
                     continue;
                 }
-                Ok(entry) => {
-                    let twin = tx.twin(&entry.md5).await?.context("a twin has vanished")?;
-                    let cause =
-                        format!("a twin of warrior {}, {} by {}", twin.id, twin.name, twin.author);
-                    (cause, Some(twin.id))
-                }
             };
-            skipped.push(Skipped { path, cause, twin });
+            let score = scores.next();
+            if let Some(id) = add_to_reserve(&mut tx, &entry, Origin::Import, place, score).await? {
+                warriors.push(id);
+            } else if let Some(score) = score
+                && let Some(id) = tx.seat_from_reserve(&entry.md5, score).await?
+            {
+                seated_twins.push(id);
+            } else {
+                let twin = tx.twin(&entry.md5).await?.context("a twin has vanished")?;
+                let cause =
+                    format!("a twin of warrior {}, {} by {}", twin.id, twin.name, twin.author);
+                skipped.push(Skipped { path, cause, twin: Some(twin.id) });
+            }
         }
+        let added = warriors.len();
 
         let status = self.status_in(&mut tx).await?;
         let admission = if status.next_run == 1 {
@@ -200,28 +237,22 @@ impl Tournament {
                 [1, added as u32].map(|n| status.run_for_place(waiting + n));
             Admission::Reserve { first_run, last_run }
         };
-        if added > 0 {
-            let seated = if is_seated { ", to be seated" } else { "" };
-            let summary = format!("Imported {}{seated}", counted(added, "pool warrior"));
+        let imported = Imported { added, warriors, seated_twins, skipped, admission };
+        if imported.entering() > 0 {
+            let [new, old] =
+                [added, imported.seated_twins.len()].map(|it| counted(it, "pool warrior"));
+            let summary = match imported.seated_twins.is_empty() {
+                true if is_seated => format!("Imported {new}, to be seated"),
+                true => format!("Imported {new}"),
+                false if added == 0 => format!("Took {old} from the reserve, to be seated"),
+                false => format!("Imported {new} and took {old} from the reserve, to be seated"),
+            };
             tx.log(&act("import", summary, reason)).await?;
             tx.commit().await?;
             self.wake_conductor.notify_one();
         }
-        Ok(Imported { added, skipped, admission })
+        Ok(imported)
     }
-}
-
-/// Whether it was added. A twin is not, but one that waits in the reserve can still be seated.
-async fn add_import(
-    tx: &mut HillTx,
-    entry: &Entry,
-    place: i32,
-    seat_score: Option<i32>,
-) -> Result<bool> {
-    Ok(match (add_to_reserve(tx, entry, Origin::Import, place, seat_score).await?, seat_score) {
-        (None, Some(score)) => tx.seat_from_reserve(&entry.md5, score).await?,
-        (added, _) => added.is_some(),
-    })
 }
 
 /// Nothing, if it is a twin.

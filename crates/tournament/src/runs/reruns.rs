@@ -11,7 +11,7 @@ use store::{
 };
 
 use super::planning::{line_up, next_revision, store_plan};
-use crate::{Error, Reason, Result, Tournament, admin::act, in_words};
+use crate::{Error, Reason, Result, Tournament, admin::{act, confirm}, in_words, numbers};
 
 /// What a rerun would do.
 #[derive(Clone, Debug, Serialize, utoipa::ToSchema)]
@@ -25,6 +25,8 @@ pub struct RerunPreview {
     /// The disqualified warriors that it leaves out.
     #[schema(value_type = Vec<i32>)]
     pub without: Vec<WarriorId>,
+    /// All that in words, to send back with the order.
+    pub expected: String,
 }
 
 impl Tournament {
@@ -34,19 +36,17 @@ impl Tournament {
     }
 
     /// Starts to replay `first_run` and every later run.
-    pub async fn rerun(&self, first_run: i32, new_seed: bool, reason: &Reason) -> Result<Rerun> {
+    pub async fn rerun(&self, first_run: i32, new_seed: bool, expected: Option<&str>, reason: &Reason) -> Result<Rerun> {
         self.refuse_without_dynahill()?;
         let mut tx = self.store.lock_hill().await?;
         self.status_in(&mut tx).await?.refuse_if_busy()?;
-        let last_run = preview(&mut tx, first_run).await?.last_run;
+        let preview = preview(&mut tx, first_run).await?;
+        confirm(expected, preview.expected)?;
         let id = tx.add_rerun(first_run, new_seed, reason.as_str()).await?;
         let rerun = tx.rerun(id).await?.context("a rerun has vanished")?;
         let parent = current(&mut tx, first_run).await?.plan.parent;
         self.plan_again(&mut tx, &rerun, parent).await?;
-        let runs = match last_run - first_run {
-            0 => format!("run {first_run}"),
-            _ => format!("runs {first_run} to {last_run}"),
-        };
+        let runs = span(first_run, preview.last_run);
         let seeds = if new_seed { "new seeds" } else { "the same seeds" };
         let summary = format!("Began a rerun of {runs}, with {seeds}");
         tx.log(&Act { rerun: Some(rerun.id), ..act("rerun", summary, reason) }).await?;
@@ -123,7 +123,18 @@ async fn preview(tx: &mut ReadTx, first_run: i32) -> Result<RerunPreview> {
             })?;
         }
     }
-    Ok(RerunPreview { first_run, last_run, seconds, without })
+    let mut expected = span(first_run, last_run);
+    if !without.is_empty() {
+        expected += &format!(" without the disqualified {}", numbers(&without));
+    }
+    Ok(RerunPreview { first_run, last_run, seconds, without, expected })
+}
+
+fn span(first_run: i32, last_run: i32) -> String {
+    match last_run - first_run {
+        0 => format!("run {first_run}"),
+        _ => format!("runs {first_run} to {last_run}"),
+    }
 }
 
 impl fmt::Display for RerunPreview {

@@ -6,10 +6,7 @@ use hill::{DAYS, INTAKE, MIN_WARRIORS};
 use serde::Serialize;
 use store::{Headcount, HillState, ReadTx, Rerun, Revision, RevisionId, Time};
 
-use crate::{Error, Result, Tournament};
-
-/// What an author is told to wait when no timer says when the next run starts.
-const MANUAL_INTERVAL: Duration = Duration::from_secs(3600);
+use crate::{Error, Result, Tournament, Wait};
 
 /// The hill at one moment.
 #[derive(Clone, Debug)]
@@ -102,6 +99,18 @@ impl Status {
         if let Phase::Running(progress) = &self.phase { Some(progress) } else { None }
     }
 
+    /// What a cancel would give up, such as "run 5", "run 5, revision 2" or "rerun 3".
+    pub fn under_way(&self) -> Option<String> {
+        let Some(progress) = self.progress() else {
+            return self.run_wanted.then(|| format!("run {}", self.next_run));
+        };
+        Some(match (&progress.rerun, progress.id().run(), progress.id().revision()) {
+            (Some(rerun), ..) => format!("rerun {}", rerun.id),
+            (None, run, 1) => format!("run {run}"),
+            (None, run, revision) => format!("run {run}, revision {revision}"),
+        })
+    }
+
     /// The run that the entry at `place` in the queue, from 1, should join.
     pub fn run_for_place(&self, place: u32) -> i32 {
         if self.entries_are_founders {
@@ -127,11 +136,14 @@ impl Status {
     }
 
     /// The time until the next intake but `later`.
-    pub(crate) fn time_to_intake(&self, later: u32) -> Duration {
-        let Timer::On { due, interval_seconds } = self.timer else { return MANUAL_INTERVAL };
+    pub(crate) fn time_to_intake(&self, later: u32) -> Wait {
+        let Timer::On { due, interval_seconds } = self.timer else {
+ return Wait::UntilRun(self.next_run + later as i32);
+};
         let fighting = self.progress().and_then(Progress::time_left).unwrap_or_default();
         let first = (due - self.now).to_std().unwrap_or_default().max(fighting);
-        (first + later * Duration::from_secs(interval_seconds)).max(Duration::from_secs(1))
+        let time = first + later * Duration::from_secs(interval_seconds);
+        Wait::For(time.max(Duration::from_secs(1)))
     }
 }
 

@@ -12,31 +12,45 @@ use crate::{
     http::{Error, bearer, refuse_other_sites},
 };
 
-/// Lets a request pass, saying whether it is the admin's, or gives the reply that refuses it.
-pub async fn guard(app: &App, request: &Parts) -> Result<bool, Response> {
+/// What [`guard`] lets a request be.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Access {
+    Public,
+    Admin,
+    /// A form whose session has ended. It is read so that it can be given back, and does nothing.
+    SignedOut,
+}
+
+/// Whether a post to this path is one of the admin's forms.
+pub fn is_form(path: &str) -> bool {
+    path.starts_with(PAGES) && path != SIGN_IN
+}
+
+/// Lets a request pass, or gives the reply that refuses it.
+pub async fn guard(app: &App, request: &Parts) -> Result<Access, Response> {
     let (path, headers) = (request.uri.path(), &request.headers);
     if path.starts_with(API) {
         return match token_fault(app, headers) {
-            None => Ok(true),
+            None => Ok(Access::Admin),
             Some(fault) => {
                 Err(([(WWW_AUTHENTICATE, "Bearer")], Error::unauthorized(fault)).into_response())
             }
         };
     }
     if !path.starts_with(PAGES) {
-        return Ok(false);
+        return Ok(Access::Public);
     }
     let is_reading = request.method.is_safe();
     if !is_reading {
         refuse_other_sites(app, headers).map_err(Error::into_response)?;
     }
     match path == SIGN_IN {
-        true => Ok(false),
+        true => Ok(Access::Public),
         false if session::is_signed_in(app, headers).await.map_err(Error::into_response)? => {
-            Ok(true)
+            Ok(Access::Admin)
         }
         false if is_reading => Err(Redirect::to(SIGN_IN).into_response()),
-        false => Err(Error::unauthorized("sign in at /admin first").into_response()),
+        false => Ok(Access::SignedOut),
     }
 }
 

@@ -4,7 +4,7 @@ use std::convert::Infallible;
 
 use askama::Template;
 use axum::{
-    Form, Json,
+    Extension, Json,
     body::Bytes,
     extract::{FromRequest, FromRequestParts, OriginalUri, Request},
     http::{Extensions, StatusCode, request::Parts},
@@ -14,10 +14,10 @@ use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use tournament::{Reason, Tournament};
 use utoipa::ToSchema;
 
-use super::{API, PAGES};
+use super::{API, PAGES, forms::OWN_FIELDS};
 use crate::{
     app::App,
-    http::{Error, Result, render},
+    http::{Error, Result, read_pairs, render},
 };
 
 /// The way that a request came.
@@ -45,11 +45,21 @@ pub struct Why {
     pub reason: Option<String>,
 }
 
+/// The arguments of an act whose object may change before it arrives.
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Guarded {
+    /// For the public log.
+    pub reason: Option<String>,
+    /// What it is meant for, such as `run 5`. If that has changed, it is refused as `changed`.
+    pub expected: Option<String>,
+}
+
 /// What an act did.
-#[derive(Serialize, ToSchema)]
+#[derive(Clone, Serialize, ToSchema)]
 pub struct Done {
-    /// As the public log has it.
-    summary: String,
+    /// As the public log has it. An act that changed nothing says so, and is not logged.
+    pub summary: String,
 }
 
 /// The reason that was given, or the words for none.
@@ -64,23 +74,27 @@ impl Channel {
         if is_api { Self::Api } else { Self::Page }
     }
 
+    /// A browser goes back to the desk.
     pub fn done(self, summary: String) -> Response {
-        self.answer(StatusCode::OK, Done { summary })
+        self.done_at("", summary)
     }
 
-    /// A browser goes on to this one of the admin's pages, which shows the outcome.
+    /// A browser goes on to this one of the admin's pages.
     pub fn done_at(self, path: &str, summary: String) -> Response {
         match self {
-            Self::Page => Redirect::to(&format!("{PAGES}{path}")).into_response(),
-            Self::Api => self.done(summary),
+            Self::Page => {
+                let page = Redirect::to(&format!("{PAGES}{path}"));
+                (Extension(Done { summary }), page).into_response()
+            }
+            Self::Api => Json(Done { summary }).into_response(),
         }
     }
 
-    /// A browser goes back to the desk, which shows the act. So reloading does not repeat it.
-    pub fn answer(self, status: StatusCode, body: impl Serialize) -> Response {
+    /// For an act that goes on after its answer.
+    pub fn begun(self, summary: String, body: impl Serialize) -> Response {
         match self {
-            Self::Page => Redirect::to(&format!("{PAGES}?done=true")).into_response(),
-            Self::Api => (status, Json(body)).into_response(),
+            Self::Page => self.done(summary),
+            Self::Api => (StatusCode::ACCEPTED, Json(body)).into_response(),
         }
     }
 
@@ -105,10 +119,14 @@ impl<T: DeserializeOwned, S: Send + Sync> FromRequest<S> for Arguments<T> {
     type Rejection = Error;
 
     async fn from_request(request: Request, state: &S) -> Result<Self> {
-        if Channel::of(request.extensions()) == Channel::Page {
-            return Ok(Self(Form::from_request(request, state).await.map_err(Error::invalid)?.0));
-        }
+        let channel = Channel::of(request.extensions());
         let body = Bytes::from_request(request, state).await.map_err(Error::invalid)?;
+        if channel == Channel::Page {
+            let is_own = |pair: &str| OWN_FIELDS.contains(&pair.split('=').next().unwrap_or(pair));
+            let text = String::from_utf8_lossy(&body);
+            let form = Vec::from_iter(text.split('&').filter(|pair| !is_own(pair))).join("&");
+            return read_pairs(&form).map(Self);
+        }
         let body = if body.trim_ascii().is_empty() { b"{}" } else { &*body };
         let unreadable = |cause| Error::invalid(format!("the body must be a JSON object: {cause}"));
         let object =

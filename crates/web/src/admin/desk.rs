@@ -4,11 +4,11 @@ use askama::Template;
 use axum::{Json, response::Redirect};
 use hill::Category;
 use serde::{Deserialize, Serialize};
-use store::{LoggedAct, ParkedMail, ParkedMatches, WarriorId, WorkerSeen, jobs::Parked};
+use store::{LoggedAct, Merge, ParkedMail, ParkedMatches, WarriorId, WorkerSeen, jobs::Parked};
 use tournament::{Relative, Timer};
 use utoipa::ToSchema;
 
-use super::PAGES;
+use super::{PAGES, forms::Sent};
 use crate::{
     app::App,
     entries::{Queued, queue},
@@ -22,6 +22,8 @@ const RECENT_ACTS: i64 = 5;
 #[derive(Serialize, ToSchema)]
 pub struct Overview {
     activity: Activity,
+    /// What a cancel would give up, such as `run 5` or `rerun 2`.
+    under_way: Option<String>,
     timer: Timer,
     /// The speed of the run under way.
     bouts_per_second: Option<f64>,
@@ -34,6 +36,8 @@ pub struct Overview {
     parked_mails: Vec<ParkedMail>,
     /// How many mails wait to be sent.
     outbox: i64,
+    /// The spellings of authors' names that are credited to another.
+    merges: Vec<Merge>,
 }
 
 /// A waiting entry, and the closest warrior of another author that it is a near copy of.
@@ -48,16 +52,8 @@ struct NearCopy {
 #[template(path = "admin/desk.html")]
 struct Desk {
     hill: Overview,
-    is_busy: bool,
-    latest_run: i32,
     acts: Vec<LoggedAct>,
-    has_acted: bool,
-}
-
-#[derive(Deserialize)]
-pub struct DeskQuery {
-    #[serde(default)]
-    done: bool,
+    sent: Sent,
 }
 
 /// What a form without JavaScript cannot put into a path.
@@ -71,11 +67,13 @@ pub struct FindQuery {
 #[utoipa::path(get, path = "/status",
     responses((status = 200, body = Overview, description = "How the hill is doing")))]
 pub async fn status(app: App) -> Result<Json<Overview>> {
-    Ok(Json(load(&app).await?.hill))
+    Ok(Json(load(&app).await?))
 }
 
-pub async fn page(app: App, Query(query): Query<DeskQuery>) -> Rendered {
-    render(&Desk { has_acted: query.done, ..load(&app).await? })
+pub async fn page(app: App, sent: Sent) -> Rendered {
+    let hill = load(&app).await?;
+    let acts = app.read().await?.admin_log(0, RECENT_ACTS).await?;
+    render(&Desk { hill, acts, sent })
 }
 
 pub async fn find(Query(wanted): Query<FindQuery>) -> Redirect {
@@ -98,13 +96,14 @@ impl Desk {
     }
 }
 
-async fn load(app: &App) -> Result<Desk> {
+async fn load(app: &App) -> Result<Overview> {
     let near_copies = app.tournament.near_copies().await?;
     let mut snapshot = app.snapshot().await?;
-    let (queue, latest_run) = (queue(&mut snapshot).await?, snapshot.latest_run());
+    let queue = queue(&mut snapshot).await?;
     let (tx, status) = (&mut snapshot.tx, &snapshot.status);
-    let hill = Overview {
+    Ok(Overview {
         activity: status.into(),
+        under_way: status.under_way(),
         timer: status.timer,
         bouts_per_second: status.progress().and_then(|progress| progress.bouts_per_second()),
         workers: tx.workers().await?,
@@ -114,8 +113,6 @@ async fn load(app: &App) -> Result<Desk> {
         parked_matches: tx.parked_matches().await?,
         parked_mails: tx.parked_mails().await?,
         outbox: tx.outbox_length().await?,
-    };
-    let is_busy = status.progress().is_some() || status.run_wanted;
-    let acts = tx.admin_log(0, RECENT_ACTS).await?;
-    Ok(Desk { hill, is_busy, latest_run, acts, has_acted: false })
+        merges: tx.merges().await?,
+    })
 }

@@ -7,7 +7,7 @@ use axum::{
     Json,
     extract::Multipart,
     http::StatusCode,
-    response::{IntoResponse, Redirect, Response},
+    response::{IntoResponse, Response},
 };
 use hill::side::{PRESETS, SETTINGS, SWITCHES};
 use serde::{Deserialize, Serialize};
@@ -18,8 +18,8 @@ use utoipa::ToSchema;
 use utoipa_axum::{router::OpenApiRouter, routes};
 
 use super::{
-    PAGES,
     channel::{Act, Arguments, Channel, Done, Why, reason},
+    forms::Sent,
     import::{Parts, check_each},
 };
 use crate::{
@@ -78,9 +78,7 @@ struct Opened {
 #[template(path = "admin/hills.html")]
 struct HillsPage {
     hills: Vec<SideSummary>,
-    /// What the form was sent with, if it was refused.
-    order: HillOrder,
-    error: Option<Error>,
+    sent: Sent,
 }
 
 #[derive(Template)]
@@ -90,6 +88,7 @@ struct HillPage {
     /// The members, and then those that wait.
     warriors: Vec<SideCard>,
     site: String,
+    sent: Sent,
 }
 
 #[derive(Serialize, Template)]
@@ -119,11 +118,12 @@ pub fn routes() -> OpenApiRouter<App> {
         .routes(routes!(verify_hill))
 }
 
-pub async fn list_page(app: App) -> Rendered {
-    HillsPage::render(&app, HillOrder::default(), None).await
+pub async fn list_page(app: App, sent: Sent) -> Rendered {
+    let hills = SideSummary::all(&mut app.read().await?).await?;
+    render(&HillsPage { hills, sent })
 }
 
-pub async fn page(app: App, Path(name): Path<String>) -> Rendered {
+pub async fn page(app: App, sent: Sent, Path(name): Path<String>) -> Rendered {
     let (mut tx, hill) = read(&app, &name).await?;
     let mut warriors: Vec<_> =
         tx.side_members(hill.id).await?.into_iter().map(|(card, _)| card).collect();
@@ -132,6 +132,7 @@ pub async fn page(app: App, Path(name): Path<String>) -> Rendered {
         hill: SideSummary::load(&mut tx, &hill).await?,
         warriors,
         site: app.url(""),
+        sent,
     })
 }
 
@@ -144,29 +145,22 @@ async fn open_hill(
     Arguments(order): Arguments<HillOrder>,
 ) -> Result<Response> {
     let opening = Opening {
-        name: order.name.clone(),
-        preset: order.preset.clone(),
-        choices: order.settings.iter().map(|(name, value)| (name.clone(), text(value))).collect(),
-        deadline: order.deadline.clone().unwrap_or_default(),
+        name: order.name,
+        preset: order.preset,
+        choices: order.settings.into_iter().map(|(name, value)| (name, text(&value))).collect(),
+        deadline: order.deadline.unwrap_or_default(),
         entries_per_author: text(&order.entries_per_author),
-        code: order.code.clone().unwrap_or_default(),
+        code: order.code.unwrap_or_default(),
     };
-    let opened = async {
-        Ok(app.tournament.open_side_hill(&opening, &reason(order.reason.clone())?).await?)
-    };
-    match (opened.await, channel) {
-        (Ok([name, _]), Channel::Page) => {
-            Ok(Redirect::to(&format!("{PAGES}/hills/{name}")).into_response())
+    let [name, summary] = app.tournament.open_side_hill(&opening, &reason(order.reason)?).await?;
+    let path = format!("/hills/{name}");
+    Ok(match channel {
+        Channel::Page => channel.done_at(&path, summary),
+        Channel::Api => {
+            let url = app.url(&path);
+            (StatusCode::CREATED, Json(Opened { name, url, summary })).into_response()
         }
-        (Ok([name, summary]), Channel::Api) => {
-            let url = app.url(&format!("/hills/{name}"));
-            Ok((StatusCode::CREATED, Json(Opened { name, url, summary })).into_response())
-        }
-        (Err(error), Channel::Api) => Err(error),
-        (Err(error), Channel::Page) => {
-            Ok(error.with(HillsPage::render(&app, order, Some(error.clone())).await?))
-        }
-    }
+    })
 }
 
 /// End a side hill's entries. A contest is then fought.
@@ -207,7 +201,6 @@ async fn stock_hill(
     let files = check_each(&app, client, files, check).await?;
     let stocked =
         app.tournament.stock_side_hill(&name, (files, house.unwrap_or(0)), &reason).await?;
-    // A reload of a report would add further house warriors.
     if channel == Channel::Page && stocked.skipped.is_empty() && stocked.lacking == 0 {
         return Ok(channel.done_at(&format!("/hills/{}", hill.name), stocked.to_string()));
     }
@@ -235,15 +228,5 @@ fn text(value: &Value) -> String {
         Value::Null => String::new(),
         Value::String(text) => text.clone(),
         other => other.to_string(),
-    }
-}
-
-impl HillsPage {
-    async fn render(app: &App, order: HillOrder, error: Option<Error>) -> Rendered {
-        render(&Self { hills: SideSummary::all(&mut app.read().await?).await?, order, error })
-    }
-
-    fn setting(&self, name: &str) -> String {
-        self.order.settings.get(name).map(text).unwrap_or_default()
     }
 }

@@ -4,11 +4,12 @@ use askama::Template;
 use axum::{body::Bytes, extract::Multipart, response::Response};
 use hill::Category;
 use serde::Serialize;
+use store::site::Card;
 use tournament::{ImportFile, Imported, Work};
 use utoipa::ToSchema;
 use utoipa_axum::{router::OpenApiRouter, routes};
 
-use super::channel::{Channel, reason};
+use super::{channel::{Channel, reason}, forms::OWN_FIELDS};
 use crate::{
     app::App,
     http::{Client, Error, Result},
@@ -43,6 +44,9 @@ pub struct Parts<const N: usize> {
 #[template(path = "admin/imported.html")]
 struct Report {
     imported: Imported,
+    /// The added warriors, and then the twins that are to be seated.
+    #[serde(skip)]
+    cards: Vec<Card>,
 }
 
 pub fn routes() -> OpenApiRouter<App> {
@@ -66,9 +70,12 @@ async fn import(app: App, client: Client, channel: Channel, parts: Multipart) ->
     // A gauntlet can outlast a proxy's patience, and the import should not end with the request.
     let importing = tokio::spawn(async move {
         let checked = check_each(&app, client, files, check).await?;
-        app.tournament.import(checked, seat == Some(true), &reason, Default::default()).await
+        let seat = seat == Some(true);
+        let imported = app.tournament.import(checked, seat, &reason, Default::default()).await?;
+        let ids = [&imported.warriors[..], &imported.seated_twins].concat();
+        Ok::<_, Error>(Report { cards: app.read().await?.cards(&ids).await?, imported })
     });
-    channel.show(Report { imported: importing.await.map_err(Error::fault)?? })
+    channel.show(importing.await.map_err(Error::fault)??)
 }
 
 /// Each file is a job of its own, so that other clients have their turns.
@@ -76,12 +83,12 @@ pub async fn check_each(
     app: &App,
     client: Client,
     files: Vec<(String, Bytes)>,
-    check: impl Fn(String, &[u8]) -> ImportFile + Clone + Send + 'static,
+    check: impl Fn(String, &[u8]) -> Vec<ImportFile> + Clone + Send + 'static,
 ) -> tournament::Result<Vec<ImportFile>> {
     let (jobs, mut checked) = (app.tournament.jobs(&client.visitor(), Work::Check)?, Vec::new());
     for (path, bytes) in files {
         let check = check.clone();
-        checked.push(jobs.run(move || check(path, &bytes)).await?);
+        checked.extend(jobs.run(move || check(path, &bytes)).await?);
     }
     Ok(checked)
 }
@@ -106,6 +113,7 @@ impl<const N: usize> Parts<N> {
                 // This is how a form sends a field that was left alone.
                 _ if bytes.is_empty() && path.is_empty() => {}
                 Some(place) => fields[place] = Some(String::from_utf8_lossy(&bytes).into_owned()),
+                None if OWN_FIELDS.contains(&&*name) => {}
                 None if name == "files" => files.push((path, bytes)),
                 None => {
                     let others = names[..N - 1].join(", ");

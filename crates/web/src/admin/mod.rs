@@ -6,43 +6,48 @@ mod access;
 mod accounts;
 mod channel;
 mod desk;
+mod forms;
 mod hills;
 mod import;
+mod merges;
 mod rulings;
 mod runs;
 mod session;
 #[cfg(test)]
 mod tests;
 
-use axum::{Router, routing::get};
+use axum::{Router, middleware::from_fn_with_state, routing::get};
 use utoipa::openapi::{
     OpenApi,
     security::{Http, HttpAuthScheme, SecurityRequirement, SecurityScheme},
 };
 use utoipa_axum::{router::OpenApiRouter, routes};
 
-pub use self::{access::guard, import::MAX_UPLOAD_BYTES};
+pub use self::{access::{Access, guard, is_form}, forms::{Outcomes, take as take_form}, import::MAX_UPLOAD_BYTES};
 use crate::app::App;
 
 const PAGES: &str = "/admin";
 const API: &str = "/api/v1/admin";
 const SIGN_IN: &str = "/admin/sign-in";
 
-pub fn routes() -> OpenApiRouter<App> {
+pub fn routes(app: &App) -> OpenApiRouter<App> {
     let acts = runs::routes()
         .merge(rulings::routes())
+        .merge(merges::routes())
         .merge(import::routes())
         .merge(accounts::routes())
         .merge(hills::routes());
     let mut api = acts.clone().routes(routes!(desk::status));
     describe_access(api.get_openapi_mut());
     let pages = Router::from(acts)
-        .merge(session::routes())
-        .route("/", get(desk::page))
         .route("/hills", get(hills::list_page))
         .route("/hills/{name}", get(hills::page))
         .route("/find", get(desk::find))
-        .route("/warriors/{id}", get(rulings::page));
+        .route("/warriors/{id}", get(rulings::page))
+        .route("/outcomes/{id}", get(forms::outcome_page))
+        .route_layer(from_fn_with_state(app.clone(), forms::back_to_the_desk))
+        .route("/", get(desk::page))
+        .merge(session::routes());
     OpenApiRouter::new().nest(API, api).nest(PAGES, pages.into())
 }
 

@@ -1,4 +1,4 @@
-//! Acts on warriors, authors and addresses.
+//! Acts on warriors and addresses.
 
 use askama::Template;
 use axum::response::Response;
@@ -8,7 +8,7 @@ use tournament::{Error, Hidden};
 use utoipa::ToSchema;
 use utoipa_axum::{router::OpenApiRouter, routes};
 
-use super::channel::{Act, Arguments, Channel, Done, Why, reason};
+use super::{channel::{Act, Arguments, Channel, Done, Guarded, Why, reason}, forms::Sent};
 use crate::{
     app::App,
     http::{Path, Rendered, Result, render},
@@ -24,18 +24,8 @@ struct Hiding {
     author: bool,
     /// The strategy, evolver and url.
     text: bool,
-}
-
-/// Two spellings of one author's name.
-#[derive(Deserialize, ToSchema)]
-#[serde(deny_unknown_fields)]
-struct Merger {
-    /// For the public log.
-    reason: Option<String>,
-    /// The spelling to give up.
-    spelling: String,
-    /// The one to keep.
-    author: String,
+    /// Such as `a warrior with nothing hidden`. If that has changed, the act is refused as `changed`.
+    expected: Option<String>,
 }
 
 /// An address to forget.
@@ -63,6 +53,7 @@ struct WarriorPage {
     hidden: Texts,
     /// The other waiting entries of its submitter.
     fellows: Vec<WarriorId>,
+    sent: Sent,
 }
 
 pub fn routes() -> OpenApiRouter<App> {
@@ -73,15 +64,24 @@ pub fn routes() -> OpenApiRouter<App> {
         .routes(routes!(reinstate))
         .routes(routes!(hide))
         .routes(routes!(new_key))
-        .routes(routes!(merge_authors))
         .routes(routes!(erase_address))
 }
 
-pub async fn page(app: App, Path(id): Path<WarriorId>) -> Rendered {
+pub async fn page(app: App, sent: Sent, Path(id): Path<WarriorId>) -> Rendered {
     let mut tx = app.read().await?;
     let warrior = tx.warrior(id).await?.ok_or_else(|| Error::no_warrior(id))?;
     let (hidden, fellows) = (tx.hidden_texts(id).await?, tx.fellow_entries(id).await?);
-    render(&WarriorPage { warrior, hidden, fellows })
+    render(&WarriorPage { warrior, hidden, fellows, sent })
+}
+
+impl WarriorPage {
+    fn hiding(&self) -> Hidden {
+        Hidden::from(&self.hidden)
+    }
+
+    fn entries(&self) -> String {
+        tournament::expected_entries(self.warrior.id, &self.fellows)
+    }
 }
 
 /// Take a waiting entry out of the queue.
@@ -94,10 +94,11 @@ async fn reject(Path(id): Path<WarriorId>, act: Act) -> Result<Response> {
 
 /// Take a waiting entry out of the queue, with all others of its submitter.
 #[utoipa::path(post, path = "/warriors/{id}/reject-all", params(("id" = i32, Path)),
-    request_body = Option<Why>,
+    request_body = Option<Guarded>,
     responses((status = 200, body = Done, description = "It is done, and logged")))]
-async fn reject_submitter(Path(id): Path<WarriorId>, act: Act) -> Result<Response> {
-    Ok(act.channel.done(act.hill.reject_submitter(id, &act.reason).await?))
+async fn reject_submitter(app: App, channel: Channel, Path(id): Path<WarriorId>, Arguments(order): Arguments<Guarded>) -> Result<Response> {
+    let (expected, reason) = (order.expected.as_deref(), reason(order.reason)?);
+    Ok(channel.done(app.tournament.reject_submitter(id, expected, &reason).await?))
 }
 
 /// Bar a warrior from the next intake on, and from reruns.
@@ -127,7 +128,8 @@ async fn hide(
     Arguments(hiding): Arguments<Hiding>,
 ) -> Result<Response> {
     let hidden = Hidden { name: hiding.name, author: hiding.author, text: hiding.text };
-    Ok(channel.done(app.tournament.hide(id, hidden, &reason(hiding.reason)?).await?))
+    let (expected, reason) = (hiding.expected.as_deref(), reason(hiding.reason)?);
+    Ok(channel.done(app.tournament.hide(id, hidden, expected, &reason).await?))
 }
 
 /// Make a new key for a warrior's author. The old key and password stop working.
@@ -136,18 +138,6 @@ async fn hide(
     responses((status = 200, body = NewKey, description = "The new key")))]
 async fn new_key(Path(id): Path<WarriorId>, act: Act) -> Result<Response> {
     act.channel.show(NewKey { id, key: act.hill.new_key(id, &act.reason).await? })
-}
-
-/// Credit the warriors of one spelling of a name to another, now and in future.
-#[utoipa::path(post, path = "/authors/merge", request_body = Merger,
-    responses((status = 200, body = Done, description = "It is done, and logged")))]
-async fn merge_authors(
-    app: App,
-    channel: Channel,
-    Arguments(merger): Arguments<Merger>,
-) -> Result<Response> {
-    let Merger { reason: given, spelling, author } = merger;
-    Ok(channel.done(app.tournament.merge_authors(&spelling, &author, &reason(given)?).await?))
 }
 
 /// Forget everything about a mail address. Its warriors stay.

@@ -1,14 +1,14 @@
 //! Acts on runs and the timer.
 
 use askama::Template;
-use axum::{http::StatusCode, response::Response};
+use axum::response::Response;
 use serde::{Deserialize, Serialize};
 use store::Rerun;
 use tournament::RerunPreview;
 use utoipa::ToSchema;
 use utoipa_axum::{router::OpenApiRouter, routes};
 
-use super::channel::{Act, Arguments, Channel, Done, Why, reason};
+use super::{channel::{Act, Arguments, Channel, Done, Guarded, Why, reason}, forms::Sent};
 use crate::{
     app::App,
     http::{Path, Result},
@@ -30,6 +30,8 @@ struct RerunOptions {
     /// Draw new pairings, limits and positions.
     #[serde(default)]
     new_seed: bool,
+    /// The `expected` of its preview. If that has changed, the rerun is refused as `changed`.
+    expected: Option<String>,
 }
 
 #[derive(Serialize, Template)]
@@ -37,6 +39,8 @@ struct RerunOptions {
 #[template(path = "admin/rerun.html")]
 struct Preview {
     preview: RerunPreview,
+    #[serde(skip)]
+    sent: Sent,
 }
 
 pub fn routes() -> OpenApiRouter<App> {
@@ -50,18 +54,18 @@ pub fn routes() -> OpenApiRouter<App> {
 }
 
 /// Start a run now.
-#[utoipa::path(post, path = "/runs", request_body = Option<Why>,
+#[utoipa::path(post, path = "/runs", request_body = Option<Guarded>,
     responses((status = 202, body = Started, description = "The run is started")))]
-async fn start(act: Act) -> Result<Response> {
-    let run = act.hill.start_run(&act.reason).await?;
-    Ok(act.channel.answer(StatusCode::ACCEPTED, Started { run }))
+async fn start(app: App, channel: Channel, Arguments(order): Arguments<Guarded>) -> Result<Response> {
+    let run = app.tournament.start_run(order.expected.as_deref(), &reason(order.reason)?).await?;
+    Ok(channel.begun(format!("Started run {run}"), Started { run }))
 }
 
 /// How many runs a rerun from this one would replace, and how long it would take.
 #[utoipa::path(get, path = "/runs/{run}/rerun", params(("run" = i32, Path)),
     responses((status = 200, body = RerunPreview, description = "What it would do")))]
-async fn preview(app: App, channel: Channel, Path(run): Path<i32>) -> Result<Response> {
-    channel.show(Preview { preview: app.tournament.preview_rerun(run).await? })
+async fn preview(app: App, channel: Channel, sent: Sent, Path(run): Path<i32>) -> Result<Response> {
+    channel.show(Preview { preview: app.tournament.preview_rerun(run).await?, sent })
 }
 
 /// Fight this run and every later one again.
@@ -74,15 +78,18 @@ async fn rerun(
     Path(run): Path<i32>,
     Arguments(options): Arguments<RerunOptions>,
 ) -> Result<Response> {
-    let rerun = app.tournament.rerun(run, options.new_seed, &reason(options.reason)?).await?;
-    Ok(channel.answer(StatusCode::ACCEPTED, rerun))
+    let RerunOptions { reason: given, new_seed, expected } = options;
+    let rerun = app.tournament.rerun(run, new_seed, expected.as_deref(), &reason(given)?).await?;
+    Ok(channel.begun(format!("Began rerun {}", rerun.id), rerun))
 }
 
 /// Cancel the run or rerun under way.
-#[utoipa::path(post, path = "/cancel", request_body = Option<Why>,
+///
+/// The `under_way` of the status is what to send as `expected`.
+#[utoipa::path(post, path = "/cancel", request_body = Option<Guarded>,
     responses((status = 200, body = Done, description = "It is done, and logged")))]
-async fn cancel(act: Act) -> Result<Response> {
-    Ok(act.channel.done(act.hill.cancel(&act.reason).await?))
+async fn cancel(app: App, channel: Channel, Arguments(order): Arguments<Guarded>) -> Result<Response> {
+    Ok(channel.done(app.tournament.cancel(order.expected.as_deref(), &reason(order.reason)?).await?))
 }
 
 /// Pause the timer. A run under way goes on.

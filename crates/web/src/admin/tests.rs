@@ -19,7 +19,7 @@ async fn every_admin_route_refuses_a_visitor_without_credentials() {
     let (with_token, without_token) = (router(app(Some("right"))), router(app(None)));
 
     // A route of the admin's counts wherever it is mounted, and so does any that sounds like one.
-    let mut guarded = paths(&Router::from(super::routes()).with_state(app(None)));
+    let mut guarded = paths(&Router::from(super::routes(&app(None))).with_state(app(None)));
     guarded.extend(paths(&with_token).into_iter().filter(|path| path.contains("admin")));
     guarded.retain(|path| path != super::SIGN_IN);
     for known in ["/admin", "/admin/warriors/1/hide", "/api/v1/admin/runs/1/rerun"] {

@@ -1,6 +1,6 @@
 //! A form's fields as the bytes that were sent, since a file may be in any encoding.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use axum::{
     body::Bytes,
@@ -56,6 +56,12 @@ impl Fields {
     /// A field, unless it is blank.
     pub fn text(&self, name: &str) -> Option<String> {
         self.0.get(name).map(|bytes| redcode::decode(bytes)).filter(|text| !text.trim().is_empty())
+    }
+
+    /// All fields that are not blank, but for one.
+    pub fn texts_but(&self, left_out: &str) -> BTreeMap<String, String> {
+        let names = self.0.keys().filter(|name| *name != left_out);
+        names.filter_map(|name| Some((name.clone(), self.text(name)?))).collect()
     }
 
     /// What is to be judged: the file, or else the pasted text. That is decoded first, so that the

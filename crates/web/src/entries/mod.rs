@@ -17,6 +17,7 @@ use self::checked::{CheckBody, Checked, EntryOptions, check_source};
 pub use self::{
     api::{Queued, Source, queue},
     checked::{Problem, judge},
+    fields::Fields,
     form::send_back,
     retire::{RetirePage, Retired, Secret},
 };

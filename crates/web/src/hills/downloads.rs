@@ -14,7 +14,7 @@ use crate::{
     http::{Error, Path, Query, Result},
     runs::{
         archive::Archive,
-        downloads::{CSV, csv_text, download, guarded},
+        downloads::{CsvOptions, csv_text, guarded},
     },
     text::slug,
 };
@@ -41,10 +41,10 @@ pub fn routes() -> OpenApiRouter<App> {
         .routes(routes!(opponents))
 }
 
-async fn results(app: App, Path(name): Path<String>) -> Result<Response> {
+async fn results(app: App, Path(name): Path<String>, Query(options): Query<CsvOptions>) -> Result<Response> {
     let (mut tx, hill) = unsealed(&app, &name).await?;
     let (_, table) = side_standings(&mut tx, &hill).await?;
-    Ok(download(CSV, &format!("{}-results.csv", hill.name), results_csv(&table)?))
+    Ok(options.download(&format!("{}-results.csv", hill.name), &results_csv(&table)?))
 }
 
 /// The results and the matches, with each member's source and load file.

@@ -117,7 +117,7 @@ async fn no_public_route_tells_anything_of_a_sealed_entrys_code_or_text() {
     enter(&hill, "cup", ";name Other\n;author Rival\njmp 0\n").await;
     hill.stock_side_hill("koth", (Vec::new(), 2), &why).await.unwrap();
     hill.stock_pool().await.unwrap();
-    hill.start_run(&why).await.unwrap();
+    hill.start_run(None, &why).await.unwrap();
     work_until(
         &hill,
         &store,

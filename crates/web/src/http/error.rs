@@ -106,10 +106,10 @@ impl From<tournament::Error> for Error {
             WrongCode(_) => (StatusCode::FORBIDDEN, "wrong_code", None),
             TooManyEntries(_) => (StatusCode::CONFLICT, "too_many_entries", None),
             TooManyWaiting(wait) | TooManyOfClient(_, wait) => {
-                (StatusCode::TOO_MANY_REQUESTS, "too_many_waiting", Some(wait))
+                (StatusCode::TOO_MANY_REQUESTS, "too_many_waiting", Some(wait.retry_after()))
             }
             QueueLong(wait) | QueueFull(wait) => {
-                (StatusCode::TOO_MANY_REQUESTS, "queue_full", Some(wait))
+                (StatusCode::TOO_MANY_REQUESTS, "queue_full", Some(wait.retry_after()))
             }
             TooOften(_, wait) => (StatusCode::TOO_MANY_REQUESTS, "rate_limited", Some(wait)),
             Overloaded => (StatusCode::TOO_MANY_REQUESTS, "overloaded", Some(SOON)),
@@ -122,6 +122,7 @@ impl From<tournament::Error> for Error {
             NotFound(_) => (StatusCode::NOT_FOUND, "not_found", None),
             Busy(_) => (StatusCode::CONFLICT, "busy", None),
             TooFewWarriors(_) => (StatusCode::CONFLICT, "too_few_warriors", None),
+            Changed { .. } => (StatusCode::CONFLICT, "changed", None),
             Conflict(_) => (StatusCode::CONFLICT, "conflict", None),
             _ if error.is_refusal() => (StatusCode::BAD_REQUEST, "invalid", None),
             _ if error.is_temporary() => {

@@ -59,18 +59,62 @@ impl<T: DeserializeOwned, S: Send + Sync> FromRequestParts<S> for Query<T> {
     type Rejection = Error;
 
     async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self, Error> {
-        // PostgreSQL takes no NUL, and no stored text has one.
-        let query = parts.uri.query().unwrap_or_default().replace("%00", "%EF%BF%BD");
         let has_value = |pair: &&str| pair.split_once('=').is_some_and(|(_, it)| !it.is_empty());
-        let given = query.split('&').filter(has_value).collect::<Vec<_>>().join("&");
-        let uri = format!("/?{given}").parse().map_err(Error::invalid)?;
-        match axum::extract::Query::try_from_uri(&uri) {
-            Ok(axum::extract::Query(value)) => Ok(Self(value)),
-            Err(refusal) => {
-                let text = refusal.body_text();
-                let cause = text.split_once(": ").map_or(&*text, |(_, cause)| cause);
-                Err(Error::invalid(format!("the query cannot be read: {cause}")))
-            }
+        let pairs = parts.uri.query().unwrap_or_default().split('&');
+        read_pairs(&Vec::from_iter(pairs.filter(has_value)).join("&")).map(Self)
+    }
+}
+
+/// Reads a query or a plain form. A value that is refused is named, with what it should be.
+pub fn read_pairs<T: DeserializeOwned>(text: &str) -> Result<T, Error> {
+    // PostgreSQL takes no NUL, and no stored text has one.
+    let text = text.replace("%00", "%EF%BF%BD");
+    let pairs = serde_urlencoded::Deserializer::new(form_urlencoded::parse(text.as_bytes()));
+    serde_path_to_error::deserialize(pairs).map_err(|refusal| {
+        let (name, cause) = (refusal.path().to_string(), refusal.inner().to_string());
+        let value = form_urlencoded::parse(text.as_bytes()).find(|pair| pair.0 == name);
+        let Some((_, value)) = value else { return Error::invalid(cause) };
+        let is_negative = value.parse::<i128>().is_ok_and(i128::is_negative);
+        let rule = match &*cause {
+            "invalid digit found in string" if is_negative => "it must not be below 0",
+            "invalid digit found in string" => "it must be a whole number",
+            "number too large to fit in target type" => "it is too large",
+            "number too small to fit in target type" => "it is too small",
+            "provided string was not `true` or `false`" => "it must be true or false",
+            other => &match other.rsplit_once("`, expected ") {
+                Some((_, choices)) if other.starts_with("unknown variant") => {
+                    format!("it must be {choices}")
+                }
+                _ => other.to_owned(),
+            },
+        };
+        Error::invalid(format!("`{name}` cannot be {}: {rule}", redcode::quote(&value)))
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[derive(Debug, serde::Deserialize)]
+    #[expect(dead_code, reason = "only its refusals are read")]
+    struct Arguments {
+        core: Option<u32>,
+        bom: Option<bool>,
+        style: Option<style::Style>,
+    }
+
+    #[test]
+    fn a_bad_value_is_refused_in_plain_words() {
+        for (query, words) in [
+            ("core=8e3", "`core` cannot be `8e3`: it must be a whole number"),
+            ("core=-4", "`core` cannot be `-4`: it must not be below 0"),
+            ("core=99999999999", "`core` cannot be `99999999999`: it is too large"),
+            ("bom=yes", "`bom` cannot be `yes`: it must be true or false"),
+            ("style=rock", "`style` cannot be `rock`: it must be one of `"),
+        ] {
+            let message = read_pairs::<Arguments>(query).unwrap_err().message;
+            assert!(message.starts_with(words), "{message}");
         }
     }
 }

@@ -16,7 +16,7 @@ use futures_util::StreamExt;
 use hill::entry::MAX_SOURCE_BYTES;
 
 use super::{Client, Error, Result, in_hand::Exchange};
-use crate::{accounts, admin, app::App, entries};
+use crate::{accounts, admin::{self, Access}, app::App, entries};
 
 /// A form may hold a pasted source and a file, and encoding can triple a text.
 const MAX_FORM_BYTES: usize = 4 * MAX_SOURCE_BYTES;
@@ -90,24 +90,32 @@ async fn admit(
             Err(error) => entries::send_back(app, &parts, kept, is_cut, error).await,
         };
     }
-    allowed?;
+    let is_admins_form = is_post && admin::is_form(parts.uri.path());
+    if allowed.is_err() && !(is_admins_form && app.limiters.returns.admit(client).is_ok()) {
+        allowed.clone()?;
+    }
     let access = admin::guard(app, &parts).await;
     let mut _turn = None;
     if is_post {
         _turn = app.tournament.turn_for_body(&client.visitor(), length).await?;
         let limit = match access {
-            Ok(true) => admin::MAX_UPLOAD_BYTES,
+            Ok(Access::Admin) => admin::MAX_UPLOAD_BYTES,
             _ if is_api => MAX_SOURCE_BYTES,
             _ => MAX_FORM_BYTES,
         };
         let (kept, read) = read_body(body, limit).await;
-        if access.is_ok() {
-            read?;
+        match access {
+            Ok(access) if is_admins_form => {
+                return admin::take_form(app, (parts, kept), access, allowed.and(read), next).await;
+            }
+            Ok(_) => read?,
+            Err(_) => {}
         }
         body = kept.into();
     }
     Ok(match access {
-        Ok(_) => next.run(Request::from_parts(parts, body)).await,
+        Ok(Access::Public | Access::Admin) => next.run(Request::from_parts(parts, body)).await,
+        Ok(Access::SignedOut) => Error::unauthorized("sign in at /admin first").into_response(),
         Err(refusal) => refusal,
     })
 }

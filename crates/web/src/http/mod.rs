@@ -23,7 +23,7 @@ pub use self::{
     connections::accept,
     credentials::{SessionCookie, bearer, is_from_this_site, refuse_other_sites},
     error::{Error, ErrorBody, Result},
-    extract::{JsonBody, Path, Query, ignored},
+    extract::{JsonBody, Path, Query, ignored, read_pairs},
     gate::gate,
     in_hand::InHand,
     limiter::{Limiter, heavy},

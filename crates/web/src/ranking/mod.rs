@@ -3,6 +3,8 @@
 mod revision;
 mod sheet;
 
+use std::borrow::Borrow;
+
 use askama::Template;
 use axum::{Json, RequestPartsExt, extract::FromRequestParts, http::request::Parts, routing::get};
 use hill::{Category, Segment};
@@ -13,7 +15,7 @@ use utoipa_axum::{router::OpenApiRouter, routes};
 
 use self::sheet::Request;
 pub use self::{
-    revision::{RevisionChoice, RevisionInfo, public_revision},
+    revision::{RevisionChoice, RevisionInfo, public_revision, revision_query},
     sheet::{Row, Sheet, rows, sheet_url, top},
 };
 use crate::{
@@ -118,12 +120,38 @@ impl SegmentPage {
         category: Option<&Category>,
         style: Option<&Style>,
     ) -> String {
-        let run = self.run.map(|run| format!("/runs/{run}")).unwrap_or_default();
-        let revision = self.choice.revision.map(|revision| format!("revision={revision}"));
-        let category = category.map(|category| format!("category={category}"));
-        let style = style.map(|style| format!("style={style}"));
-        let query = revision.into_iter().chain(category).chain(style).collect::<Vec<_>>().join("&");
-        let mark = if query.is_empty() { "" } else { "?" };
-        format!("{run}/segments/{}{mark}{query}", segment.name().to_lowercase())
+        sheet_link((self.run, self.choice.revision), segment, category, style)
     }
+
+    /// This page for another run, or without one for today.
+    fn step(&self, run: Option<&i32>, revision: &Option<i32>) -> String {
+        let (category, style) = (self.category.as_ref(), self.style.as_ref());
+        sheet_link((run.copied(), *revision), &self.sheet.segment, category, style)
+    }
+
+    /// The whole ranking that this page is a part of, or that its run led to.
+    fn csv(&self) -> Option<String> {
+        match (&self.sheet.run, self.run) {
+            (_, None) => self.sheet.ranks.map(|_| "/api/v1/ranking.csv".to_owned()),
+            (Some(info), Some(run)) if !info.live => {
+                Some(format!("/api/v1/runs/{run}/ranking.csv{}", info.query()))
+            }
+            _ => None,
+        }
+    }
+}
+
+fn sheet_link(
+    (run, revision): (Option<i32>, Option<i32>),
+    segment: &Segment,
+    category: Option<&Category>,
+    style: Option<&Style>,
+) -> String {
+    let run = run.map(|run| format!("/runs/{run}")).unwrap_or_default();
+    let revision = revision.map(|revision| format!("revision={revision}"));
+    let category = category.map(|category| format!("category={category}"));
+    let style = style.map(|style| format!("style={style}"));
+    let query = revision.into_iter().chain(category).chain(style).collect::<Vec<_>>().join("&");
+    let mark = if query.is_empty() { "" } else { "?" };
+    format!("{run}/segments/{}{mark}{query}", segment.name().to_lowercase())
 }

@@ -39,6 +39,10 @@ pub struct RevisionInfo {
     pub replaced_by: Option<Replacement>,
     pub previous_run: Option<i32>,
     pub next_run: Option<i32>,
+    /// The revision of the previous run that this one followed, if that has been replaced.
+    pub previous_revision: Option<i32>,
+    /// The revision of the next run that followed this one, if that has been replaced.
+    pub next_revision: Option<i32>,
 }
 
 /// Another revision of the same run, and the rerun that lies between the two.
@@ -80,6 +84,17 @@ impl RevisionInfo {
         });
         let successor = successor.and_then(|other| Some((other.plan.id, other.plan.rerun?)));
         let last_run = snapshot.live().map_or(snapshot.latest_run(), |live| live.plan.id.run());
+        // A current revision lies between current ones.
+        let (mut previous, mut next) = (None, None);
+        if successor.is_some() {
+            let current = snapshot.tx.current_revision(run - 1).await?.map(|it| it.plan.id);
+            previous = plan.parent.filter(|&parent| Some(parent) != current);
+            let followers = snapshot.tx.revisions_of(run + 1).await?.into_iter();
+            next = followers
+                .filter(|it| it.state == RevisionState::Finished && it.plan.parent == Some(plan.id))
+                .map(|it| it.plan.id)
+                .max();
+        }
         Ok(Self {
             run,
             revision: plan.id.revision(),
@@ -94,16 +109,19 @@ impl RevisionInfo {
             replaced_by: replacement(snapshot, successor).await?,
             previous_run: (run > 1).then_some(run - 1),
             next_run: (run < last_run).then_some(run + 1),
+            previous_revision: previous.map(RevisionId::revision),
+            next_revision: next.map(RevisionId::revision),
         })
     }
 
     /// What a link needs, beside the run's number, to stay in this revision.
     pub fn query(&self) -> String {
-        self.replaced_by
-            .as_ref()
-            .map(|_| format!("?revision={}", self.revision))
-            .unwrap_or_default()
+        revision_query(&self.replaced_by.as_ref().map(|_| self.revision))
     }
+}
+
+pub fn revision_query(revision: &Option<i32>) -> String {
+    revision.map(|revision| format!("?revision={revision}")).unwrap_or_default()
 }
 
 async fn replacement(

@@ -47,14 +47,14 @@ pub struct Sheet {
 }
 
 /// One warrior in one run.
-#[derive(Serialize, ToSchema)]
+#[derive(Clone, Serialize, ToSchema)]
 pub struct Row {
     /// Its place in the order of this list.
     pub place: i32,
     pub warrior: Card,
     /// Its style, once the hill has worked that out.
     pub style: Option<Style>,
-    /// The place that it fought from.
+    /// The place that it fought this run from. `place` and `next_rank` have where it stands after it.
     pub rank: i32,
     /// The segment of that place.
     pub segment: Segment,
@@ -68,7 +68,7 @@ pub struct Row {
 }
 
 /// One bout as one of its warriors sees it.
-#[derive(Serialize, ToSchema)]
+#[derive(Clone, Serialize, ToSchema)]
 pub struct Star {
     pub bout: BoutId,
     pub day: i16,

@@ -8,13 +8,14 @@ use axum::{
 };
 use csv::{Terminator, WriterBuilder};
 use hill::{DAYS, Layout};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use store::{
     ReadTx, Warrior, WarriorId,
     site::{Card, Line, Order, Window},
 };
 use tokio::task::spawn_blocking;
 use tournament::Record;
+use utoipa::IntoParams;
 use utoipa_axum::{router::OpenApiRouter, routes};
 
 use super::{archive::Archive, opponents};
@@ -26,8 +27,22 @@ use crate::{
     warriors::source_file,
 };
 
-pub const CSV: &str = "text/csv; charset=utf-8";
+const CSV: &str = "text/csv; charset=utf-8";
 const CSV_COLUMNS: &str = "rank,segment,warrior,name,author,category,wins,losses,previous_rank";
+
+#[derive(Clone, Copy, Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct CsvOptions {
+    /// Begin with a byte order mark, without which Excel misreads names that are not ASCII.
+    #[serde(default)]
+    bom: bool,
+}
+
+impl CsvOptions {
+    pub fn download(self, file_name: &str, table: &str) -> Response {
+        download(CSV, file_name, format!("{}{table}", if self.bom { "\u{feff}" } else { "" }))
+    }
+}
 
 pub fn routes() -> OpenApiRouter<App> {
     OpenApiRouter::new()
@@ -51,36 +66,37 @@ async fn record(
 }
 
 /// Today's whole ranking as CSV.
-#[utoipa::path(get, path = "/api/v1/ranking.csv",
+#[utoipa::path(get, path = "/api/v1/ranking.csv", params(CsvOptions),
     responses((status = 200, body = String, content_type = "text/csv", description = "The ranking")))]
-async fn ranking_csv(mut snapshot: Snapshot) -> Result<Response> {
+async fn ranking_csv(mut snapshot: Snapshot, Query(options): Query<CsvOptions>) -> Result<Response> {
     let order = snapshot.latest().map_or(Order::Founding, Order::After);
-    as_csv(&mut snapshot.tx, order, snapshot.layout, "ranking.csv").await
+    Ok(options.download("ranking.csv", &as_csv(&mut snapshot.tx, order, snapshot.layout).await?))
 }
 
 /// The whole ranking after a finished run, as CSV.
 #[utoipa::path(get, path = "/api/v1/runs/{run}/ranking.csv",
-    params(("run" = i32, Path), RevisionChoice),
+    params(("run" = i32, Path), RevisionChoice, CsvOptions),
     responses((status = 200, body = String, content_type = "text/csv", description = "The ranking")))]
 async fn run_csv(
     mut snapshot: Snapshot,
     Path(run): Path<i32>,
     Query(choice): Query<RevisionChoice>,
+    Query(options): Query<CsvOptions>,
 ) -> Result<Response> {
     let revision = public_revision(&mut snapshot, run, choice).await?;
     if revision.finished_at.is_none() {
         return Err(Error::not_found(format!("run {run} is still under way")));
     }
     let order = Order::After(revision.plan.id);
-    as_csv(&mut snapshot.tx, order, revision.layout(), &format!("ranking-{run}.csv")).await
+    let table = as_csv(&mut snapshot.tx, order, revision.layout()).await?;
+    Ok(options.download(&format!("ranking-{run}.csv"), &table))
 }
 
 async fn as_csv(
     tx: &mut ReadTx,
     order: Order,
     layout: Layout,
-    file_name: &str,
-) -> Result<Response> {
+) -> Result<String> {
     let all = Window { skip: 0, take: layout.warriors.into() };
     let row = |(rank, line): (u32, Line)| {
         let Card { id, name, author, category, .. } = line.warrior;
@@ -89,7 +105,7 @@ async fn as_csv(
         (warrior, result.map_or([None; 3], |numbers| numbers.map(Some)))
     };
     let lines = tx.lines(order, 1..=layout.warriors, None, all).await?;
-    Ok(download(CSV, file_name, csv_text(CSV_COLUMNS, (1..).zip(lines).map(row))?))
+    csv_text(CSV_COLUMNS, (1..).zip(lines).map(row))
 }
 
 /// The `columns` have commas between them.

@@ -15,8 +15,8 @@ use axum::{
 };
 use serde::Serialize;
 use store::{
-    ReadTx, Revision, RevisionState, Time,
-    site::{Card, FinishedRun, Order},
+    Plan, ReadTx, Revision, RevisionState, Time,
+    site::{Card, FinishedRun, Line, Order},
 };
 use utoipa::ToSchema;
 use utoipa_axum::{router::OpenApiRouter, routes};
@@ -46,7 +46,7 @@ pub struct Summary {
     pub climbers: Vec<Row>,
     /// The last 20 who joined for it.
     newcomers: Vec<Row>,
-    /// Those who left before it.
+    /// Those who left before it, and those whom a rerun took out of it.
     leavers: Vec<Card>,
 }
 
@@ -93,18 +93,13 @@ impl Summary {
             winners = tx.segment_winners(id).await?;
             climbers = tx.climbers(id, CLIMBERS).await?;
         }
-        let intake = tx.intake(id.run()).await?;
-        let mut leavers = [intake.retired, intake.disqualified].concat();
-        // A rerun may have given a reinstated warrior this run back.
-        let stayed = tx.lines_of(id, &leavers).await?;
-        leavers.retain(|&leaver| stayed.iter().all(|line| line.warrior.id != leaver));
         Ok(Self {
             info,
             top: top(tx, order, layout).await?,
             winners: rows(tx, order, layout, winners).await?,
             climbers: rows(tx, order, layout, climbers).await?,
             newcomers: newcomers(tx, revision).await?,
-            leavers: tx.cards(&leavers).await?,
+            leavers: leavers(tx, revision).await?,
         })
     }
 }
@@ -116,6 +111,28 @@ pub async fn newcomers(tx: &mut ReadTx, revision: &Revision) -> Result<Vec<Row>>
     let ids: Vec<_> = joiners.iter().rev().take(MOST_NEWCOMERS).map(|it| it.warrior).collect();
     let lines = tx.lines_of(id, &ids).await?;
     rows(tx, Order::During(id), revision.layout(), lines).await
+}
+
+/// Who stood in the ranking before a revision, or joined for it, and is not in it.
+async fn leavers(tx: &mut ReadTx, revision: &Revision) -> Result<Vec<Card>> {
+    let Plan { id, parent, rerun, .. } = revision.plan;
+    let intake = tx.intake(id.run()).await?;
+    let mut ids = [intake.retired, intake.disqualified].concat();
+    if let Some(rerun) = rerun {
+        ids.extend(tx.rerun(rerun).await?.into_iter().flat_map(|rerun| rerun.without));
+    }
+    ids.sort();
+    ids.dedup();
+    let numbers = |lines: Vec<Line>| Vec::from_iter(lines.iter().map(|line| line.warrior.id));
+    let mut before = match parent {
+        Some(parent) => numbers(tx.lines_of(parent, &ids).await?),
+        None => tx.order_after(None).await?,
+    };
+    before.extend(intake.joiners.iter().map(|joiner| joiner.warrior));
+    // A rerun may have given a reinstated warrior this run back.
+    let stayed = numbers(tx.lines_of(id, &ids).await?);
+    ids.retain(|id| before.contains(id) && !stayed.contains(id));
+    Ok(tx.cards(&ids).await?)
 }
 
 /// The finished runs, the latest first.

@@ -31,7 +31,7 @@ pub struct RunChoice {
 #[derive(Serialize, ToSchema)]
 pub struct RunOfWarrior {
     pub run: i32,
-    /// The place that it fought from.
+    /// The place that it fought from in this run, which is not its rank today.
     pub rank: i32,
     pub segment: Segment,
     /// Null while the run is under way.
@@ -53,6 +53,8 @@ pub struct OwnBout {
     pub opponent: Card,
     /// Whether the verdict is a victory.
     pub won: bool,
+    /// Whether every round was a tie, which is a defeat for both.
+    pub both_lost: bool,
     /// False if it fought as the filler.
     pub counts: bool,
     /// Rounds won.
@@ -70,8 +72,10 @@ struct HeadToHead {
     opponent: Card,
     /// Victories that counted for it.
     wins: i32,
-    /// Defeats that counted for it.
+    /// The opponent's victories, in the bouts that counted for the first.
     losses: i32,
+    /// The bouts in which every round was a tie. They are among neither's wins or losses here.
+    both_lost: i32,
     #[serde(flatten)]
     #[schema(inline)]
     bouts: Page<OwnBout>,
@@ -139,6 +143,7 @@ async fn own_bouts(tx: &mut ReadTx, id: WarriorId, bouts: Vec<StoredBout>) -> Re
             day: bout.planned.day,
             opponent,
             won: bout.winner() == Some(id),
+            both_lost: bout.winner().is_none(),
             counts: bout.planned.filler != Some(id),
             wins,
             losses,
@@ -153,10 +158,11 @@ impl HeadToHead {
         let mut tx = app.read().await?;
         let warrior = Card::from(&public(&mut tx, id).await?);
         let opponent = Card::from(&public(&mut tx, other).await?);
-        let (wins, losses) = tx.rival(id, other).await?.map_or((0, 0), |it| (it.wins, it.losses));
+        let record = tx.rival(id, other).await?.map(|it| [it.wins, it.losses, it.both_lost]);
+        let [wins, losses, both_lost] = record.unwrap_or_default();
         let stored = tx.bouts_between([id, other], paging.window(PAGE_SIZE)).await?;
         let bouts = paging.cut(PAGE_SIZE, own_bouts(&mut tx, id, stored).await?);
-        Ok(Self { warrior, opponent, wins, losses, bouts })
+        Ok(Self { warrior, opponent, wins, losses, both_lost, bouts })
     }
 }
 

@@ -9,6 +9,7 @@ use std::borrow::Borrow;
 
 use askama::Template;
 use axum::{Json, response::Response, routing::get};
+use hill::{Layout, Segment};
 use store::{
     WarriorId,
     site::{CareerStep, Honour},
@@ -27,6 +28,7 @@ pub use self::{
 use crate::{
     app::App,
     http::{Error, Page, Paging, Path, Query, Rendered, Result, render},
+    ranking::sheet_url,
     relatives::RelativesView,
     runs::downloads::download,
     text::slug,
@@ -44,10 +46,19 @@ struct WarriorPage {
     run: Option<RunOfWarrior>,
     /// The runs that it fought in before and after that one.
     neighbours: [Option<i32>; 2],
-    /// The sheet that it stands on today.
-    sheet_url: Option<String>,
+    place: Option<Place>,
     latest_honours: Vec<Honour>,
     relatives: Option<RelativesView>,
+}
+
+/// Where a warrior stands on the sheets, which during a run are in that run's order.
+struct Place {
+    rank: i32,
+    segment: Segment,
+    /// The run under way, if it fights in it.
+    run: Option<i32>,
+    /// None if it has left the sheets with that run's intake.
+    sheet_url: Option<String>,
 }
 
 pub fn routes() -> OpenApiRouter<App> {
@@ -71,9 +82,15 @@ async fn page(app: App, Path(id): Path<WarriorId>, Query(choice): Query<RunChoic
     let runs = runs.chain(live.as_ref().map(|(live, _)| live.plan.id.run()));
     let shown = run.as_ref().map_or(0, |run| run.run);
     let neighbours = [runs.clone().rfind(|&it| it < shown), runs.clone().find(|&it| it > shown)];
-    let sheet_url = match live {
-        Some((live, line)) => Some(crate::ranking::sheet_url(live.layout(), line.rank)),
-        None => warrior.rank.map(|rank| crate::ranking::sheet_url(snapshot.layout, rank)),
+    let place = |layout: Layout, rank: i32, run: Option<i32>| Place {
+        rank,
+        segment: layout.segment_of(rank as u32),
+        run,
+        sheet_url: (run.is_some() || snapshot.live().is_none()).then(|| sheet_url(layout, rank)),
+    };
+    let place = match live {
+        Some((live, line)) => Some(place(live.layout(), line.rank, Some(live.plan.id.run()))),
+        None => warrior.rank.map(|rank| place(snapshot.layout, rank, None)),
     };
     let chart = Chart::of(&[career], snapshot.layout);
     let latest_honours = snapshot.tx.honours_of(&[id], None, LATEST_HONOURS).await?;
@@ -81,7 +98,7 @@ async fn page(app: App, Path(id): Path<WarriorId>, Query(choice): Query<RunChoic
     drop(snapshot);
     let relatives =
         RelativesView::load(&app, (&warrior.card.name, fighter), &warrior.relatives).await?;
-    render(&WarriorPage { warrior, chart, run, neighbours, sheet_url, latest_honours, relatives })
+    render(&WarriorPage { warrior, chart, run, neighbours, place, latest_honours, relatives })
 }
 
 async fn source(app: App, Path(id): Path<WarriorId>) -> Result<Response> {

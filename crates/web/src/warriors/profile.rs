@@ -34,7 +34,7 @@ pub struct Profile {
     pub traits: Vec<Trait>,
     /// Null for as long as `style` is.
     pub figures: Option<Figures>,
-    /// Its place in today's ranking.
+    /// Its place in today's ranking, which is the `next_rank` of the last finished run.
     pub rank: Option<i32>,
     pub segment: Option<Segment>,
     /// The first run that left it at its best rank.
@@ -45,10 +45,12 @@ pub struct Profile {
     pub runs: usize,
     /// Bouts won in them.
     pub wins: i32,
-    /// Bouts lost in them.
+    /// Bouts lost in them, with those that both lost.
     pub losses: i32,
+    /// Of those, the bouts in which every round was a tie.
+    pub both_lost: i32,
     pub against_categories: Vec<CategoryRecord>,
-    /// An opponent that has no style yet is left out.
+    /// An opponent that has no style yet is left out, and so is a bout that both lost.
     pub against_styles: Vec<StyleRecord>,
     /// Such as "beats scanners, and loses to papers"; null if no record stands out.
     pub against_styles_in_words: Option<String>,
@@ -154,6 +156,7 @@ impl Profile {
             runs: career.len(),
             wins: against_categories.iter().map(|record| record.wins).sum(),
             losses: against_categories.iter().map(|record| record.losses).sum(),
+            both_lost: against_categories.iter().map(|record| record.both_lost).sum(),
             against_categories,
             against_styles_in_words: style::in_words(&against_styles),
             against_styles,

@@ -106,7 +106,7 @@ async fn stock(
     let rules = side_hill_named(&mut hills.read().await?, &act.name).await?.rules;
     let check =
         |found| read(found, |path, bytes, _| ImportFile::for_side_hill(path, bytes, &rules));
-    let files = search_all(paths).into_iter().map(check).collect();
+    let files = search_all(paths).into_iter().flat_map(check).collect();
     let stocked =
         hills.stock_side_hill(&act.name, (files, house.unwrap_or(0)), &act.reason()).await?;
     print(&format!("{}{stocked}", list_skipped(&stocked.skipped)))?;
