@@ -72,7 +72,12 @@ pub fn routes() -> OpenApiRouter<App> {
     OpenApiRouter::new().route("/optima", get(page)).routes(routes!(steps))
 }
 
-async fn page(app: App, client: Client, Query(typed): Query<HashMap<String, String>>, question: Result<Query<OptimaQuery>>) -> Result<Response> {
+async fn page(
+    app: App,
+    client: Client,
+    Query(typed): Query<HashMap<String, String>>,
+    question: Result<Query<OptimaQuery>>,
+) -> Result<Response> {
     let answer = async { answer(&app, client, question?.0).await }.await;
     let page = OptimaPage { typed, answer };
     Ok(match &page.answer {

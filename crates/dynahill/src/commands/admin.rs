@@ -198,7 +198,9 @@ impl Command {
             }
             Self::Disqualify(Ruling { id, why }) => hill.disqualify(*id, &why.reason).await,
             Self::Reinstate(Ruling { id, why }) => hill.reinstate(*id, &why.reason).await,
-            Self::Show(Ruling { id, why }) => hill.hide(*id, Hidden::default(), None, &why.reason).await,
+            Self::Show(Ruling { id, why }) => {
+                hill.hide(*id, Hidden::default(), None, &why.reason).await
+            }
             Self::Hide { what, ruling: Ruling { id, why } } => {
                 let [name, author, text] =
                     [Part::Name, Part::Author, Part::Text].map(|it| what.contains(&it));
@@ -208,7 +210,9 @@ impl Command {
             Self::MergeAuthors { spelling, author, why } => {
                 hill.merge_authors([spelling, author], None, &why.reason).await
             }
-            Self::UnmergeAuthors { spelling, why } => hill.unmerge_authors(spelling, &why.reason).await,
+            Self::UnmergeAuthors { spelling, why } => {
+                hill.unmerge_authors(spelling, &why.reason).await
+            }
         };
         Ok(done? + ".")
     }

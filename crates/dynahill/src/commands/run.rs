@@ -83,7 +83,9 @@ pub fn rerun(args: RerunArgs) -> Result<ExitCode> {
         if args.dry_run {
             return Ok(None);
         }
-        Ok(Some(Goal::Rerun(tournament.rerun(args.run, args.new_seed, None, &args.reason).await?.id)))
+        Ok(Some(Goal::Rerun(
+            tournament.rerun(args.run, args.new_seed, None, &args.reason).await?.id,
+        )))
     })
 }
 

@@ -122,7 +122,8 @@ impl clap::Args for Flags {
         let config = Arg::new(CONFIG).long(CONFIG).value_name("FILE").help(help);
         let help = "Use the demo: a small hill in its own folder, whose runs take seconds";
         let demo = Arg::new(DEMO).long(DEMO).action(ArgAction::SetTrue).help(help);
-        let args = [config.value_parser(clap::value_parser!(PathBuf)), demo].into_iter().chain(flags);
+        let args =
+            [config.value_parser(clap::value_parser!(PathBuf)), demo].into_iter().chain(flags);
         command.args(args.map(|arg| arg.help_heading("Settings")))
     }
 

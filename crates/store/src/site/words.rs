@@ -83,7 +83,8 @@ mod tests {
 
     #[test]
     fn a_name_in_any_script_is_found_as_it_is_written() {
-        for name in ["İbrahim", "ΟΔΥΣΣΕΥΣ", "Камень", "小鬼", "⛩", "+++", "100%"] {
+        for name in ["İbrahim", "ΟΔΥΣΣΕΥΣ", "Камень", "小鬼", "⛩", "+++", "100%"]
+        {
             assert_eq!(Words::new(name).fit(name, ""), Some(Fit::Exact), "{name}");
             assert_eq!(Words::new(name).fit("Imp", name), Some(Fit::Phrase), "{name}");
             assert_eq!(Words::new(name).fit("Imp", "The House"), None, "{name}");

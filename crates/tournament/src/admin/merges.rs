@@ -41,7 +41,8 @@ impl Tournament {
         let MergePreview { merge, expected: now, .. } = preview(&mut tx, spelling, author).await?;
         confirm(expected, now)?;
         tx.merge(&merge).await?;
-        let summary = format!("Credited the warriors of “{}” to “{}”", merge.spelling, merge.author);
+        let summary =
+            format!("Credited the warriors of “{}” to “{}”", merge.spelling, merge.author);
         log_and_commit(tx, act("merge-authors", summary, reason)).await
     }
 

@@ -58,7 +58,12 @@ impl Tournament {
     }
 
     /// Rejects a waiting entry, and all others of its submitter.
-    pub async fn reject_submitter(&self, id: WarriorId, expected: Option<&str>, reason: &Reason) -> Result<String> {
+    pub async fn reject_submitter(
+        &self,
+        id: WarriorId,
+        expected: Option<&str>,
+        reason: &Reason,
+    ) -> Result<String> {
         let (mut tx, warrior) = self.lock_for(id).await?;
         let others = tx.fellow_entries(id).await?;
         let entries = expected_entries(id, &others);
@@ -104,7 +109,13 @@ impl Tournament {
     }
 
     /// Hides these texts of a warrior, and shows the others again.
-    pub async fn hide(&self, id: WarriorId, wanted: Hidden, expected: Option<&str>, reason: &Reason) -> Result<String> {
+    pub async fn hide(
+        &self,
+        id: WarriorId,
+        wanted: Hidden,
+        expected: Option<&str>,
+        reason: &Reason,
+    ) -> Result<String> {
         let (mut tx, warrior) = self.lock_for(id).await?;
         let kept = tx.hidden_texts(id).await?;
         if wanted == Hidden::from(&kept) {

@@ -11,7 +11,11 @@ use store::{
 };
 
 use super::planning::{line_up, next_revision, store_plan};
-use crate::{Error, Reason, Result, Tournament, admin::{act, confirm}, in_words, numbers};
+use crate::{
+    Error, Reason, Result, Tournament,
+    admin::{act, confirm},
+    in_words, numbers,
+};
 
 /// What a rerun would do.
 #[derive(Clone, Debug, Serialize, utoipa::ToSchema)]
@@ -36,7 +40,13 @@ impl Tournament {
     }
 
     /// Starts to replay `first_run` and every later run.
-    pub async fn rerun(&self, first_run: i32, new_seed: bool, expected: Option<&str>, reason: &Reason) -> Result<Rerun> {
+    pub async fn rerun(
+        &self,
+        first_run: i32,
+        new_seed: bool,
+        expected: Option<&str>,
+        reason: &Reason,
+    ) -> Result<Rerun> {
         self.refuse_without_dynahill()?;
         let mut tx = self.store.lock_hill().await?;
         self.status_in(&mut tx).await?.refuse_if_busy()?;

@@ -138,8 +138,8 @@ impl Status {
     /// The time until the next intake but `later`.
     pub(crate) fn time_to_intake(&self, later: u32) -> Wait {
         let Timer::On { due, interval_seconds } = self.timer else {
- return Wait::UntilRun(self.next_run + later as i32);
-};
+            return Wait::UntilRun(self.next_run + later as i32);
+        };
         let fighting = self.progress().and_then(Progress::time_left).unwrap_or_default();
         let first = (due - self.now).to_std().unwrap_or_default().max(fighting);
         let time = first + later * Duration::from_secs(interval_seconds);

@@ -43,10 +43,16 @@ pub struct Outcomes(Cache<String, Arc<Outcome>>);
 
 enum Outcome {
     /// The page at `path` shows what has changed.
-    Done { path: String, summary: String },
+    Done {
+        path: String,
+        summary: String,
+    },
     /// A page of its own, for what the log does not hold, such as a key.
     Page(Bytes),
-    Refused { cause: String, typed: Typed },
+    Refused {
+        cause: String,
+        typed: Typed,
+    },
 }
 
 /// For a page with forms: its own address, and the outcome of the form that led to it.

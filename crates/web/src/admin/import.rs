@@ -9,7 +9,10 @@ use tournament::{ImportFile, Imported, Work};
 use utoipa::ToSchema;
 use utoipa_axum::{router::OpenApiRouter, routes};
 
-use super::{channel::{Channel, reason}, forms::OWN_FIELDS};
+use super::{
+    channel::{Channel, reason},
+    forms::OWN_FIELDS,
+};
 use crate::{
     app::App,
     http::{Client, Error, Result},

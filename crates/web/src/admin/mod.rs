@@ -23,7 +23,11 @@ use utoipa::openapi::{
 };
 use utoipa_axum::{router::OpenApiRouter, routes};
 
-pub use self::{access::{Access, guard, is_form}, forms::{Outcomes, take as take_form}, import::MAX_UPLOAD_BYTES};
+pub use self::{
+    access::{Access, guard, is_form},
+    forms::{Outcomes, take as take_form},
+    import::MAX_UPLOAD_BYTES,
+};
 use crate::app::App;
 
 const PAGES: &str = "/admin";

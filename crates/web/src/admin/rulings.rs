@@ -8,7 +8,10 @@ use tournament::{Error, Hidden};
 use utoipa::ToSchema;
 use utoipa_axum::{router::OpenApiRouter, routes};
 
-use super::{channel::{Act, Arguments, Channel, Done, Guarded, Why, reason}, forms::Sent};
+use super::{
+    channel::{Act, Arguments, Channel, Done, Guarded, Why, reason},
+    forms::Sent,
+};
 use crate::{
     app::App,
     http::{Path, Rendered, Result, render},
@@ -96,7 +99,12 @@ async fn reject(Path(id): Path<WarriorId>, act: Act) -> Result<Response> {
 #[utoipa::path(post, path = "/warriors/{id}/reject-all", params(("id" = i32, Path)),
     request_body = Option<Guarded>,
     responses((status = 200, body = Done, description = "It is done, and logged")))]
-async fn reject_submitter(app: App, channel: Channel, Path(id): Path<WarriorId>, Arguments(order): Arguments<Guarded>) -> Result<Response> {
+async fn reject_submitter(
+    app: App,
+    channel: Channel,
+    Path(id): Path<WarriorId>,
+    Arguments(order): Arguments<Guarded>,
+) -> Result<Response> {
     let (expected, reason) = (order.expected.as_deref(), reason(order.reason)?);
     Ok(channel.done(app.tournament.reject_submitter(id, expected, &reason).await?))
 }

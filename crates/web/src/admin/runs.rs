@@ -8,7 +8,10 @@ use tournament::RerunPreview;
 use utoipa::ToSchema;
 use utoipa_axum::{router::OpenApiRouter, routes};
 
-use super::{channel::{Act, Arguments, Channel, Done, Guarded, Why, reason}, forms::Sent};
+use super::{
+    channel::{Act, Arguments, Channel, Done, Guarded, Why, reason},
+    forms::Sent,
+};
 use crate::{
     app::App,
     http::{Path, Result},
@@ -56,7 +59,11 @@ pub fn routes() -> OpenApiRouter<App> {
 /// Start a run now.
 #[utoipa::path(post, path = "/runs", request_body = Option<Guarded>,
     responses((status = 202, body = Started, description = "The run is started")))]
-async fn start(app: App, channel: Channel, Arguments(order): Arguments<Guarded>) -> Result<Response> {
+async fn start(
+    app: App,
+    channel: Channel,
+    Arguments(order): Arguments<Guarded>,
+) -> Result<Response> {
     let run = app.tournament.start_run(order.expected.as_deref(), &reason(order.reason)?).await?;
     Ok(channel.begun(format!("Started run {run}"), Started { run }))
 }
@@ -88,8 +95,13 @@ async fn rerun(
 /// The `under_way` of the status is what to send as `expected`.
 #[utoipa::path(post, path = "/cancel", request_body = Option<Guarded>,
     responses((status = 200, body = Done, description = "It is done, and logged")))]
-async fn cancel(app: App, channel: Channel, Arguments(order): Arguments<Guarded>) -> Result<Response> {
-    Ok(channel.done(app.tournament.cancel(order.expected.as_deref(), &reason(order.reason)?).await?))
+async fn cancel(
+    app: App,
+    channel: Channel,
+    Arguments(order): Arguments<Guarded>,
+) -> Result<Response> {
+    Ok(channel
+        .done(app.tournament.cancel(order.expected.as_deref(), &reason(order.reason)?).await?))
 }
 
 /// Pause the timer. A run under way goes on.

@@ -41,7 +41,11 @@ pub fn routes() -> OpenApiRouter<App> {
         .routes(routes!(opponents))
 }
 
-async fn results(app: App, Path(name): Path<String>, Query(options): Query<CsvOptions>) -> Result<Response> {
+async fn results(
+    app: App,
+    Path(name): Path<String>,
+    Query(options): Query<CsvOptions>,
+) -> Result<Response> {
     let (mut tx, hill) = unsealed(&app, &name).await?;
     let (_, table) = side_standings(&mut tx, &hill).await?;
     Ok(options.download(&format!("{}-results.csv", hill.name), &results_csv(&table)?))

@@ -16,7 +16,12 @@ use futures_util::StreamExt;
 use hill::entry::MAX_SOURCE_BYTES;
 
 use super::{Client, Error, Result, in_hand::Exchange};
-use crate::{accounts, admin::{self, Access}, app::App, entries};
+use crate::{
+    accounts,
+    admin::{self, Access},
+    app::App,
+    entries,
+};
 
 /// A form may hold a pasted source and a file, and encoding can triple a text.
 const MAX_FORM_BYTES: usize = 4 * MAX_SOURCE_BYTES;

@@ -68,7 +68,10 @@ async fn record(
 /// Today's whole ranking as CSV.
 #[utoipa::path(get, path = "/api/v1/ranking.csv", params(CsvOptions),
     responses((status = 200, body = String, content_type = "text/csv", description = "The ranking")))]
-async fn ranking_csv(mut snapshot: Snapshot, Query(options): Query<CsvOptions>) -> Result<Response> {
+async fn ranking_csv(
+    mut snapshot: Snapshot,
+    Query(options): Query<CsvOptions>,
+) -> Result<Response> {
     let order = snapshot.latest().map_or(Order::Founding, Order::After);
     Ok(options.download("ranking.csv", &as_csv(&mut snapshot.tx, order, snapshot.layout).await?))
 }
@@ -92,11 +95,7 @@ async fn run_csv(
     Ok(options.download(&format!("ranking-{run}.csv"), &table))
 }
 
-async fn as_csv(
-    tx: &mut ReadTx,
-    order: Order,
-    layout: Layout,
-) -> Result<String> {
+async fn as_csv(tx: &mut ReadTx, order: Order, layout: Layout) -> Result<String> {
     let all = Window { skip: 0, take: layout.warriors.into() };
     let row = |(rank, line): (u32, Line)| {
         let Card { id, name, author, category, .. } = line.warrior;
