@@ -190,7 +190,7 @@ fn the_first_password_signs_in_until_it_is_reset() {
     let set_cookie = sign_in(&password).headers["set-cookie"].to_str().unwrap().to_owned();
     assert_says(&set_cookie, "HttpOnly; SameSite=Strict");
     let cookie = ("cookie", set_cookie.split(';').next().unwrap());
-    let desk = || server.request("GET", "/admin?done=true", &[cookie], b"").unwrap();
+    let desk = || server.request("GET", "/admin", &[cookie], b"").unwrap();
     let pause = |from: (&str, &str)| {
         server
             .request("POST", "/admin/timer/pause", &[cookie, FORM, from], b"reason=Holiday")
@@ -208,4 +208,53 @@ fn the_first_password_signs_in_until_it_is_reset() {
     assert_eq!(desk().status, 303);
     assert_eq!([sign_in(&password).status, sign_in(new.trim()).status], [401, 303]);
     assert!((0..30).any(|_| sign_in("wrong").status == 429));
+}
+
+#[test]
+fn an_act_that_changes_nothing_is_not_logged() {
+    let hill = small_hill();
+    let server = hill.serve();
+    let hide = format!("warriors/{}/hide", enter(&server, &warrior("Rude", 2364)).1["id"]);
+    let summaries = [false, true, true].map(|name| act(&server, &hide, json!({"name": name})));
+    let is_idle = |done: Value| done["summary"].as_str().unwrap().starts_with("Changed nothing");
+    assert_eq!(summaries.map(is_idle), [true, false, true]);
+    assert_eq!(hill.database().query("SELECT count(*) FROM admin_log"), "1");
+}
+
+#[test]
+fn an_act_that_was_meant_for_something_else_is_refused() {
+    let hill = small_hill();
+    let server = hill.serve();
+    hill.ok(&["run"]);
+    let id = enter(&server, &warrior("Early", 2364)).1["id"].clone();
+    let [reject, hide] = ["reject-all", "hide"].map(|act| format!("warriors/{id}/{act}"));
+    for (path, mut arguments) in [
+        ("runs", json!({})),
+        ("runs/1/rerun", json!({})),
+        (&reject, json!({})),
+        (&hide, json!({"name": true})),
+        ("authors/merge", json!({"spelling": "Test Author", "author": "T. Author"})),
+    ] {
+        arguments["expected"] = "something else".into();
+        let (status, error) = api(&server, "POST", path, &arguments.to_string());
+        assert_eq!((status, &error["code"]), (409, &json!("changed")), "{path}");
+    }
+    assert_eq!(hill.database().query("SELECT count(*) FROM admin_log"), "1");
+}
+
+#[test]
+fn a_hidden_author_can_be_merged_and_stays_out_of_the_public_log() {
+    let hill = small_hill();
+    let server = hill.serve();
+    let rude = warrior("Mine", 2364).replace("Test Author", "Rude Name");
+    let hide = format!("warriors/{}/hide", enter(&server, &rude).1["id"]);
+    act(&server, &hide, json!({"author": true}));
+    act(&server, "authors/merge", json!({"spelling": "Rude Name", "author": "R. Name"}));
+    for path in ["/log", "/api/v1/log"] {
+        let text = server.get(path).text;
+        assert_says(&text, "Credited the warriors of a hidden author");
+        assert!(!text.contains("Rude Name") && !text.contains("R. Name"), "{text}");
+    }
+    act(&server, &hide, json!({}));
+    assert_eq!(json_of(&server.get("/api/v1/entries"))[0]["author"], "R. Name");
 }

@@ -71,7 +71,21 @@ fn later_imports_lead_the_reserve_or_are_seated() {
 
     // Those that are still in the reserve can be seated after all.
     let report = hill.ok(&["pool", "import", "queued", "--seat"]);
-    assert_says(&report, "Imported 2 warriors; skipped 4 twins");
+    assert_says(&report, "Imported 0 warriors; skipped 4 twins");
+    assert_says(&report, "Found 2 twins in the reserve to seat.");
     hill.ok(&["run"]);
     assert_eq!(hill.record(3)["standings"].as_array().unwrap().len(), 127 + 2 + 4);
+}
+
+#[test]
+fn each_warrior_of_a_file_is_imported_or_reported() {
+    let hill = Hill::new().with("BUILTIN_POOL", "0");
+    let broken = ";redcode\njmp nowhere\n".to_owned();
+    hill.write("three.red", [warrior("First", 2364), broken, warrior("Third", 2368)].concat());
+    assert_says(
+        &hill.ok(&["pool", "import", "three.red"]),
+        "skipped three.red, warrior 2: line 2: ",
+    );
+    let names = hill.database().query("SELECT string_agg(name, ' ' ORDER BY id) FROM warriors");
+    assert_eq!(names, "First Third");
 }

@@ -5,7 +5,7 @@ use std::{env, fs, path::Path};
 use serde_json::{Value, json};
 
 use crate::support::{
-    Hill, assert_says,
+    Hill, Server, assert_says, author,
     releases::{self, MIGRATIONS, PASSWORD},
     wait_for,
 };
@@ -87,13 +87,30 @@ fn holds(now: &Value, then: &Value) -> bool {
     }
 }
 
-/// Release 0.1.0 gave load files a bare tag, which was wrong. Their code and names must stay.
-fn with_load_file_read(mut answer: Value) -> Value {
+/// Release 0.1.0 was wrong in two things. It gave load files a bare tag; their code and names must
+/// stay. And it counted bouts that both lost as a rival's wins; those are counted anew instead.
+fn without_mended_faults(mut answer: Value) -> Value {
     if let Some(file) = answer.pointer_mut("/texts/load_file") {
         let entry = hill::entry::draft(file.as_str().unwrap().as_bytes(), "").entry.unwrap();
         *file = json!([entry.md5, entry.name, entry.author]);
+        answer["nemeses"].take();
+        answer["prey"].take();
     }
     answer
+}
+
+/// Release 0.1.0 had none, and so names none.
+fn assert_accounts_and_side_hills_work(hill: &Hill, server: &Server, then: &Value) {
+    for account in then["accounts"].as_array().into_iter().flatten() {
+        let [name, token] = ["name", "token"].map(|field| account[field].as_str().unwrap());
+        assert!(server.is_signed_in(&server.sign_in(name, author::PASSWORD).cookie()));
+        let bearer = [("authorization", &*format!("Bearer {token}"))];
+        let me = server.request("GET", "/api/v1/me", &bearer, b"").unwrap();
+        assert!(holds(&me.text.parse().unwrap(), &account["me"]), "{}", me.text);
+    }
+    for name in then["side_hills"].as_array().into_iter().flatten() {
+        hill.organise(&format!("verify {}", name.as_str().unwrap()));
+    }
 }
 
 #[test]
@@ -111,9 +128,15 @@ fn what_each_release_stored_opens_whole() {
         assert!(holds(&migrations, &then["migrations"]), "a released migration was edited");
         for (path, answer) in then["answers"].as_object().unwrap() {
             let now = serde_json::from_str(&server.get(path).text).unwrap();
-            let [now, answer] = [now, answer.clone()].map(with_load_file_read);
+            let mut pair = [now, answer.clone()];
+            if release.ends_with("0.1.0") {
+                pair = pair.map(without_mended_faults);
+            }
+            let [now, answer] = pair;
             assert!(holds(&now, &answer), "{path}");
         }
+        database.assert_sums_hold();
+        assert_accounts_and_side_hills_work(&hill, &server, &then);
         // Whatever version has risen since, its runs must still verify and replay.
         for run in ["1", "2", "3"] {
             hill.ok(&["verify", run]);

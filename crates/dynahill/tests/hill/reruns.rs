@@ -36,27 +36,6 @@ fn assert_each_follows(records: &[Value]) {
     }
 }
 
-/// The career sums must be what counting the current revisions' bouts gives.
-fn assert_sums_hold(database: &Database) {
-    let wrong = database.query(
-        "WITH counted AS (
-            SELECT warrior, CASE warrior WHEN first THEN second ELSE first END AS opponent,
-                count(*) FILTER (WHERE winner = (warrior = second)::integer) AS wins, count(*) AS met
-            FROM runs JOIN standings USING (revision_id), unnest(bouts) AS index
-            JOIN bouts ON true WHERE id = revision_id * 10000000::bigint + index GROUP BY 1, 2
-         )
-         SELECT count(*) FROM counted FULL JOIN rivalries AS kept USING (warrior, opponent)
-         WHERE (counted.wins, met) IS DISTINCT FROM (kept.wins, kept.wins + kept.losses)",
-    );
-    assert_eq!(wrong, "0");
-    assert_eq!(
-        database.query("SELECT (sum(wins), sum(wins + losses)) FROM category_records"),
-        database.query(
-            "SELECT (sum(wins), 15 * count(*)) FROM runs JOIN standings USING (revision_id)"
-        ),
-    );
-}
-
 #[test]
 fn the_same_seed_gives_the_same_standings_and_a_new_one_a_new_history() {
     let (hill, database) = after_three_runs();
@@ -77,7 +56,7 @@ fn the_same_seed_gives_the_same_standings_and_a_new_one_a_new_history() {
     assert!(first[1]["seed"] != third[1]["seed"] && first[2]["seed"] != third[2]["seed"]);
     assert_ne!(first[2]["standings"], third[2]["standings"]);
     assert_each_follows(&third);
-    assert_sums_hold(&database);
+    database.assert_sums_hold();
 
     let replaced: Value =
         serde_json::from_str(&hill.ok(&["export", "3", "--revision", "1"])).unwrap();
@@ -97,12 +76,12 @@ fn a_rerun_drops_the_disqualified_and_gives_the_reinstated_their_runs_back() {
     let without = records(&hill);
     assert!(without.iter().all(|record| !order(record, "rank").contains(&7)));
     assert_each_follows(&without);
-    assert_sums_hold(&database);
+    database.assert_sums_hold();
 
     hill.ok(&["admin", "reinstate", "7", "--reason", "It was no copy"]);
     hill.ok(&["rerun", "1", "--reason", "With it again"]);
     assert_eq!(hill.record(3)["standings"], first[2]["standings"]);
-    assert_sums_hold(&database);
+    database.assert_sums_hold();
 
     // Without a rerun it leaves at the next intake, and comes back at the bottom.
     hill.ok(&["admin", "disqualify", "7", "--reason", "Again"]);
@@ -119,7 +98,7 @@ fn readers_never_see_half_of_a_rerun_that_is_killed_or_cancelled() {
     let before = records(&hill);
     let assert_unchanged = || {
         assert_eq!(records(&hill), before);
-        assert_sums_hold(&database);
+        database.assert_sums_hold();
     };
     // The rerun gets through run 2, and half-way through run 3.
     database.hold_bouts("NEW.id / 10000000000 = 3 AND NEW.day > 8");
@@ -150,7 +129,7 @@ fn readers_never_see_half_of_a_rerun_that_is_killed_or_cancelled() {
     database.release_bouts();
     assert_says(&hill.ok(&["run"]), "Run 3, revision 3");
     assert_each_follows(&records(&hill));
-    assert_sums_hold(&database);
+    database.assert_sums_hold();
 }
 
 #[test]

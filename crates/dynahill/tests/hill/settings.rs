@@ -2,7 +2,7 @@
 
 use std::{net::TcpListener, process::Command};
 
-use crate::support::{Hill, Server, assert_says, fails, succeeds, wait_for};
+use crate::support::{Hill, Server, assert_says, fails, succeeds, wait_for, warrior};
 
 fn with_file(hill: &Hill, content: impl AsRef<[u8]>, arguments: &[&str]) -> Command {
     hill.write("dynahill.toml", content);
@@ -88,4 +88,16 @@ fn the_demo_keeps_apart_and_its_runs_follow_each_other() {
         lines.into_iter().find(|line| line["message"] == "run finished" && line["run"] == 2)
     });
     assert!(hill.path("data/demo/postgres").exists() && !hill.path("data/postgres").exists());
+}
+
+#[test]
+fn every_command_reaches_the_demo_with_its_flag() {
+    let hill = Hill::new();
+    let on_demo = |words: &[&str]| hill.ok(&[words, &["--demo"]].concat());
+    hill.write("mine.red", warrior("Mine", 2364));
+    assert_says(&on_demo(&["pool", "import", "mine.red"]), "Imported 1 warrior");
+    assert_says(&on_demo(&["run"]), "Run 1,");
+    assert_eq!(on_demo(&["admin", "reset-password"]).trim().len(), 32);
+    assert_says(&on_demo(&["export", "1"]), "Mine");
+    assert!(!hill.path("data/postgres").exists());
 }

@@ -184,9 +184,9 @@ impl Sent {
     }
 
     /// Why a form was refused, and its name.
-    pub fn refusal(&self) -> Option<(&str, Option<&String>)> {
+    pub fn refusal(&self) -> Option<(&str, Option<&str>)> {
         let Outcome::Refused { cause, typed } = self.outcome.as_deref()? else { return None };
-        Some((cause, typed.get("form")))
+        Some((cause, typed.get("form").map(String::as_str)))
     }
 
     /// What a field held, if its form was refused.

@@ -1,18 +1,23 @@
 //! The site and its API, through the built program.
 
+mod accessibility;
 mod accounts;
+mod both_lost;
 mod bouts;
 mod breeding;
 mod browser;
 mod caching;
 mod challenges;
 mod debugging;
+mod desk;
 mod entries;
+mod finding;
 mod forecasts;
 mod form;
 mod guards;
 mod honours;
 mod limits;
+mod live;
 mod llms;
 mod opponents;
 mod rankings;

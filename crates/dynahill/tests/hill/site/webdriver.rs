@@ -6,7 +6,10 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 use ureq::Agent;
 
-use crate::support::{Process, wait_for};
+use crate::support::{Hill, Process, Server, wait_for};
+
+/// The key, for [`Browser::type_into`].
+pub const ENTER: char = '\u{e007}';
 
 /// How WebDriver marks a reference to an element.
 const ELEMENT: &str = "element-6066-11e4-a52e-4f735466cecf";
@@ -73,6 +76,27 @@ impl Browser {
         self.send("/goog/cdp/execute", command).unwrap();
     }
 
+    /// Whether the page needs no scrolling sideways.
+    pub fn fits_its_width(&self) -> bool {
+        self.run("return document.documentElement.scrollWidth <= innerWidth", json!([])) == true
+    }
+
+    /// `scheme` is "light" or "dark".
+    pub fn prefer_colours(&self, scheme: &str) {
+        let media = json!({"features": [{"name": "prefers-color-scheme", "value": scheme}]});
+        let command = json!({"cmd": "Emulation.setEmulatedMedia", "params": media});
+        self.send("/goog/cdp/execute", command).unwrap();
+    }
+
+    /// Makes a new password for the admin, signs in with it at the desk, and returns it.
+    pub fn sign_in_as_admin(&self, hill: &Hill, server: &Server) -> String {
+        let password = hill.ok(&["admin", "reset-password"]).trim().to_owned();
+        self.visit(&format!("{}/admin", server.url));
+        self.type_into("[name=password]", &format!("{password}{ENTER}"));
+        self.read("#figures", "id");
+        password
+    }
+
     /// Runs the body of a function in the page, and returns its result.
     #[track_caller]
     pub fn run(&self, script: &str, arguments: Value) -> Value {
@@ -129,6 +153,13 @@ impl Browser {
     pub fn wait_for_words(&self, selector: &str, words: &str) {
         let what = format!("`{words}` in {selector}");
         wait_for(&what, || self.read(selector, "textContent").contains(words).then_some(()));
+    }
+
+    /// The texts of all elements that match.
+    pub fn texts(&self, selector: &str) -> Value {
+        let script =
+            "return [...document.querySelectorAll(arguments[0])].map((it) => it.textContent)";
+        self.run(script, json!([selector]))
     }
 
     /// Script errors and breaches of the Content-Security-Policy.

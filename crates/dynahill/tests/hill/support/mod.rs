@@ -6,6 +6,7 @@ mod process;
 pub mod proxy;
 pub mod releases;
 mod side_hills;
+mod sums;
 
 use std::{
     env,

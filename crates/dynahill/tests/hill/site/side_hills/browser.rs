@@ -26,15 +26,9 @@ fn full_hill(flags: &str) -> (Hill, Server) {
     (hill, server)
 }
 
-fn names(browser: &Browser, selector: &str) -> Value {
-    let script = "return [...document.querySelectorAll(arguments[0])].map((it) => it.textContent)";
-    browser.run(script, json!([selector]))
-}
-
 fn assert_fits_a_phone(browser: &Browser) {
     browser.resize(360, 740);
-    let page = "return [location.pathname, document.documentElement.scrollWidth <= innerWidth]";
-    assert_eq!(browser.run(page, json!([]))[1], true, "{}", browser.run(page, json!([])));
+    assert!(browser.fits_its_width(), "{}", browser.read("html", "baseURI"));
     browser.resize(1200, 1000);
 }
 
@@ -66,7 +60,7 @@ fn a_challenge_pushes_a_warrior_off_and_its_match_replays() {
 
     browser.click(".eyebrow a");
     browser.wait_for_words("#history", "Between took rank 2");
-    assert_eq!(names(&browser, ".standings .name"), json!(["Tall", "Between", "Middle"]));
+    assert_eq!(browser.texts(".standings .name"), json!(["Tall", "Between", "Middle"]));
     assert_eq!(server.get("/hills/koth/warriors/5").status, 404);
     assert_fits_a_phone(&browser);
 
@@ -132,7 +126,7 @@ fn a_club_of_twelve_behind_one_address_holds_a_contest_from_opening_to_the_final
     // The member's page was left open.
     member.wait_for_words("#table", "The final table");
     let order = [7, 2, 9, 4, 11, 6, 1, 8, 3, 10, 5, 12].map(|number| format!("Candle {number}"));
-    assert_eq!(names(&member, ".standings .name"), json!(order));
+    assert_eq!(member.texts(".standings .name"), json!(order));
     assert_eq!(column(&api(&server, "/hills/club-cup"), "score")[0], 300.0);
     assert_fits_a_phone(&member);
     member.click(".standings .name");
@@ -167,7 +161,7 @@ fn a_melee_in_a_prime_core_replays_for_any_of_its_warriors() {
     browser.click("a[href$='replay?warrior=2']");
     browser.click("#end");
     browser.wait_for_words("#outcome", "Round 1: Middle dies");
-    assert_eq!(names(&browser, "#follow option"), json!(["Tall", "Middle", "Small"]));
+    assert_eq!(browser.texts("#follow option"), json!(["Tall", "Middle", "Small"]));
     browser.click("#follow :last-child");
     browser.wait_for_words("#name1", "Small");
     assert!(
