@@ -17,7 +17,7 @@ pub const AUTHOR: &str = "Everyone";
 
 /// Each request draws its own values for the names in braces. The API's routes come from its
 /// OpenAPI document, so that a new one cannot be forgotten.
-const PAGES: [&str; 37] = [
+const PAGES: [&str; 38] = [
     "/",
     "/segments/{name}",
     "/segments/{name}?category=88",
@@ -41,6 +41,7 @@ const PAGES: [&str; 37] = [
     "/honours?run={run}",
     "/stables",
     "/search?q=a",
+    "/search?q=paper+every",
     "/search?style=paper",
     "/statistics",
     "/reruns/1",
@@ -58,7 +59,7 @@ const PAGES: [&str; 37] = [
 ];
 
 /// What stands for the parameters of the API's routes, in the order in which they are replaced.
-const PARAMETERS: [(&str, &str); 11] = [
+const PARAMETERS: [(&str, &str); 12] = [
     ("hills/{name}/warriors/{id}", "hills/koth/warriors/1"),
     ("hills/{name}", "hills/koth"),
     ("{lineup}", "2-1"),
@@ -70,6 +71,7 @@ const PARAMETERS: [(&str, &str); 11] = [
     ("{round}", "1"),
     ("{side}", "0"),
     ("{progress}", "1"),
+    ("authors/merge", "authors/merge?spelling={author}&author=Another"),
 ];
 
 /// `dynahill serve`, without limits on what one client may ask.

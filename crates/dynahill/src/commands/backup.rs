@@ -75,6 +75,10 @@ pub fn restore(args: RestoreArgs) -> Result<ExitCode> {
     runtime::with_hill(&args.flags, IfMissing::Create, async |tournament| {
         let runs = tournament.restore(backup, args.replace).await?;
         eprintln!("Restored the hill, up to run {runs}.");
+        eprintln!(
+            "If it had got further, the seeds of its next runs are public. To keep those runs \
+             fair, give it a new `seed` setting before it starts one."
+        );
         Ok(())
     })?;
     Ok(ExitCode::SUCCESS)

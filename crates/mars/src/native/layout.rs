@@ -18,7 +18,7 @@ use std::ops::Range;
 
 use crate::Settings;
 
-/// A queued address.
+/// A queued address. Entries of 16 bits would halve the queues, but are slightly slower.
 pub(super) type Entry = i32;
 pub(super) const ENTRY_BYTES: u8 = size_of::<Entry>() as u8;
 
@@ -63,6 +63,10 @@ const FIRST_SEAT: usize = Global::Second as usize + 1;
 const SEAT_WORDS: usize = SeatWord::HasLoaded as usize + 1;
 
 /// What one word of the core holds, in 16 bits each.
+///
+/// Cells of 4 bytes would fit the core into the first-level cache, but packing and unpacking them
+/// costs more than that saves. A battle waits for dependent loads and stores and for mispredicted
+/// jumps, not for the cache, so prefetching the cells of queued processes gains nothing either.
 pub(super) struct Cell {
     pub fields: [u16; 2],
     /// Forms that act alike share one.

@@ -20,6 +20,7 @@ pub(super) struct Sample {
 }
 
 /// How many processes a handler is quickest with. It is right for any number.
+/// Separate code for each combination of lone and many processes in a duel would be no faster.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Processes {
     One,

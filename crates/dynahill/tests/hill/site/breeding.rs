@@ -97,9 +97,9 @@ fn a_cancelled_run_brings_back_those_that_made_room() {
     let (_server, database) = (hill.serve(), hill.database());
     hill.ok(&["run"]);
     database.hold_bouts("true");
-    hill.ok(&["admin", "start"]);
+    hill.ok(&["admin", "start", "--reason", "For a test"]);
     database.wait_for("(SELECT count(*) = 4 FROM warriors WHERE state = 'retired')");
-    hill.ok(&["admin", "cancel"]);
+    hill.ok(&["admin", "cancel", "--reason", "For a test"]);
     assert_eq!(database.query("SELECT count(*) FROM warriors WHERE state = 'fighting'"), "20");
     database.release_bouts();
     hill.ok(&["run"]);
@@ -113,9 +113,9 @@ fn turning_breeding_off_gives_up_the_brood_that_a_run_waits_for() {
     database.hold("births", "true");
     let mut server = hill.serve();
     hill.ok(&["run"]);
-    hill.ok(&["admin", "start"]);
+    hill.ok(&["admin", "start", "--reason", "For a test"]);
     assert_says(&page(&server, "/"), "The House is breeding newcomers for run 2");
-    assert_says(&hill.fails(&["admin", "start"]), "run 2 starts as soon as the House has bred");
+    assert_says(&hill.fails(&["admin", "start", "--reason", "For a test"]), "run 2 starts as soon as the House has bred");
     server.stop();
     hill.ok(&["run", "--breeding", "false"]);
     assert_eq!(changes(&hill, 2), (vec![], 0));

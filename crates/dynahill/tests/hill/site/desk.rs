@@ -62,13 +62,13 @@ fn a_desk_that_shows_one_run_cannot_cancel_the_next() {
     let desk = Desk::open(false);
     let (browser, database) = (&desk.browser, desk.hill.database());
     database.hold_bouts("NEW.day > 8");
-    desk.hill.ok(&["admin", "start"]);
+    desk.hill.ok(&["admin", "start", "--reason", "For a test"]);
     desk.visit("/admin");
     browser.wait_for_words("#steering", "Cancel run 1");
     database.release_bouts();
     database.wait_for_run(1);
     database.hold_bouts("NEW.day > 8");
-    desk.hill.ok(&["admin", "start"]);
+    desk.hill.ok(&["admin", "start", "--reason", "For a test"]);
 
     desk.give_reason("steer");
     browser.click("button[formaction='/admin/cancel']");

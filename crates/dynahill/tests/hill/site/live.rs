@@ -79,7 +79,7 @@ fn during_a_run_the_front_page_says_whose_stars_it_shows() {
     let browser = open(&server, "/");
     browser.wait_for_words("#top h2", "after run 1");
     database.hold_bouts("NEW.day > 8");
-    hill.ok(&["admin", "start"]);
+    hill.ok(&["admin", "start", "--reason", "For a test"]);
     browser.wait_for_words("#activity", "Run 2, day");
     assert_says(&browser.read("#top h2", "textContent"), "in run 2, so far");
     let stars = list(&browser.texts("#top li li:first-child .stars :is(.w, .l)")).len();
@@ -98,7 +98,7 @@ fn during_a_run_each_warrior_stands_on_the_sheet_that_its_page_names_and_links()
     let king = database.query("SELECT king FROM revisions");
     hill.ok(&["admin", "disqualify", &king, "--reason", "A copy"]);
     database.hold_bouts("NEW.day > 8");
-    hill.ok(&["admin", "start"]);
+    hill.ok(&["admin", "start", "--reason", "For a test"]);
     let browser = open(&server, "/");
     browser.wait_for_words("#activity", "Run 2, day");
     let first_of_juryo = database.query("SELECT warrior FROM standings WHERE next_rank = 17");

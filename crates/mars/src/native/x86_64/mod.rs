@@ -2,6 +2,8 @@
 //!
 //! There is no central loop. Each handler ends by jumping straight to the next seat's handler, so
 //! the processor learns the order of the warriors' instructions as it would a program's own.
+//! That is why a thread plays one round at a time: two in flight spoil each other's prediction.
+//! A handler for each pair of forms would need only one dispatch a cycle, but is no faster.
 
 mod assembler;
 mod handler;
