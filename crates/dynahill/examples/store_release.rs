@@ -38,7 +38,8 @@ fn main() {
     hill.organise("open cup --preset 94nop --rounds 4 --deadline 1h");
     for step in 21..25 {
         for side_hill in ["koth", "cup"] {
-            server.challenge(side_hill, &warrior(&format!("Step {step}"), step));
+            let source = warrior(&format!("Step {step}"), step);
+            server.challenge(side_hill, &source.replace("Test Author", &format!("Author {step}")));
         }
         server.decided("koth");
     }

@@ -115,7 +115,10 @@ fn turning_breeding_off_gives_up_the_brood_that_a_run_waits_for() {
     hill.ok(&["run"]);
     hill.ok(&["admin", "start", "--reason", "For a test"]);
     assert_says(&page(&server, "/"), "The House is breeding newcomers for run 2");
-    assert_says(&hill.fails(&["admin", "start", "--reason", "For a test"]), "run 2 starts as soon as the House has bred");
+    assert_says(
+        &hill.fails(&["admin", "start", "--reason", "For a test"]),
+        "run 2 starts as soon as the House has bred",
+    );
     server.stop();
     hill.ok(&["run", "--breeding", "false"]);
     assert_eq!(changes(&hill, 2), (vec![], 0));
