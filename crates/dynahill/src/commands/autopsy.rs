@@ -115,11 +115,10 @@ fn annotate(out: &mut impl Write, autopsy: &Autopsy) -> io::Result<()> {
         let bar = "#".repeat((hits.wounds * BAR_WIDTH).div_ceil(autopsy.lost));
         writeln!(out, "{bar:>BAR_WIDTH$} {:6} {number:>5}  {text}", hits.wounds)?;
         let (indent, median) = (" ".repeat(BAR_WIDTH + 15), hits.moment.cycle);
-        writeln!(
-            out,
-            "{indent}^ in cycles {} to {}, median {median}",
-            hits.first_cycle, hits.last_cycle
-        )?;
+        match (hits.first_cycle, hits.last_cycle) {
+            (first, last) if first == last => writeln!(out, "{indent}^ in cycle {first}")?,
+            (first, last) => writeln!(out, "{indent}^ in cycles {first} to {last}, median {median}")?,
+        }
         for attacker in hits.attackers.iter().take(ATTACKERS) {
             let line = attacker.line.map(|line| format!(", line {line}: {}", attacker.text));
             let from = format!("{}{}", attacker.name, line.unwrap_or_default());
