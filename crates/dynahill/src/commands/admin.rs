@@ -7,7 +7,7 @@ use std::{
 
 use anyhow::Result;
 use store::{IfMissing, WarriorId};
-use tournament::{Hidden, Reason, Tournament, secrets};
+use tournament::{Hidden, MergePreview, Reason, Tournament, secrets};
 
 use crate::{runtime, settings::Flags, terminal::plain};
 
@@ -64,8 +64,14 @@ pub enum Command {
         spelling: String,
         /// The one to keep
         author: String,
+        /// Only list the warriors that it would credit anew
+        #[arg(long)]
+        dry_run: bool,
+        /// Why, for the public log
+        #[arg(long, value_name = "TEXT", required_unless_present = "dry_run")]
+        reason: Option<Reason>,
         #[command(flatten)]
-        why: ReasonArgs,
+        flags: Flags,
     },
     /// Undo a merge: give a spelling its own warriors back
     UnmergeAuthors {
@@ -148,15 +154,17 @@ pub fn run(command: Command) -> Result<ExitCode> {
 impl Command {
     fn flags(&self) -> &Flags {
         match self {
-            Self::Status(flags) | Self::Log(flags) | Self::ResetPassword { flags, .. } => flags,
+            Self::Status(flags)
+            | Self::Log(flags)
+            | Self::ResetPassword { flags, .. }
+            | Self::MergeAuthors { flags, .. } => flags,
             Self::Start(why)
             | Self::Cancel { why, .. }
             | Self::Pause(why)
             | Self::Resume(why)
             | Self::Retry(why)
             | Self::EraseAddress { why, .. }
-            | Self::UnmergeAuthors { why, .. }
-            | Self::MergeAuthors { why, .. } => &why.flags,
+            | Self::UnmergeAuthors { why, .. } => &why.flags,
             Self::Reject { ruling, .. }
             | Self::Disqualify(ruling)
             | Self::Reinstate(ruling)
@@ -207,8 +215,11 @@ impl Command {
                 hill.hide(*id, Hidden { name, author, text }, None, &why.reason).await
             }
             Self::EraseAddress { address, why } => hill.erase_address(address, &why.reason).await,
-            Self::MergeAuthors { spelling, author, why } => {
-                hill.merge_authors([spelling, author], None, &why.reason).await
+            Self::MergeAuthors {
+                spelling, author, dry_run: false, reason: Some(reason), ..
+            } => hill.merge_authors([spelling, author], None, reason).await,
+            Self::MergeAuthors { spelling, author, .. } => {
+                return merge_preview(hill, spelling, author).await;
             }
             Self::UnmergeAuthors { spelling, why } => {
                 hill.unmerge_authors(spelling, &why.reason).await
@@ -216,6 +227,18 @@ impl Command {
         };
         Ok(done? + ".")
     }
+}
+
+async fn merge_preview(hill: &Tournament, spelling: &str, author: &str) -> Result<String> {
+    let MergePreview { merge, expected, warriors, count, .. } =
+        hill.preview_merge(spelling, author).await?;
+    let mut text =
+        format!("This would credit {expected} of “{}” to “{}”:", merge.spelling, merge.author);
+    text.extend(warriors.iter().map(|card| format!("\n{:6}  {}", card.id.0, plain(&card.name))));
+    if count > warriors.len() {
+        text += &format!("\nAnd {} more.", count - warriors.len());
+    }
+    Ok(text)
 }
 
 async fn log(hill: &Tournament) -> Result<String> {

@@ -117,7 +117,9 @@ fn annotate(out: &mut impl Write, autopsy: &Autopsy) -> io::Result<()> {
         let (indent, median) = (" ".repeat(BAR_WIDTH + 15), hits.moment.cycle);
         match (hits.first_cycle, hits.last_cycle) {
             (first, last) if first == last => writeln!(out, "{indent}^ in cycle {first}")?,
-            (first, last) => writeln!(out, "{indent}^ in cycles {first} to {last}, median {median}")?,
+            (first, last) => {
+                writeln!(out, "{indent}^ in cycles {first} to {last}, median {median}")?
+            }
         }
         for attacker in hits.attackers.iter().take(ATTACKERS) {
             let line = attacker.line.map(|line| format!(", line {line}: {}", attacker.text));

@@ -258,3 +258,13 @@ fn a_hidden_author_can_be_merged_and_stays_out_of_the_public_log() {
     act(&server, &hide, json!({}));
     assert_eq!(json_of(&server.get("/api/v1/entries"))[0]["author"], "R. Name");
 }
+
+#[test]
+fn a_dry_run_lists_what_a_merge_would_credit_and_does_nothing() {
+    let hill = small_hill();
+    hill.write("mine.red", warrior("Mine", 2364));
+    hill.ok(&["pool", "import", "mine.red"]);
+    let merge = ["admin", "merge-authors", "Test Author", "T. Author", "--dry-run"];
+    let preview = "This would credit 1 warrior of “Test Author” to “T. Author”:\n     1  Mine\n";
+    assert_eq!([hill.ok(&merge), hill.ok(&merge)], [preview; 2]);
+}

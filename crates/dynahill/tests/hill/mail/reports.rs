@@ -98,3 +98,12 @@ fn a_report_follows_the_first_run_a_new_segment_and_the_crown() {
     }
     mail_with(&hill, "King");
 }
+
+#[test]
+fn a_receipt_has_its_confirm_link_above_the_listing() {
+    let hill = hill();
+    let _server = hill.serve();
+    let receipt = ask(&hill, "enter", &warrior("Plain", 1));
+    let (above, below) = receipt.split_once("/reports/confirm").unwrap();
+    assert_eq!([above, below].map(|part| part.contains("SPL.B")), [false, true], "{receipt}");
+}

@@ -32,7 +32,7 @@ mod workbench;
 
 use serde_json::Value;
 
-use crate::support::{Hill, Server, http::Reply};
+use crate::support::{Server, http::Reply};
 
 const FORM: (&str, &str) = ("content-type", "application/x-www-form-urlencoded");
 const MULTIPART: (&str, &str) = ("content-type", "multipart/form-data; boundary=cut");
@@ -95,14 +95,4 @@ fn multipart(fields: &[(&str, &[u8])]) -> Vec<u8> {
 #[track_caller]
 fn list(value: &Value) -> &[Value] {
     value.as_array().unwrap_or_else(|| panic!("{value} is no list"))
-}
-
-/// Keeps any run from storing its bouts after day 8, until the trigger `hold` is dropped.
-fn hold_runs_half_way(hill: &Hill) {
-    hill.database().query(
-        "CREATE FUNCTION hold() RETURNS trigger LANGUAGE plpgsql AS
-            'BEGIN RAISE EXCEPTION USING ERRCODE = ''disk_full''; END';
-         CREATE TRIGGER hold BEFORE INSERT ON bouts FOR EACH ROW WHEN (NEW.day > 8)
-            EXECUTE FUNCTION hold()",
-    );
 }

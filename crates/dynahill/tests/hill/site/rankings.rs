@@ -4,7 +4,7 @@ use std::collections::{HashSet, VecDeque};
 
 use serde_json::{Value, json};
 
-use super::{api, hold_runs_half_way, list, page};
+use super::{api, list, page};
 use crate::support::{Hill, assert_says, wait_for};
 
 #[test]
@@ -111,7 +111,7 @@ fn a_run_shows_as_it_goes_and_a_rerun_only_when_it_has_ended() {
     let hill = Hill::new();
     let server = hill.serve();
     let database = hill.database();
-    hold_runs_half_way(&hill);
+    hill.database().hold_bouts("NEW.day > 8");
     hill.ok(&["admin", "start", "--reason", "to be watched"]);
     let live = wait_for("the first week's stars", || {
         let sheet = api(&server, "/segments/juryo");

@@ -7,11 +7,9 @@ use super::{
     bouts::{mixed_hill, special_bouts},
     debugging::{HERMIT, SWEEPER},
     enter, list,
-    webdriver::Browser,
+    webdriver::{Browser, ENTER},
 };
 use crate::support::{Hill, Server, assert_says, wait_for};
-
-const ENTER: &str = "\u{e007}";
 
 /// A workbench whose open draft is `source`.
 pub fn workbench(server: &Server, query: &str, source: &str) -> Browser {

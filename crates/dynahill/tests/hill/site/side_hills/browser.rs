@@ -12,8 +12,6 @@ use crate::{
     support::{Hill, Server, assert_says},
 };
 
-const ADMIN_PASSWORD: &str = "the organiser's password";
-
 /// The hill `koth`, which is full with warriors 1 to 3, of which the last is the best.
 fn full_hill(flags: &str) -> (Hill, Server) {
     let hill = Hill::of_a_club();
@@ -77,13 +75,8 @@ fn a_challenge_pushes_a_warrior_off_and_its_match_replays() {
 fn a_club_of_twelve_behind_one_address_holds_a_contest_from_opening_to_the_final_table() {
     let hill = Hill::of_a_club();
     let server = hill.serve();
-    hill.write("password", ADMIN_PASSWORD);
-    let password = std::fs::File::open(hill.path("password")).unwrap();
-    crate::support::succeeds(hill.command(&["admin", "reset-password", "--stdin"]).stdin(password));
-
     let organiser = Browser::open(true);
-    organiser.visit(&format!("{}/admin", server.url));
-    organiser.type_into("[type=password]", &format!("{ADMIN_PASSWORD}\u{e007}"));
+    organiser.sign_in_as_admin(&hill, &server);
     organiser.click("a[href='/admin/hills']");
     organiser.click("[name=preset] [value=tiny]");
     let fields = [
