@@ -48,7 +48,7 @@ fn a_submitter_may_have_8_waiting() {
     assert!((1001..=1008).all(|host| send(host).0 == 201));
     let (status, refusal) = send(1009);
     assert_eq!((status, &refusal["code"]), (429, &json!("too_many_waiting")));
-    assert_says(refusal["message"].as_str().unwrap(), "try again in");
+    assert_says(refusal["message"].as_str().unwrap(), "once the admin has started run 1");
     hill.ok(&["run"]);
     assert_eq!(send(1009).0, 201);
 }

@@ -101,7 +101,13 @@ mod tests {
     struct Arguments {
         core: Option<u32>,
         bom: Option<bool>,
-        style: Option<style::Style>,
+        side: Option<Side>,
+    }
+
+    #[derive(Debug, serde::Deserialize)]
+    enum Side {
+        East,
+        West,
     }
 
     #[test]
@@ -111,10 +117,9 @@ mod tests {
             ("core=-4", "`core` cannot be `-4`: it must not be below 0"),
             ("core=99999999999", "`core` cannot be `99999999999`: it is too large"),
             ("bom=yes", "`bom` cannot be `yes`: it must be true or false"),
-            ("style=rock", "`style` cannot be `rock`: it must be one of `"),
+            ("side=up", "`side` cannot be `up`: it must be `East` or `West`"),
         ] {
-            let message = read_pairs::<Arguments>(query).unwrap_err().message;
-            assert!(message.starts_with(words), "{message}");
+            assert_eq!(read_pairs::<Arguments>(query).unwrap_err().message, words);
         }
     }
 }

@@ -106,7 +106,7 @@ fn a_draft_challenges_the_king_from_the_front_page() {
         post(&server, &format!("/api/v1/challenge?opponent={}", king["id"]), HERMIT).parsed();
     let browser = workbench(&server, "", HERMIT);
     browser.visit(&server.url);
-    browser.click("#king .button");
+    browser.click(".first-steps a[href$=fight]");
     browser.wait_for_words("#challenge", bout["reason"].as_str().unwrap());
     assert_says(&text(&browser, "#challenge b"), &format!("defeat, 0–{}", bout["losses"]));
     assert_says(&text(&browser, "#challenge"), bout["series"][0]["command"].as_str().unwrap());

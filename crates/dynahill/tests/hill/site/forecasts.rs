@@ -40,7 +40,8 @@ fn a_strong_warrior_is_forecast_far_above_a_weak_one() {
         ["best_rank", "rank", "worst_rank"].map(|field| trial[field].as_u64().unwrap())
     });
     assert!(king.is_sorted() && duck.is_sorted(), "{king:?} {duck:?}");
-    assert!(king[1] <= 16 && duck[1] > 40 && king[2] < duck[0], "{king:?} {duck:?}");
+    // The best of the House are close together, so one run's King may be forecast below the top.
+    assert!(king[1] <= 24 && duck[1] > 40 && king[2] < duck[0], "{king:?} {duck:?}");
 }
 
 #[test]

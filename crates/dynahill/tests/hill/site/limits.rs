@@ -183,16 +183,16 @@ fn a_client_has_five_sign_ins_a_minute() {
 }
 
 #[test]
-fn a_search_has_100_characters() {
+fn a_search_has_201_characters() {
     let (hill, database) = after_a_run();
     let server = &hill.serve();
     // Only the database can hold a name that the longer search would find.
-    database.query("UPDATE warriors SET name = repeat('ü', 101) WHERE id = 1");
+    database.query("UPDATE warriors SET name = repeat('ü', 202) WHERE id = 1");
     let found = |length| {
         let path = format!("/api/v1/warriors?q={}", "%C3%BC".repeat(length));
         list(&Visitor::of(server).get(&path).parsed()["items"]).len()
     };
-    assert_eq!([100, 101].map(found), [1, 0]);
+    assert_eq!([201, 202].map(found), [1, 0]);
 }
 
 /// SQL that copies the `row` of a table for each `n` up to `{n}`, with these columns changed.
@@ -261,6 +261,6 @@ fn lists_have_their_page_sizes() {
     let page = |number: u64| Visitor::of(server).get(&format!("/api/v1/runs?page={number}"));
     assert_eq!([1, 4_294_967_295].map(|number| page(number).status), [200, 200]);
     for number in [0, 4_294_967_296] {
-        assert_says(&page(number).text, "page: it must be a whole number from 1 to 4294967295");
+        assert_says(&page(number).text, "`: it must be a whole number from 1 to 4294967295");
     }
 }

@@ -99,7 +99,7 @@ fn a_record_by_style_agrees_with_the_bouts() {
     let id = &standings.iter().find(|it| it["next_rank"] == 32).unwrap()["warrior"];
     let mut expected: HashMap<&Value, [u32; 2]> = HashMap::new();
     for bout in records.iter().flat_map(|it| list(&it["bouts"])) {
-        if list(&bout["warriors"]).contains(id) {
+        if list(&bout["warriors"]).contains(id) && !bout["winner"].is_null() {
             let opponent = list(&bout["warriors"]).iter().find(|it| *it != id).unwrap();
             expected.entry(&styles[opponent]).or_default()[usize::from(&bout["winner"] != id)] += 1;
         }
@@ -134,7 +134,8 @@ fn the_shares_of_past_runs_follow_a_rerun() {
     assert_eq!(HashMap::from_iter(list(&shares("")).iter().map(count)), expected);
     assert_eq!(shares("?from=2&to=9")[0]["run"], 2);
     assert_eq!(server.get("/api/v1/statistics/styles?from=2&to=1").status, 400);
-    assert_eq!(page(&server, "/statistics").matches("<figure>").count(), 3);
+    // Each category also has a figure, of its best rank.
+    assert_eq!(page(&server, "/statistics").matches("<figure>").count(), 3 + 8);
 }
 
 #[test]

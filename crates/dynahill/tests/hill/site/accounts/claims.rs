@@ -101,9 +101,9 @@ fn the_admin_hands_over_an_authors_imports_in_the_public_log_and_can_correct_tha
     hill.ok(&["admin", "reject", "20", "--reason", "A namesake"]);
     assert_eq!(api(&server, "/authors/Old%20Hand?verified=false")["name"], "O. Hand");
     hill.ok(&["admin", "hide", "3", "--what", "author", "--reason", "A check"]);
-    let summary =
-        hill.ok(&["admin", "hand-over", "Someone Else", "Pretender", "--reason", "A check"]);
-    assert_eq!(summary, "Handed 1 imported warrior of a hidden author to account 1.\n");
+    hill.ok(&["admin", "hand-over", "Someone Else", "Pretender", "--reason", "A check"]);
+    let logged = &api(&server, "/log")["items"][0];
+    assert_eq!(logged["summary"], "Handed 1 imported warrior of a hidden author");
     assert_says(&hill.fails(&hand_over("Nobody")), "no account is named");
     assert_says(
         &hill.fails(&["admin", "merge-authors", "O. Hand", "X", "--reason", "A check"]),
