@@ -1,5 +1,7 @@
 # `make run ARGS='--rounds 50'` passes flags on to the server.
 ARGS ?=
+# A test often waits for a server or a page, so a few more run at once than there are cores.
+export RUST_TEST_THREADS ?= $(shell expr $$(getconf _NPROCESSORS_ONLN) + 2)
 
 .PHONY: run demo test lint sql fuzz store-release package wheel bench bench-python bench-site bench-shares bench-workbench bench-side-hills bench-forecast bench-house bench-relatives bench-scale
 

@@ -223,8 +223,11 @@ fn a_restore_gets_past_a_founding() {
     let old = small_hill();
     old.ok(&["run"]);
     old.ok(&["backup", "old.backup"]);
-    let hill =
-        Hill::new().with("BUILTIN_POOL", "1400").with("SEGMENT_SIZE", "200").with("THREADS", "1");
+    let hill = Hill::new()
+        .without_copies()
+        .with("BUILTIN_POOL", "1400")
+        .with("SEGMENT_SIZE", "200")
+        .with("THREADS", "1");
     let (_server, database) = (hill.serve(), hill.database());
     database.wait_for("(SELECT founding_total > 0 FROM hill)");
     hill.ok(&["restore", old.path("old.backup").to_str().unwrap(), "--replace"]);

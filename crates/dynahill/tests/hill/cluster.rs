@@ -19,7 +19,7 @@ fn is_alive(pid: i32) -> bool {
 
 #[test]
 fn it_stops_with_its_last_user_however_that_ends() {
-    let hill = Hill::new().with("BUILTIN_POOL", "0");
+    let hill = Hill::new().without_copies().with("BUILTIN_POOL", "0");
     let mut server = hill.serve();
     let postmaster = hill.postmaster().unwrap();
     server.kill();
@@ -34,7 +34,7 @@ fn it_stops_with_its_last_user_however_that_ends() {
 /// A server that is recovering from a crash may hang in the same way.
 #[test]
 fn it_stops_even_if_its_orderly_stop_hangs() {
-    let hill = Hill::new();
+    let hill = Hill::new().without_copies();
     let database = hill.database();
     let find = "SELECT pid FROM pg_stat_activity WHERE backend_type = 'checkpointer'";
     let (checkpointer, postmaster) = (database.query(find), hill.postmaster().unwrap());
@@ -47,7 +47,7 @@ fn it_stops_even_if_its_orderly_stop_hangs() {
 #[test]
 #[cfg(target_os = "linux")]
 fn it_keeps_nothing_in_the_shared_memory_that_logind_clears() {
-    let hill = Hill::new();
+    let hill = Hill::new().without_copies();
     let database = hill.database();
     let maps = database.query("SELECT pg_read_file('/proc/self/maps')");
     assert!(maps.contains("pg_dynshmem") && !maps.contains("/dev/shm"), "{maps}");
@@ -57,7 +57,7 @@ fn it_keeps_nothing_in_the_shared_memory_that_logind_clears() {
 fn a_backup_outlasts_the_service_that_started_the_database() {
     // In any other mode, systemd would end the database together with the server.
     assert_says(include_str!("../../../../packaging/dynahill.service"), "\nKillMode=process\n");
-    let hill = Hill::new().with("BUILTIN_POOL", "16");
+    let hill = Hill::new().without_copies().with("BUILTIN_POOL", "16");
     let (mut server, database) = (hill.serve(), hill.database());
     let lock = database.begin("LOCK admin_sessions");
     let mut backup = hill.spawn(&["backup", "file"]);
@@ -70,7 +70,7 @@ fn a_backup_outlasts_the_service_that_started_the_database() {
 
 #[test]
 fn it_outlives_the_user_that_started_it() {
-    let hill = Hill::new();
+    let hill = Hill::new().without_copies();
     let mut first = hill.serve();
     let second = hill.serve();
     let postmaster = hill.postmaster();
@@ -83,7 +83,7 @@ fn it_outlives_the_user_that_started_it() {
 
 #[test]
 fn it_comes_back_after_a_crash_and_syncs_to_disk() {
-    let hill = Hill::new().with("BUILTIN_POOL", "0");
+    let hill = Hill::new().without_copies().with("BUILTIN_POOL", "0");
     let server = hill.serve();
     let crashed = hill.postmaster().unwrap();
     kill(Pid::from_raw(crashed), Signal::SIGKILL).unwrap();
@@ -95,7 +95,7 @@ fn it_comes_back_after_a_crash_and_syncs_to_disk() {
 
 #[test]
 fn only_some_commands_create_a_hill() {
-    let hill = Hill::new();
+    let hill = Hill::new().without_copies();
     let reason = ["rerun", "1", "--reason", "none"];
     for command in
         [&["export", "1"][..], &["worker"], &["admin", "status"], &["backup", "b"], &reason]
@@ -109,7 +109,7 @@ fn only_some_commands_create_a_hill() {
 #[test]
 #[cfg(target_os = "linux")]
 fn it_runs_in_a_deep_an_oddly_named_or_a_private_folder() {
-    let hill = Hill::new();
+    let hill = Hill::new().without_copies();
     hill.write("private/one.red", warrior("One", 2364));
     fs::set_permissions(hill.path("private"), fs::Permissions::from_mode(0o700)).unwrap();
     for data in [&"deep/".repeat(30), "it's a, \"b\" $c", "it's $a b", "private/data"] {
@@ -120,7 +120,7 @@ fn it_runs_in_a_deep_an_oddly_named_or_a_private_folder() {
 /// The other tests run as whoever runs them. Root must also try the other case.
 #[test]
 fn root_can_join_a_normal_users_hill() {
-    let hill = Hill::new().with("BUILTIN_POOL", "16");
+    let hill = Hill::new().without_copies().with("BUILTIN_POOL", "16");
     let template = hill.command(&["serve"]);
     let mut command = Command::new(hill.path("dynahill"));
     fs::copy(template.get_program(), hill.path("dynahill")).unwrap();
@@ -143,7 +143,7 @@ fn root_can_join_a_normal_users_hill() {
 
 #[test]
 fn a_database_from_a_newer_release_is_refused() {
-    let hill = Hill::new();
+    let hill = Hill::new().without_copies();
     hill.database()
         .query("INSERT INTO _sqlx_migrations VALUES (9999, 'later', now(), true, '', 0)");
     assert_says(&hill.fails(&["run"]), "stored by a newer release of DynaHill (format 9999");
@@ -151,7 +151,7 @@ fn a_database_from_a_newer_release_is_refused() {
 
 #[test]
 fn a_database_url_that_fails_is_named_without_its_password() {
-    let hill = Hill::new();
+    let hill = Hill::new().without_copies();
     let socket = hill.path("nowhere");
     let url = format!("postgres://hill:hunter2@localhost/hill?host={}", socket.display());
     for url in [url.as_str(), "mysql://hill:hunter2@localhost/hill"] {

@@ -36,7 +36,7 @@ fn bad_files_and_twins_are_reported_and_the_rest_found_the_hill() {
 
 #[test]
 fn an_import_before_the_first_run_founds_the_hill_anew() {
-    let hill = Hill::new().with("BUILTIN_POOL", "200");
+    let hill = Hill::new().without_copies().with("BUILTIN_POOL", "200");
     let _server = hill.serve();
     let database = hill.database();
     database.wait_for("EXISTS (SELECT FROM founding)");

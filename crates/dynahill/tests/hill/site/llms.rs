@@ -4,15 +4,13 @@ use std::process::Command;
 
 use serde_json::Value;
 
-use crate::support::{Hill, assert_says, succeeds, wait_for};
+use crate::support::{Hill, assert_says, succeeds};
 
 #[test]
 fn its_commands_check_challenge_forecast_and_enter_its_warrior() {
     let hill = Hill::new();
     let server = hill.serve();
-    wait_for("the founding", || {
-        (server.get("/api/v1/opponents.tar.gz?top=1").status == 200).then_some(())
-    });
+    hill.database().wait_for("EXISTS (SELECT FROM founding)");
     let guide = server.get("/llms.txt").text;
     assert!(guide.starts_with("# DynaHill\n\n> ") && !guide.contains(":8080"), "{guide}");
     assert_says(&guide, "a bout has 4 rounds");

@@ -95,8 +95,8 @@ fn rankings_and_searches_are_filtered_by_style() {
 fn a_record_by_style_agrees_with_the_bouts() {
     let (hill, server) = after_two_runs();
     let (styles, records) = (styles(&server), [hill.record(1), hill.record(2)]);
-    let standings = list(&records[1]["standings"]);
-    let id = &standings.iter().find(|it| it["next_rank"] == 32).unwrap()["warrior"];
+    let most_beaten = "SELECT warrior FROM rivalries GROUP BY 1 ORDER BY sum(losses) DESC, 1";
+    let id: &Value = &hill.database().query(most_beaten).parse().unwrap();
     let mut expected: HashMap<&Value, [u32; 2]> = HashMap::new();
     for bout in records.iter().flat_map(|it| list(&it["bouts"])) {
         if list(&bout["warriors"]).contains(id) && !bout["winner"].is_null() {

@@ -1,6 +1,7 @@
 //! A small hill in a temporary folder, and the processes that work on it.
 
 pub mod author;
+mod copies;
 pub mod http;
 mod process;
 pub mod proxy;
@@ -23,6 +24,7 @@ use serde_json::Value;
 use store::{IfMissing, Location, Store};
 use tempfile::TempDir;
 
+use self::copies::Stage;
 pub use self::process::{Process, Server};
 
 pub const ADMIN_TOKEN: &str = "token-for-the-tests";
@@ -40,11 +42,13 @@ const PATIENCE: Duration = Duration::from_secs(180);
 pub struct Hill {
     folder: TempDir,
     settings: Vec<(String, String)>,
+    /// Whether it may start from a copy of a data folder.
+    copies: bool,
 }
 
 impl Hill {
     pub fn new() -> Self {
-        let hill = Self { folder: TempDir::new().unwrap(), settings: Vec::new() };
+        let hill = Self { folder: TempDir::new().unwrap(), settings: Vec::new(), copies: true };
         // As root, PostgreSQL runs as another user.
         fs::set_permissions(hill.path(""), fs::Permissions::from_mode(0o755)).unwrap();
         let data = hill.path("data");
@@ -64,6 +68,12 @@ impl Hill {
     /// Sets `DYNAHILL_` + `name` for every later command.
     pub fn with(mut self, name: &str, value: &str) -> Self {
         self.settings.push((format!("DYNAHILL_{name}"), value.to_owned()));
+        self
+    }
+
+    /// Has its first command make the database and found the hill, where others get a copy.
+    pub fn without_copies(mut self) -> Self {
+        self.copies = false;
         self
     }
 
@@ -96,6 +106,13 @@ impl Hill {
     /// Runs a command that must succeed, and returns what it printed.
     #[track_caller]
     pub fn ok(&self, arguments: &[&str]) -> String {
+        match arguments {
+            ["run"] => self.prepare(Stage::Founded),
+            ["pool", "import", ..] | ["hills", "open", ..] if !arguments.contains(&"--demo") => {
+                self.prepare(Stage::Migrated);
+            }
+            _ => {}
+        }
         succeeds(&mut self.command(arguments))
     }
 
@@ -111,6 +128,7 @@ impl Hill {
 
     /// Starts `dynahill serve`, and waits until it listens.
     pub fn serve(&self) -> Server {
+        self.prepare(Stage::Founded);
         Server::spawn(&mut self.command(&["serve"]))
     }
 
@@ -138,6 +156,7 @@ impl Hill {
 
     /// A connection to the hill's database, which keeps that up for as long as it lives.
     pub fn database(&self) -> Database {
+        self.prepare(Stage::Migrated);
         let runtime = tokio::runtime::Runtime::new().unwrap();
         let location = Location::Private(self.path("data"));
         #[expect(clippy::disallowed_methods, reason = "the tests write behind the hill's back")]
