@@ -11,7 +11,7 @@ const IMP: &str = ";redcode-94\n;name Imp\n;author Test Author\n;assert 1\nmov.i
 
 /// A hill whose two runs were fought before any server had looked at its warriors.
 fn after_two_runs() -> (Hill, Server) {
-    let hill = Hill::new().with("BUILTIN_POOL", "32").with("ROUNDS", "2");
+    let hill = Hill::new().without_copies().with("BUILTIN_POOL", "32").with("ROUNDS", "2");
     hill.ok(&["run"]);
     hill.ok(&["run"]);
     let server = hill.serve();
@@ -174,7 +174,7 @@ fn a_backup_holds_the_styles() {
 
 #[test]
 fn damaged_code_holds_up_no_other_warrior() {
-    let hill = Hill::new().with("BUILTIN_POOL", "16").with("ROUNDS", "2");
+    let hill = Hill::new().without_copies().with("BUILTIN_POOL", "16").with("ROUNDS", "2");
     hill.ok(&["run"]);
     let database = hill.database();
     database.query("UPDATE warriors SET code = 'nonsense' WHERE id = 1");

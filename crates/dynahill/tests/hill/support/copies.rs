@@ -40,6 +40,7 @@ impl Hill {
         let values = FOUNDING.map(|name| self.setting(name).unwrap_or_default());
         let is_founded = stage == Stage::Founded
             && self.setting("SIDE_HILLS_ONLY").is_none()
+            && self.setting("STARTER_HILL") == Some("false")
             && values[0].parse().is_ok_and(|pool: u32| pool >= hill::MIN_WARRIORS);
         let name = if is_founded { values.join("-") } else { "migrated".to_owned() };
 
