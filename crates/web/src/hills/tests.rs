@@ -58,7 +58,7 @@ async fn walk(hill: &Tournament) -> BTreeMap<String, String> {
                 reply.body().split(['\n', '\0']).filter(|line| !line.contains("name=\"ticket\""));
             let lines = lines
                 .filter(|line| !path.contains(".tar.gz") || line.trim().parse::<u64>().is_err());
-            replies.insert(format!("{method} {path} {body}"), lines.collect());
+            replies.insert(format!("{method} {path} {body}"), Vec::from_iter(lines).join("\n"));
         }
     }
     replies
