@@ -14,7 +14,7 @@ use std::{
 
 use super::{Hill, succeeds, wait_for};
 
-/// Cargo gives tests and benchmarks such a folder. An example has none, and copies nothing.
+/// Cargo gives an example no such folder.
 const FOLDER: Option<&str> = option_env!("CARGO_TARGET_TMPDIR");
 
 /// The settings that a founding depends on.

@@ -48,7 +48,9 @@ pub struct Hill {
 
 impl Hill {
     pub fn new() -> Self {
-        let hill = Self { folder: TempDir::new().unwrap(), settings: Vec::new(), copies: true };
+        // A benchmark uses each of its large hills once, so a copy would save it nothing.
+        let copies = env!("CARGO_CRATE_NAME") == "hill";
+        let hill = Self { folder: TempDir::new().unwrap(), settings: Vec::new(), copies };
         // As root, PostgreSQL runs as another user.
         fs::set_permissions(hill.path(""), fs::Permissions::from_mode(0o755)).unwrap();
         let data = hill.path("data");
